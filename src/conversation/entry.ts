@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import type { RequestBlock, ResponseBlock, ResultContent, ToolDeclaration, Usage } from './blocks';
+import type { LocalDetail, Remedy } from './view-item';
+
+/** The API's own objects are kept as they came, so only their outline is checked. */
+const object = <T>() => z.custom<T>((value) => typeof value === 'object' && value !== null);
+const typed = <T>() => z.custom<T>((value) => typeof value === 'object' && value !== null && 'type' in value);
+
+/** A block's place in the log: the index of its entry, and its index within that entry. */
+const position = z.object({ entry: z.number(), block: z.number() });
+
+/** `hash` is set when the model has seen the file as a whole, and identifies that version of it. */
+const sharedFile = z.object({ path: z.string(), hash: z.string().optional() });
+
+const notice = z.object({
+  level: z.enum(['info', 'warning', 'error']),
+  text: z.string(),
+  remedy: z.custom<Remedy>((value) => typeof value === 'string').optional(),
+});
+
+export const entrySchema = z.discriminatedUnion('type', [
+  /** Fixes what thinking signatures and the prompt cache are bound to, for the requests that follow. */
+  z.object({
+    type: z.literal('setup'),
+    model: z.string(),
+    system: z.string(),
+    tools: z.array(object<ToolDeclaration>()),
+    zeroDataRetention: z.boolean(),
+  }),
+  /** `context` is what goes to the model ahead of the typed text. */
+  z.object({ type: z.literal('user'), at: z.number(), text: z.string(), context: z.array(typed<RequestBlock>()) }),
+  /** Something that Outrider tells the model in the user's turn. */
+  z.object({ type: z.literal('note'), text: z.string() }),
+  z.object({
+    type: z.literal('response'),
+    model: z.string(),
+    content: z.array(typed<ResponseBlock>()),
+    /** Null when the stream was cut short. */
+    stopReason: z.string().nullable(),
+    usage: object<Usage>(),
+    container: z.string().optional(),
+    /** How long each block took to stream, in milliseconds. */
+    durations: z.array(z.number()).optional(),
+    /** Shown and paid for, but never sent back. */
+    discarded: z.boolean().optional(),
+  }),
+  /** A side effect is about to begin. It is on disk before the effect runs. */
+  z.object({ type: z.literal('start'), id: z.string(), title: z.string(), detail: typed<LocalDetail>().optional() }),
+  z.object({
+    type: z.literal('result'),
+    id: z.string(),
+    /** `interrupted` began and may have finished; `denied` and `skipped` never began. */
+    outcome: z.enum(['done', 'failed', 'denied', 'skipped', 'interrupted']),
+    content: z.custom<ResultContent>((value) => typeof value === 'string' || Array.isArray(value)),
+    title: z.string().optional(),
+    meta: z.string().optional(),
+    detail: typed<LocalDetail>().optional(),
+    files: z.array(sharedFile).optional(),
+    ms: z.number().optional(),
+  }),
+  /** Leaves everything from `from` on out of later requests, and puts the note in its place. */
+  z.object({ type: z.literal('rollback'), from: position, note: z.string() }),
+  z.object({ type: z.literal('sandbox-reset') }),
+  /** Something that Outrider tells the user. */
+  notice.extend({ type: z.literal('notice') }),
+  /** The turn is over. With `resume`, it may be taken up again as it stands. */
+  z.object({ type: z.literal('end'), resume: z.enum(['continue', 'retry']).optional() }),
+]);
+
+export type Entry = z.infer<typeof entrySchema>;
+export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
+export type Setup = EntryOf<'setup'>;
+export type Position = z.infer<typeof position>;
+export type SharedFile = z.infer<typeof sharedFile>;
+
+export function isBefore(a: Position, b: Position): boolean {
+  return a.entry < b.entry || (a.entry === b.entry && a.block < b.block);
+}

@@ -1,0 +1,117 @@
+/** What the panel shows. Items form a flat list; a call made by a script names that script's card as its `parent`. */
+export type Item = UserItem | TextItem | ThinkingItem | CallItem | SourcesItem | NoticeItem | UnknownItem;
+
+interface ItemBase {
+  id: string;
+  /** Still on screen and on disk, but left out of what the model sees from now on. */
+  cut?: boolean;
+}
+
+export interface UserItem extends ItemBase {
+  kind: 'user';
+  text: string;
+}
+
+export interface Source {
+  /** Counts from 1 within a turn. */
+  number: number;
+  title: string;
+  url?: string;
+}
+
+export interface Citation extends Source {
+  /** Where in the item's text the marker goes. */
+  offset: number;
+  quote: string;
+}
+
+/** Markdown. The API splits a cited answer into many text blocks; one item joins a run of them. */
+export interface TextItem extends ItemBase {
+  kind: 'text';
+  text: string;
+  citations: Citation[];
+}
+
+export interface ThinkingItem extends ItemBase {
+  kind: 'thinking';
+  /** Empty when the API withholds it. */
+  text: string;
+  running: boolean;
+  ms?: number;
+}
+
+/** `waiting` is a call that has been made and not begun, such as a server call held back by a local one. */
+export type CallState = 'running' | 'waiting' | 'done' | 'failed' | 'stopped';
+
+export interface FileDiff {
+  path: string;
+  /** Unified hunks, from the first `@@` line on. */
+  patch: string;
+  added: number;
+  removed: number;
+}
+
+/** What a local tool shows on its card, beside its output. */
+export type LocalDetail =
+  { type: 'command'; command: string; cwd?: string; exitCode?: number } | { type: 'diff'; files: FileDiff[] };
+
+export type CallDetail =
+  | LocalDetail
+  | { type: 'search'; results: { url: string; title: string; age?: string }[] }
+  | { type: 'fetch'; url: string; title?: string; pdf?: boolean }
+  | { type: 'code'; language: string; code: string; stderr?: string; exitCode?: number; encrypted?: boolean };
+
+export interface Approval {
+  /** Why the user is asked, when that is not plain from the call. */
+  reason?: string;
+}
+
+export interface CallItem extends ItemBase {
+  kind: 'call';
+  name: string;
+  /** `local` is the user's machine; the other two are Anthropic's side. */
+  where: 'local' | 'server' | 'sandbox';
+  parent?: string;
+  /** The card's one line, such as `Searched "vite 8 migration"`. */
+  title: string;
+  /** A few words for the end of that line, such as `10 results`. */
+  meta?: string;
+  state: CallState;
+  /** Why it failed, stopped or waits, in plain words. */
+  reason?: string;
+  ms?: number;
+  /** The input as JSON, shortened if long, and incomplete while it streams. */
+  input: string;
+  /** A command's output, a script's stdout, a page's text or a tool's answer, shortened if long. */
+  output: string;
+  detail?: CallDetail;
+  approval?: Approval;
+}
+
+export interface SourcesItem extends ItemBase {
+  kind: 'sources';
+  sources: Source[];
+}
+
+/** A button on a notice that leads to the fix. */
+export type Remedy = 'setApiKey' | 'openSettings' | 'showLog' | 'newChat';
+
+export interface Notice {
+  level: 'info' | 'warning' | 'error';
+  text: string;
+  remedy?: Remedy;
+}
+
+export interface NoticeItem extends ItemBase, Notice {
+  kind: 'notice';
+}
+
+export interface UnknownItem extends ItemBase {
+  kind: 'unknown';
+  type: string;
+  json: string;
+}
+
+/** `put` replaces the item with that id in place, or adds it at the end. */
+export type Patch =
+  { op: 'put'; item: Item } | { op: 'append'; id: string; field: 'text' | 'input' | 'output'; text: string };

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import type { ResultContent } from '../conversation/blocks';
+import type { SharedFile } from '../conversation/entry';
+import type { LocalDetail } from '../conversation/view-item';
+import type { Effect, PathUse } from '../policy/effect';
+
+/** What a call knows of the chat that it belongs to. */
+export interface CallContext {
+  signal: AbortSignal;
+  /** Whether policy bars file tools from this path. Tools that find files by themselves leave these out. */
+  isDenied(path: PathUse): boolean;
+  /** The hash that a file had when the model last read or wrote it. */
+  seenHash(path: string): string | undefined;
+  /** Shows output on the call's card while it runs. */
+  progress(text: string): void;
+}
+
+export interface ToolOutput {
+  content: ResultContent;
+  isError?: boolean;
+  /** Replaces the summary on the card, such as `Edited a.ts` for `Edit a.ts`. */
+  title?: string;
+  /** A few words for the end of the card's line, such as `12 matches`. */
+  meta?: string;
+  detail?: LocalDetail;
+  /** The workspace files whose content this output reveals or sets. */
+  files?: SharedFile[];
+}
+
+/** A call that is ready to run. Preparing changes nothing and reveals nothing: policy has not decided yet. */
+export interface PreparedCall {
+  effect: Effect;
+  summary: string;
+  detail?: LocalDetail;
+  run(): Promise<ToolOutput>;
+}
+
+/** A tool reports a failure by throwing: the message goes to the model and onto the card. */
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; [keyword: string]: unknown };
+  /** Read-only calls of one response run at the same time. */
+  readOnly: boolean;
+  prepare(input: unknown, context: CallContext): Promise<PreparedCall>;
+}
+
+interface ToolDefinition<Schema extends z.ZodObject> extends Omit<Tool, 'inputSchema' | 'prepare'> {
+  input: Schema;
+  prepare(input: z.output<Schema>, context: CallContext): Promise<PreparedCall>;
+}
+
+export function defineTool<Schema extends z.ZodObject>(definition: ToolDefinition<Schema>): Tool {
+  const { input: schema, ...rest } = definition;
+  const inputSchema = z.toJSONSchema(schema, { io: 'input' });
+  delete inputSchema.$schema;
+  return {
+    ...rest,
+    inputSchema: { ...inputSchema, type: 'object' },
+    async prepare(input, context) {
+      const parsed = schema.safeParse(input);
+      if (!parsed.success) throw new Error(`The input of ${rest.name} is not valid.\n${z.prettifyError(parsed.error)}`);
+      return definition.prepare(parsed.data, context);
+    },
+  };
+}
