@@ -1,0 +1,6 @@
+export * from './builders';
+export { defaultModels, fakeModel, type FakeModel } from './models';
+export type { FakeApiOptions, Unverified } from './options';
+export type { ContentReply, Reply, Responder } from './reply';
+export { startFakeApi, type FakeApi, type ReceivedRequest } from './server';
+export type { Block, Citation, Message, MessagesBody, StreamEvent, Tool } from './wire';
