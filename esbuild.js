@@ -1,16 +1,18 @@
-// Usage: node esbuild.js [--production] [--watch] [--target=darwin-arm64]
+// Usage: node esbuild.js [--production] [--watch] [--target=darwin-arm64] [--host-test=FILE]...
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 
-const { production, watch, target } = parseArgs({
+const { values } = parseArgs({
   options: {
     production: { type: 'boolean', default: false },
     watch: { type: 'boolean', default: false },
     target: { type: 'string', default: `${process.platform}-${process.arch}` },
+    'host-test': { type: 'string', multiple: true },
   },
-}).values;
+});
+const { production, watch, target, 'host-test': hostTests } = values;
 
 // Bundled CommonJS dependencies expect these three, which an ES module lacks.
 const commonJsGlobals = `import { createRequire as __createRequire } from 'node:module';
@@ -45,6 +47,10 @@ const bundles = {
     assetNames: '[name]',
   },
 };
+
+if (hostTests) {
+  bundles.tests = { ...bundles.host, entryPoints: hostTests, outbase: 'test/host', external: ['vscode', 'mocha'] };
+}
 
 function copyRipgrep() {
   const require = createRequire(import.meta.url);

@@ -1,0 +1,43 @@
+import { tour } from '../../scripts/tour';
+import { expect, test, type Editor } from './fixtures';
+
+async function answer(editor: Editor, after: string, button: 'Allow' | 'Deny') {
+  await expect(editor.transcript).toContainText(after);
+  await editor.click(button);
+}
+
+test.beforeEach(({ api }) => api.respondWith(tour()));
+
+test('the tour finds, fixes and tests the sample with the real tools', async ({ open }) => {
+  const editor = await open({ sample: true });
+  await editor.openFile('src/legs.js');
+  await editor.setSidebarWidth(460);
+
+  await editor.send('Why does the test fail?');
+  await answer(editor, 'Scripted tour.', 'Allow');
+  await expect(editor.transcript).toContainText('1 of 2 tests failed');
+  await expect(editor.button('Allow')).toBeVisible();
+  await expect(editor.transcript.locator('a[href$="/javascript/addition"]:visible').first()).toBeVisible();
+  await expect(editor.transcript.locator('a[href$="/javascript/numbers"]:visible').first()).toBeVisible();
+  await editor.screenshot('tour-edit');
+  await answer(editor, 'The cause spans three files', 'Allow');
+  await answer(editor, 'Now the tests again', 'Allow');
+  await editor.idle();
+
+  await expect(editor.transcript).toContainText('All 2 tests pass');
+  expect(editor.readFile('src/legs.js')).toContain('km: Number(row.km),');
+  await editor.screenshot('tour-done');
+});
+
+test('the tour says so when its edit is denied', async ({ open }) => {
+  const editor = await open({ sample: true });
+
+  await editor.send('Go on');
+  await answer(editor, 'Scripted tour.', 'Allow');
+  await answer(editor, 'The cause spans three files', 'Deny');
+  await editor.idle();
+
+  await expect(editor.transcript).toContainText('The edit was not applied');
+  await expect(editor.transcript).not.toContainText('tests pass');
+  expect(editor.readFile('src/legs.js')).toContain('km: row.km,');
+});
