@@ -1,0 +1,17 @@
+import type { Fault } from '../api/types';
+import { settle } from '../conversation/settle';
+import type { Ending, TurnContext } from './turn-context';
+
+/** Mends what a failed request blames, and returns nothing if the request is then worth sending again. */
+export function recover(turn: TurnContext, fault: Fault): Ending | undefined {
+  const { log } = turn;
+  if (fault.kind === 'aborted') return {};
+  if (fault.kind === 'container') {
+    // Whatever is pending would need the container that is gone.
+    settle(log);
+    log.append({ type: 'sandbox-reset' });
+    log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
+    return undefined;
+  }
+  return { notice: { level: 'error', text: fault.text, remedy: fault.remedy }, resume: 'retry' };
+}

@@ -1,0 +1,66 @@
+import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { Outcome } from '../api/types';
+import { isSandboxCall, type Params } from '../conversation/blocks';
+import { discards, nextStep, type Step } from '../conversation/next-step';
+import type { TurnContext } from './turn-context';
+
+const THINKING_BUDGET = 8000;
+
+export function buildParams(turn: TurnContext, maxTokens: number): Params {
+  const { history } = turn.log;
+  const { setup, container } = history;
+  if (!setup) throw new Error('A request needs a setup before it.');
+  const wanted = turn.policy().effort;
+  const effort = turn.model.efforts.find((level) => level === wanted);
+  const budget_tokens = Math.min(THINKING_BUDGET, Math.floor(maxTokens / 2));
+  return {
+    model: setup.model,
+    max_tokens: maxTokens,
+    system: setup.system,
+    tools: setup.tools,
+    messages: history.messages(),
+    cache_control: { type: 'ephemeral' },
+    // Recent models narrate between tool calls in thinking, which is empty unless a display is asked for.
+    ...(turn.model.thinking === 'adaptive' && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(turn.model.thinking === 'enabled' && { thinking: { type: 'enabled', budget_tokens } }),
+    ...(effort && { output_config: { effort } }),
+    ...(container !== undefined && { container }),
+  };
+}
+
+/** Sends the history, shows the response as it streams, stores it, and says what it calls for. */
+export async function request(turn: TurnContext, maxTokens: number): Promise<Outcome<Step>> {
+  const { log } = turn;
+  const params = buildParams(turn, maxTokens);
+  let durations: number[] = [];
+  let lastStop = 0;
+  const store = (message: BetaMessage, discarded: boolean) => {
+    log.append({
+      type: 'response',
+      model: message.model,
+      content: message.content,
+      stopReason: message.stop_reason,
+      usage: message.usage,
+      container: message.container?.id,
+      durations: Array.from(durations, (ms: number | undefined) => ms ?? 0),
+      ...(discarded && { discarded }),
+    });
+  };
+  const outcome = await turn.api.stream(params, {
+    signal: turn.signal,
+    onRetry: turn.onRetry,
+    needsContainer: [...log.history.open.values()].some(isSandboxCall),
+    onBroken: (soFar) => store(soFar, true),
+    onEvent(event, soFar) {
+      if (event.type === 'message_start') [durations, lastStop] = [[], Date.now()];
+      if (event.type !== 'content_block_stop') return log.transcript.follow(event, soFar.content);
+      const now = Date.now();
+      log.transcript.follow(event, soFar.content, (durations[event.index] = now - lastStop));
+      lastStop = now;
+    },
+  });
+  if (outcome.fault) return outcome;
+  const step = nextStep(outcome.value);
+  store(outcome.value, discards(step));
+  return { value: step };
+}

@@ -1,0 +1,32 @@
+import type { Api, RetryOptions } from '../api/types';
+import type { Log } from '../conversation/log';
+import type { Approval, Notice } from '../conversation/view-item';
+import type { ModelProfile } from '../policy/model';
+import type { Policy } from '../policy/policy';
+import type { Tool } from '../tools/tool';
+
+export interface Answer {
+  allow: boolean;
+}
+
+/** All that a turn works with. */
+export interface TurnContext {
+  api: Api;
+  log: Log;
+  model: ModelProfile;
+  tools: readonly Tool[];
+  signal: AbortSignal;
+  /** The policy as it is now: it is asked anew for every call. */
+  policy(): Policy;
+  /** Resolves with a denial if the turn is stopped first. */
+  ask(callId: string, approval: Approval): Promise<Answer>;
+  /** Moves what the user has typed meanwhile into the log. */
+  admitQueued(): void;
+  onRetry: RetryOptions['onRetry'];
+}
+
+/** Why a turn ended. With `resume`, its history stays as it is and can be sent again. */
+export interface Ending {
+  notice?: Notice;
+  resume?: 'continue' | 'retry';
+}

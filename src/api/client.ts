@@ -1,0 +1,82 @@
+import Anthropic from '@anthropic-ai/sdk';
+import type { Params } from '../conversation/blocks';
+import type { Policy } from '../policy/policy';
+import { Refusal, toFault } from './fault';
+import { checkParams, checkWire } from './gate';
+import type { Outcome } from './types';
+
+/** A request that went out or was refused, without its content. */
+export interface RequestReport {
+  method: string;
+  url: string;
+  bytes: number;
+  /** The Messages requests that it carries. */
+  params: readonly Params[];
+  policy: Policy;
+  status?: number;
+  requestId?: string;
+  refusal?: string;
+}
+
+export interface Connection {
+  key: string;
+  /** Where the key may go. The gate holds this against the policy at the time of each request. */
+  baseUrl: string;
+  policy(): Policy;
+  report(request: RequestReport): void;
+  firstRetryMs?: number;
+}
+
+function gatedClient(connection: Connection, params: readonly Params[]): Anthropic {
+  // The SDK always adds these from the environment, where they could even replace the key. Undefined masks them.
+  const ambient = (process.env.ANTHROPIC_CUSTOM_HEADERS ?? '')
+    .split('\n')
+    .map((line) => line.replace(/:.*/s, '').trim());
+  return new Anthropic({
+    apiKey: connection.key,
+    authToken: null,
+    webhookKey: null,
+    baseURL: connection.baseUrl,
+    defaultHeaders: Object.fromEntries(ambient.filter(Boolean).map((name) => [name, undefined])),
+    maxRetries: 0,
+    openTelemetry: false,
+    logLevel: 'off',
+    fetch: (url, init) => gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init ?? {}),
+  });
+}
+
+/** The only way to an SDK client. `params` are the Messages requests that `use` will send. */
+export async function callApi<Value>(
+  connection: Connection,
+  params: readonly Params[],
+  use: (client: Anthropic) => Promise<Value>,
+): Promise<Outcome<Value>> {
+  try {
+    return { value: await use(gatedClient(connection, params)) };
+  } catch (error) {
+    const fault = toFault(error, new URL(connection.baseUrl).host);
+    // A gateway may quote the key back, and faults are stored and shown.
+    return { fault: { ...fault, text: fault.text.replaceAll(connection.key, '[key]') } };
+  }
+}
+
+async function gatedFetch(connection: Connection, params: readonly Params[], url: string, init: RequestInit) {
+  const policy = connection.policy();
+  const method = init.method ?? 'GET';
+  const bytes = typeof init.body === 'string' ? Buffer.byteLength(init.body) : 0;
+  const request = { method, url, bytes, params, policy };
+  let refusal = checkWire({ method, url, headers: new Headers(init.headers) }, policy);
+  for (const each of params) refusal ??= checkParams(each, policy);
+  if (refusal !== undefined) {
+    connection.report({ ...request, refusal });
+    throw new Refusal(refusal);
+  }
+  let response: Response | undefined;
+  try {
+    // A redirect would take the request to a host that the gate has not seen.
+    return (response = await fetch(url, { ...init, redirect: 'manual' }));
+  } finally {
+    const requestId = response?.headers.get('request-id') ?? undefined;
+    connection.report({ ...request, status: response?.status, requestId });
+  }
+}

@@ -1,0 +1,47 @@
+import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { isCall, type Params } from '../conversation/blocks';
+import { callApi, type Connection } from './client';
+import { withRetries } from './retry';
+import type { Fault, Outcome, StreamOptions } from './types';
+
+export async function streamMessage(
+  connection: Connection,
+  params: Params,
+  options: StreamOptions,
+): Promise<Outcome<BetaMessage>> {
+  // A container that is gone can draw a bare server error, which looks like any other.
+  const blamesContainer = (fault: Fault) =>
+    params.container != null &&
+    (fault.status === 500 || (fault.kind !== 'passing' && /container.*(expired|not found)/i.test(fault.text)));
+  const attempt = async (): Promise<Outcome<BetaMessage>> => {
+    const outcome = await streamOnce(connection, params, options);
+    if (!outcome.fault || options.needsContainer || !blamesContainer(outcome.fault)) return outcome;
+    return { fault: { ...outcome.fault, kind: 'container' } };
+  };
+  const outcome = await withRetries(attempt, options, connection.firstRetryMs);
+  return outcome.fault && blamesContainer(outcome.fault) ? { fault: { ...outcome.fault, kind: 'container' } } : outcome;
+}
+
+async function streamOnce(connection: Connection, params: Params, options: StreamOptions) {
+  let soFar: BetaMessage | undefined;
+  let unfinished: number | undefined;
+  const outcome = await callApi(connection, [params], (client) =>
+    client.beta.messages
+      .stream(params, { signal: options.signal })
+      .on('streamEvent', (event, snapshot) => {
+        soFar = snapshot;
+        if (event.type === 'content_block_start') unfinished = event.index;
+        if (event.type === 'content_block_stop') unfinished = undefined;
+        options.onEvent(event, snapshot);
+      })
+      .finalMessage(),
+  );
+  if (outcome.fault && soFar) {
+    // Reading the input of a half-streamed call makes the SDK parse it, which can throw.
+    const content = soFar.content.map((block, index) =>
+      index === unfinished && isCall(block) ? (Object.defineProperty(block, 'input', { value: {} }), block) : block,
+    );
+    options.onBroken({ ...soFar, content, stop_reason: null });
+  }
+  return outcome;
+}

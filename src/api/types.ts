@@ -1,0 +1,41 @@
+import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { Params, StreamEvent } from '../conversation/blocks';
+import type { Remedy } from '../conversation/view-item';
+import type { ModelProfile } from '../policy/model';
+
+export interface Fault {
+  /**
+   * `passing` may succeed as it is; `container` blames the sandbox's id; `rejected` is the API's no to the request's
+   * content; `refused` is the gate's; `final` needs the user to change something.
+   */
+  kind: 'aborted' | 'passing' | 'container' | 'rejected' | 'refused' | 'final';
+  /** The cause and what to do, for the user. */
+  text: string;
+  remedy?: Remedy;
+  /** The API's own words, where it answered. */
+  apiMessage?: string;
+  status?: number;
+  retryAfterMs?: number;
+}
+
+export type Outcome<Value> = { value: Value; fault?: undefined } | { fault: Fault };
+
+export interface RetryOptions {
+  signal: AbortSignal;
+  /** A request failed and is tried again at this time. Called with nothing when the wait is over. */
+  onRetry?(wait?: { at: number; reason: string }): void;
+}
+
+export interface StreamOptions extends RetryOptions {
+  onEvent(event: StreamEvent, soFar: BetaMessage): void;
+  /** A stream ended early. What had arrived is paid for, and its server work did happen. */
+  onBroken(soFar: BetaMessage): void;
+  /** Whether a server error is worth trying again before the container is blamed for it. */
+  needsContainer: boolean;
+}
+
+export interface Api {
+  stream(params: Params, options: StreamOptions): Promise<Outcome<BetaMessage>>;
+  /** Never fails: without an answer from the Models API, it falls back to what is built in. */
+  model(id: string, signal: AbortSignal): Promise<ModelProfile>;
+}

@@ -1,0 +1,21 @@
+import type { Log } from '../conversation/log';
+import { settle } from '../conversation/settle';
+import type { ChatFolder } from '../store/chat-folder';
+
+/** Closes a turn that was running when the chat was last written. The disk follows with the chat's next entry. */
+export function reopen(log: Log, folder: ChatFolder): void {
+  const { draft, queued } = folder.meta;
+  folder.meta = { ...folder.meta, draft: [...queued, draft].filter(Boolean).join('\n\n'), queued: [] };
+  folder.hold(() => {
+    const last = log.entries.findLast(({ type }) => type !== 'notice');
+    if (last && last.type !== 'end') {
+      settle(log);
+      log.append({ type: 'notice', level: 'info', text: 'This turn was interrupted before it ended.' });
+      log.append({ type: 'end', resume: 'continue' });
+    }
+    if (folder.damagedLine !== undefined) {
+      const text = `This chat's file is damaged at line ${folder.damagedLine}. It is left as it is, and the part above goes on as a copy.`;
+      log.append({ type: 'notice', level: 'warning', text });
+    }
+  });
+}

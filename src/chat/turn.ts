@@ -1,0 +1,41 @@
+import type { Answer } from '../agent/turn-context';
+import type { Items } from '../conversation/items';
+import type { Approval, Notice } from '../conversation/view-item';
+import type { ChatStatus } from '../protocol';
+
+/** A running turn: its abort signal, and the approvals that it waits for. */
+export class Turn {
+  retry: ChatStatus['retry'];
+  /** What the user is told about why it was stopped. */
+  stopNotice?: Notice;
+  readonly #controller = new AbortController();
+  readonly #waiting = new Map<string, (answer: Answer) => void>();
+
+  constructor(private readonly items: Items) {}
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  ask(callId: string, approval: Approval): Promise<Answer> {
+    if (this.signal.aborted) return Promise.resolve({ allow: false });
+    return new Promise((resolve) => {
+      this.#waiting.set(callId, resolve);
+      this.items.updateCall(callId, { approval });
+    });
+  }
+
+  answer(callId: string, answer: Answer): void {
+    const resolve = this.#waiting.get(callId);
+    if (!resolve) return;
+    this.#waiting.delete(callId);
+    this.items.updateCall(callId, { approval: undefined });
+    resolve(answer);
+  }
+
+  stop(notice: Notice): void {
+    this.stopNotice ??= notice;
+    this.#controller.abort();
+    for (const callId of [...this.#waiting.keys()]) this.answer(callId, { allow: false });
+  }
+}

@@ -1,0 +1,76 @@
+import { answeredId, isCall, isSandboxCall, scriptOf, type Block, type Call, type ServerResult } from './blocks';
+import { documentsIn } from './documents';
+import { describeCall, describeResult } from './server-card';
+import type { Slot } from './slot';
+import { shorten } from './text';
+
+const DIGEST_CHARS = 4000;
+const LISTED_CALLS = 10;
+
+/**
+ * Turns each sandbox script, with the calls that it made and their results, into one text block, for requests that
+ * must not or cannot carry them any more.
+ */
+export function digestScripts(slots: readonly Slot[]): Slot[] {
+  const scripts = new Map<string, { nested: Call[]; result?: ServerResult }>();
+  const nestedIds = new Set<string>();
+  const kept: Slot[] = [];
+  let lostDocuments = false;
+  for (const slot of slots) {
+    const { block } = slot;
+    const answered = answeredId(block) ?? '';
+    const parent = isCall(block) ? scripts.get(scriptOf(block) ?? '') : undefined;
+    const finished = scripts.get(answered);
+    if (isCall(block) && parent) {
+      parent.nested.push(block);
+      nestedIds.add(block.id);
+    } else if (finished) {
+      finished.result = block as ServerResult;
+    } else if (nestedIds.has(answered)) {
+      lostDocuments ||= documentsIn(block).length > 0;
+    } else {
+      if (isCall(block) && isSandboxCall(block)) scripts.set(block.id, { nested: [] });
+      kept.push(slot);
+    }
+  }
+  const digested = kept.map((slot): Slot => {
+    const script = isCall(slot.block) && scripts.get(slot.block.id);
+    if (!script || !isCall(slot.block)) return slot;
+    return { ...slot, block: { type: 'text', text: digest(slot.block, script.nested, script.result) } };
+  });
+  return dropLooseCitations(digested, lostDocuments);
+}
+
+function digest(script: Call, nested: Call[], result: ServerResult | undefined): string {
+  const { detail } = describeCall(script);
+  const outcome = result && describeResult(script, result);
+  const calls = nested.slice(0, LISTED_CALLS).map((call) => `${call.name} ${shorten(JSON.stringify(call.input), 200)}`);
+  if (nested.length > calls.length) calls.push(`and ${nested.length - calls.length} more`);
+  return [
+    '[Record of earlier work in the sandbox]',
+    detail?.type === 'code' && `Code:\n${shorten(detail.code, DIGEST_CHARS)}`,
+    calls.length > 0 && `It called:\n${calls.join('\n')}`,
+    outcome?.reason && `It failed: ${outcome.reason}`,
+    outcome?.output && `Output:\n${shorten(outcome.output, DIGEST_CHARS)}`,
+    '[End of record]\n',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A citation is valid only beside its search result, or while the documents keep their indexes. */
+function dropLooseCitations(slots: Slot[], documentsMoved: boolean): Slot[] {
+  const found = new Set<string>();
+  return slots.map((slot) => {
+    const { block } = slot;
+    if (block.type === 'web_search_tool_result' && Array.isArray(block.content)) {
+      for (const { url } of block.content) found.add(url);
+    }
+    if (block.type !== 'text' || !block.citations?.length) return slot;
+    const holds = block.citations.every((citation) =>
+      citation.type === 'web_search_result_location' ? found.has(citation.url) : !documentsMoved,
+    );
+    const plain: Block = { type: 'text', text: block.text };
+    return holds ? slot : { ...slot, block: plain };
+  });
+}

@@ -1,0 +1,140 @@
+import {
+  answeredId,
+  isCall,
+  isThinking,
+  usesSandbox,
+  type Block,
+  type Call,
+  type ClientCall,
+  type Message,
+} from './blocks';
+import { digestScripts } from './digest';
+import { documentsIn, type CitedDocument } from './documents';
+import { isBefore, type Entry, type EntryOf, type Setup } from './entry';
+import { keepsPrefix } from './setup';
+import type { Slot } from './slot';
+
+/** The log as the API sees it: the messages of the next request, and which calls in them are still open. */
+export class History {
+  setup?: Setup;
+  container?: string;
+  /** A chat that has run under Zero Data Retention stays under it. */
+  zeroDataRetention = false;
+  slots: Slot[] = [];
+  documents: CitedDocument[] = [];
+  /** Calls without a result, by id. */
+  readonly open = new Map<string, Call>();
+  readonly starts = new Map<string, EntryOf<'start'>>();
+  readonly results = new Map<string, EntryOf<'result'>>();
+  /** The version of each file that the model last saw. */
+  readonly seen = new Map<string, string>();
+  #messages: Message[] = [];
+  #grouped = 0;
+
+  apply(entry: Entry, index: number): void {
+    const add = (role: Slot['role'], blocks: Block[]) => {
+      blocks.forEach((block, at) => {
+        // Responses can hold empty text blocks, which requests must not.
+        if (block.type !== 'text' || block.text) this.#add({ role, block, position: { entry: index, block: at } });
+      });
+    };
+    switch (entry.type) {
+      case 'setup':
+        this.#changeSetup(entry);
+        break;
+      case 'user':
+        add('user', [...entry.context, { type: 'text', text: entry.text }]);
+        break;
+      case 'note':
+        add('user', [{ type: 'text', text: entry.text }]);
+        break;
+      case 'response':
+        if (entry.discarded) break;
+        this.container = entry.container ?? this.container;
+        if (entry.content.some((block) => block.type !== 'text' || block.text.trim())) add('assistant', entry.content);
+        break;
+      case 'start':
+        this.starts.set(entry.id, entry);
+        break;
+      case 'result': {
+        this.results.set(entry.id, entry);
+        const failed = entry.outcome === 'done' ? {} : { is_error: true };
+        add('user', [{ type: 'tool_result', tool_use_id: entry.id, content: entry.content, ...failed }]);
+        break;
+      }
+      case 'rollback':
+        this.#replace(this.slots.filter((slot) => isBefore(slot.position, entry.from)));
+        add('user', [{ type: 'text', text: entry.note }]);
+        break;
+      case 'sandbox-reset':
+        this.container = undefined;
+        break;
+      case 'notice':
+      case 'end':
+        break;
+    }
+  }
+
+  /** Messages that were sent before keep their identity, so each request extends the one before it. */
+  messages(): Message[] {
+    let content: Block[] = [];
+    for (; this.#grouped < this.slots.length; this.#grouped++) {
+      const slot = this.slots[this.#grouped];
+      if (!slot) break;
+      content.push(slot.block);
+      if (sameMessage(slot, this.slots[this.#grouped + 1])) continue;
+      // The API takes its own blocks back as they came, though the SDK types the two directions apart.
+      this.#messages.push({ role: slot.role, content } as Message);
+      content = [];
+    }
+    return [...this.#messages];
+  }
+
+  openClientCalls(): ClientCall[] {
+    return [...this.open.values()].filter((call) => call.type === 'tool_use');
+  }
+
+  /** Whether a server call lacks its result. Until it has one, the user's turn may hold tool results only. */
+  get pending(): boolean {
+    return this.open.size > this.openClientCalls().length;
+  }
+
+  #add(slot: Slot): void {
+    const { block } = slot;
+    this.slots.push(slot);
+    this.documents.push(...documentsIn(block));
+    if (isCall(block)) this.open.set(block.id, block);
+    const answered = answeredId(block);
+    if (answered === undefined) return;
+    this.open.delete(answered);
+    for (const { path, hash } of this.results.get(answered)?.files ?? []) if (hash) this.seen.set(path, hash);
+  }
+
+  #replace(slots: Slot[]): void {
+    this.slots = [];
+    this.documents = [];
+    this.open.clear();
+    this.seen.clear();
+    this.#messages = [];
+    this.#grouped = 0;
+    for (const slot of slots) this.#add(slot);
+  }
+
+  #changeSetup(setup: Setup): void {
+    const previous = this.setup;
+    this.setup = setup;
+    this.zeroDataRetention ||= setup.zeroDataRetention;
+    if (!previous || keepsPrefix(previous, setup)) return;
+    // A thinking block is signed over the system prompt, the tools and all that came before it.
+    const slots = this.slots.filter((slot) => !isThinking(slot.block));
+    if (usesSandbox(setup.tools)) return this.#replace(slots);
+    this.container = undefined;
+    this.#replace(digestScripts(slots));
+  }
+}
+
+function sameMessage(slot: Slot, next: Slot | undefined): boolean {
+  if (next?.role !== slot.role) return false;
+  const bothResults = slot.block.type === 'tool_result' && next.block.type === 'tool_result';
+  return bothResults || slot.position.entry === next.position.entry;
+}

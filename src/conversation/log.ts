@@ -1,0 +1,42 @@
+import type { Entry } from './entry';
+import { History } from './history';
+import { wellFormed } from './text';
+import { Transcript } from './transcript';
+
+/** Where a log's entries are kept. */
+export interface LogSink {
+  write(entry: Entry): void;
+  /** Resolves once all that was written would survive a power cut. */
+  sync(): Promise<void>;
+}
+
+/** A chat's append-only record. What the API is sent and what the panel shows are both derived from it. */
+export class Log {
+  readonly entries: Entry[] = [];
+  readonly history = new History();
+  readonly transcript = new Transcript(this.history);
+
+  constructor(
+    private readonly sink: LogSink,
+    stored: readonly Entry[] = [],
+  ) {
+    for (const entry of stored) this.#apply(entry);
+  }
+
+  append(entry: Entry): void {
+    const clean = entry.type === 'response' ? entry : wellFormed(entry);
+    this.sink.write(clean);
+    this.#apply(clean);
+  }
+
+  sync(): Promise<void> {
+    return this.sink.sync();
+  }
+
+  #apply(entry: Entry): void {
+    const index = this.entries.push(entry) - 1;
+    // The transcript goes first: citations count documents as they stood in the request, before this response.
+    this.transcript.apply(entry, index);
+    this.history.apply(entry, index);
+  }
+}

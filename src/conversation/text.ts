@@ -1,0 +1,47 @@
+const URLS = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|www\.)[^\s"'`<>)\]]+/gi;
+const HOST_NAMES = /(?<![\w/\\.-])(?:[\w-]+\.)+[a-z]{2,}(?![\w-])/gi;
+
+/** Web fetch may open any URL in the user's turn, so whatever Outrider puts there by itself passes through this. */
+export function withoutUrls(text: string): string {
+  return text.replace(URLS, '[URL removed]');
+}
+
+/** For words that the model chose, where even a bare host name could carry data out once it stands in a user turn. */
+export function withoutHosts(text: string): string {
+  return withoutUrls(text).replace(HOST_NAMES, (host) => host.replaceAll('.', '[.]'));
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function oneLine(text: string, length: number): string {
+  return shorten(
+    text
+      .slice(0, length * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    length,
+  );
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 999_500 ? `${Math.round(bytes / 1000)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** Replaces lone surrogates, which make the API reject a request and every later one that repeats it. */
+export function wellFormed<T>(value: T): T {
+  if (typeof value === 'string') return value.toWellFormed() as T;
+  if (Array.isArray(value)) return value.map(wellFormed) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, wellFormed<unknown>(field)])) as T;
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { ViewFeed } from '../chat/view-feed';
+import type { HostMessage, WebviewMessage } from '../protocol';
+import { readApiKey } from './api-key';
+import type { CurrentChat } from './current-chat';
+import { handlePanelMessage } from './panel-actions';
+import { panelHtml } from './panel-html';
+
+/** Hosts the panel. The page holds no state of its own: whenever it says `ready`, it is rebuilt from the chat. */
+export class ChatView implements vscode.WebviewViewProvider {
+  #view?: vscode.WebviewView;
+  #feed?: ViewFeed;
+  #unsent: HostMessage[] = [];
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly current: CurrentChat,
+  ) {}
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const root = vscode.Uri.joinPath(this.context.extensionUri, 'dist', 'webview');
+    this.#view = view;
+    view.webview.options = { enableScripts: true, localResourceRoots: [root] };
+    view.webview.html = panelHtml(view.webview, root);
+    const subscriptions = vscode.Disposable.from(
+      view.webview.onDidReceiveMessage((message: WebviewMessage) => this.#receive(message)),
+      this.current.onDidSwitch(() => this.#feed && this.#rebuild()),
+      this.context.secrets.onDidChange(() => this.showSettings()),
+    );
+    view.onDidDispose(() => {
+      subscriptions.dispose();
+      this.#feed?.dispose();
+      this.#feed = this.#view = undefined;
+    });
+  }
+
+  /** Shows the panel, and hands it the message as soon as it is ready. */
+  async reveal(message: HostMessage = { type: 'focus' }): Promise<void> {
+    await vscode.commands.executeCommand('outrider.chat.focus');
+    if (this.#feed) this.#post(message);
+    else this.#unsent.push(message);
+  }
+
+  async showSettings(): Promise<void> {
+    const hasKey = (await readApiKey(this.context.secrets, this.current.chat.policy.baseUrl)) !== undefined;
+    const { model, zeroDataRetention } = this.current.chat.policy;
+    this.#post({ type: 'settings', settings: { hasKey, model, zeroDataRetention } });
+  }
+
+  async #receive(message: WebviewMessage): Promise<void> {
+    if (message.type === 'ready') return this.#rebuild();
+    await handlePanelMessage(message, this.current.chat);
+    this.current.remember();
+  }
+
+  #rebuild(): void {
+    this.#feed?.dispose();
+    this.#feed = new ViewFeed(this.current.chat, (message) => this.#post(message));
+    for (const message of this.#unsent.splice(0)) this.#post(message);
+    void this.showSettings();
+  }
+
+  #post(message: HostMessage): void {
+    void this.#view?.webview.postMessage(message);
+  }
+}

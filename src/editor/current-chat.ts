@@ -1,0 +1,53 @@
+import * as vscode from 'vscode';
+import { Chat } from '../chat/chat';
+import type { ChatServices } from '../chat/services';
+import { errorText } from '../conversation/text';
+import { ChatFolder, type StoreOptions } from '../store/chat-folder';
+
+const LAST_CHAT = 'lastChat';
+
+/** The chat that this window shows. It is remembered for the workspace, and returns after a reload. */
+export class CurrentChat {
+  readonly #switched = new vscode.EventEmitter<void>();
+  readonly onDidSwitch = this.#switched.event;
+  chat: Chat;
+
+  constructor(
+    private readonly state: vscode.Memento,
+    readonly store: StoreOptions,
+    private readonly services: ChatServices,
+  ) {
+    this.chat = new Chat(new ChatFolder(store), services);
+  }
+
+  async restore(): Promise<void> {
+    const id = this.state.get<string>(LAST_CHAT);
+    if (id !== undefined) await this.open(id);
+  }
+
+  async open(id: string): Promise<void> {
+    if (id === this.chat.id) return;
+    try {
+      await this.#switchTo(new Chat(await ChatFolder.open(this.store, id), this.services));
+    } catch (error) {
+      void vscode.window.showErrorMessage(`Outrider cannot open this chat. ${errorText(error)}`);
+    }
+  }
+
+  async startNew(): Promise<void> {
+    await this.#switchTo(new Chat(new ChatFolder(this.store), this.services));
+  }
+
+  /** A chat's id changes when it goes on in a copy, so this is called whenever the chat has written. */
+  remember(): void {
+    if (this.state.get(LAST_CHAT) !== this.chat.id) void this.state.update(LAST_CHAT, this.chat.id);
+  }
+
+  async #switchTo(chat: Chat): Promise<void> {
+    const previous = this.chat;
+    this.chat = chat;
+    this.remember();
+    this.#switched.fire();
+    await previous.close();
+  }
+}

@@ -1,0 +1,27 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+
+/** The page loads its own script, style and font, and can reach nothing else. */
+export function panelHtml(webview: vscode.Webview, root: vscode.Uri): string {
+  const nonce = randomUUID();
+  const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src ${webview.cspSource}`,
+    `font-src ${webview.cspSource}`,
+  ];
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Outrider</title>
+<link rel="stylesheet" href="${url('main.css')}">
+</head>
+<body><div id="root"></div><script type="module" nonce="${nonce}" src="${url('main.js')}"></script></body>
+</html>`;
+}

@@ -1,0 +1,174 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import * as z from 'zod';
+import type { Entry } from '../conversation/entry';
+import type { LogSink } from '../conversation/log';
+import { errorText } from '../conversation/text';
+import { parseJson, writeJsonFile } from './json-file';
+import { errorCode, tryLock } from './lock';
+import { CHAT_FORMAT, LOG_HEADER, readLog } from './log-format';
+
+const metaSchema = z.object({
+  title: z.string().default(''),
+  draft: z.string().default(''),
+  /** Messages that were typed during a turn and had not gone in yet. */
+  queued: z.array(z.string()).default([]),
+});
+export type ChatMeta = z.infer<typeof metaSchema>;
+
+export interface StoreOptions {
+  /** The folder that holds one folder for each chat. */
+  root: string;
+  /** Asked before every write. A chat that was once kept off the disk stays off it. */
+  maySave(): boolean;
+  onProblem(message: string): void;
+}
+
+const fdatasync = promisify(fs.fdatasync);
+
+/**
+ * One chat on disk. It holds the folder's lock while a turn writes. If another window has the lock or has written
+ * since, or the log is damaged, this chat goes on in a copy, so that nothing is overwritten or interleaved.
+ */
+export class ChatFolder implements LogSink {
+  meta = metaSchema.parse({});
+  damagedLine?: number;
+  #entries: Entry[] = [];
+  #written = 0;
+  /** How much of the file holds the entries written, and how long the file was when this window last saw it. */
+  #bytes = 0;
+  #size = 0;
+  #writer?: { fd: number; release: () => void };
+  #holding = false;
+  #private = false;
+  #failing = false;
+
+  constructor(
+    private readonly options: StoreOptions,
+    public id: string = randomUUID(),
+  ) {}
+
+  static async open(options: StoreOptions, id: string): Promise<ChatFolder> {
+    const folder = new ChatFolder(options, id);
+    const data = await readIfPresent(path.join(folder.path, 'log.jsonl'));
+    const { entries, bytes, damagedLine } = readLog(data);
+    folder.#entries = entries;
+    folder.#written = entries.length;
+    folder.#bytes = bytes;
+    folder.#size = data.length;
+    folder.damagedLine = damagedLine;
+    folder.meta = await readMeta(folder.path);
+    return folder;
+  }
+
+  get path(): string {
+    return path.join(this.options.root, this.id);
+  }
+
+  get entries(): readonly Entry[] {
+    return this.#entries;
+  }
+
+  write(entry: Entry): void {
+    this.#entries.push(entry);
+    if (this.#holding) return;
+    this.#attempt(() => this.#flush());
+    if (entry.type === 'end') this.close();
+  }
+
+  /** Keeps what `append` writes in memory until the next write, so that merely opening a chat changes nothing. */
+  hold(append: () => void): void {
+    this.#holding = true;
+    append();
+    this.#holding = false;
+  }
+
+  async sync(): Promise<void> {
+    if (this.#writer) await fdatasync(this.#writer.fd).catch((error: unknown) => this.#report(error));
+  }
+
+  updateMeta(change: Partial<ChatMeta>): void {
+    this.meta = { ...this.meta, ...change };
+    this.#attempt(() => this.#writeMeta());
+  }
+
+  close(): void {
+    const writer = this.#writer;
+    this.#writer = undefined;
+    try {
+      if (writer) fs.closeSync(writer.fd);
+      writer?.release();
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  #attempt(write: () => void): void {
+    this.#private ||= !this.options.maySave();
+    if (this.#private) return;
+    try {
+      write();
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  #report(error: unknown): void {
+    if (!this.#failing) {
+      this.options.onProblem(`This chat cannot be saved (${errorText(error)}). It goes on in memory until it can be.`);
+    }
+    this.#failing = true;
+  }
+
+  #flush(): void {
+    const { fd } = (this.#writer ??= this.#claim());
+    // Half a line, from a crash or a full disk, is no entry and must not run into the next one.
+    if (this.#failing || this.#size !== this.#bytes) fs.ftruncateSync(fd, this.#bytes);
+    const lines = this.#entries.slice(this.#written).map((entry) => `${JSON.stringify(entry)}\n`);
+    const data = Buffer.from((this.#bytes === 0 ? LOG_HEADER : '') + lines.join(''));
+    for (let done = 0; done < data.length;) done += fs.writeSync(fd, data, done, undefined, this.#bytes + done);
+    this.#size = this.#bytes += data.length;
+    this.#written = this.#entries.length;
+    this.#failing = false;
+  }
+
+  #claim(): { fd: number; release: () => void } {
+    fs.mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    const file = path.join(this.path, 'log.jsonl');
+    const release = this.damagedLine === undefined ? tryLock(this.path) : undefined;
+    try {
+      if (release && (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) === this.#size) {
+        return { fd: fs.openSync(file, fs.constants.O_WRONLY | fs.constants.O_CREAT, 0o600), release };
+      }
+    } catch (error) {
+      release?.();
+      throw error;
+    }
+    release?.();
+    this.id = randomUUID();
+    this.damagedLine = undefined;
+    this.#written = this.#bytes = this.#size = 0;
+    this.#writeMeta();
+    return this.#claim();
+  }
+
+  #writeMeta(): void {
+    writeJsonFile(path.join(this.path, 'meta.json'), { format: CHAT_FORMAT, ...this.meta });
+  }
+}
+
+export async function readMeta(folder: string): Promise<ChatMeta> {
+  const stored = parseJson((await readIfPresent(path.join(folder, 'meta.json'))).toString());
+  return metaSchema.safeParse(stored).data ?? metaSchema.parse({});
+}
+
+async function readIfPresent(file: string): Promise<Buffer> {
+  try {
+    return await fs.promises.readFile(file);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
+    throw error;
+  }
+}

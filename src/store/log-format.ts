@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { entrySchema, type Entry } from '../conversation/entry';
+import { parseJson } from './json-file';
+
+export const CHAT_FORMAT = 1;
+export const LOG_HEADER = `${JSON.stringify({ format: CHAT_FORMAT })}\n`;
+
+const header = z.object({ format: z.number() });
+const NEWLINE = 10;
+
+export interface ReadLog {
+  entries: Entry[];
+  /** The length of the part that could be read. A crash can leave half a line after it. */
+  bytes: number;
+  /** The number of the first whole line that could not be read. */
+  damagedLine?: number;
+}
+
+export function readLog(data: Buffer): ReadLog {
+  const entries: Entry[] = [];
+  let bytes = 0;
+  for (let line = 1, end; (end = data.indexOf(NEWLINE, bytes)) !== -1; line++, bytes = end + 1) {
+    const value = parseJson(data.toString('utf8', bytes, end));
+    if (line === 1) {
+      const format = header.safeParse(value).data?.format;
+      if (format === undefined) return { entries, bytes, damagedLine: line };
+      if (format > CHAT_FORMAT) throw new Error('A newer version of Outrider saved this chat. Update to open it.');
+      continue;
+    }
+    const entry = entrySchema.safeParse(value).data;
+    if (!entry) return { entries, bytes, damagedLine: line };
+    entries.push(entry);
+  }
+  return { entries, bytes };
+}

@@ -1,0 +1,128 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { expect, onTestFinished, vi } from 'vitest';
+import * as z from 'zod';
+import { createApi } from '../../../src/api';
+import { Chat } from '../../../src/chat/chat';
+import type { ChatServices } from '../../../src/chat/services';
+import type { CallItem, Item } from '../../../src/conversation/view-item';
+import { resolvePolicy } from '../../../src/policy/policy';
+import { ChatFolder } from '../../../src/store/chat-folder';
+import { defineTool, type Tool } from '../../../src/tools/tool';
+import { startFakeApi, type Block, type FakeApiOptions, type MessagesBody } from '../../fake-api';
+
+export const never = new Promise<never>(() => undefined);
+export const until = (check: () => unknown) => vi.waitUntil(check, { interval: 2, timeout: 4000 });
+
+export const pathUse = (name: string) => ({ shown: name, named: `/w/${name}`, real: `/w/${name}`, inside: true });
+
+/** `look` only reads. `act` needs approval, and with `hang` it runs until it is stopped. */
+export function sampleTools(ran: string[]): Tool[] {
+  const input = z.object({ name: z.string(), hang: z.boolean().optional(), fail: z.boolean().optional() });
+  return (['look', 'act'] as const).map((tool) =>
+    defineTool({
+      name: tool,
+      description: tool,
+      readOnly: tool === 'look',
+      input,
+      prepare: async ({ name, hang, fail }, { signal }) => ({
+        effect: { kind: tool === 'look' ? 'read' : 'edit', paths: [pathUse(name)] },
+        summary: `${tool} ${name}`,
+        async run() {
+          ran.push(name);
+          if (fail) throw new Error(`${name} broke`);
+          if (hang) await new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+          return { content: `${name} done` };
+        },
+      }),
+    }),
+  );
+}
+
+interface Options {
+  settings?: Record<string, unknown>;
+  api?: FakeApiOptions;
+  tools?: Tool[];
+}
+
+/** A real chat, loop, SDK client and store against the fake API. The test fails if the API rejects a request. */
+export async function startChat(options: Options = {}) {
+  const api = await startFakeApi(options.api);
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-'));
+  const settings = { baseUrl: api.url, ...options.settings };
+  const ran: string[] = [];
+  const problems: string[] = [];
+  const errors: unknown[] = [];
+  const tools = options.tools ?? sampleTools(ran);
+  const policy: ChatServices['policy'] = (chat) =>
+    resolvePolicy({ scopes: [{ kind: 'user', label: 'User settings', values: settings }], trusted: true, chat });
+  const store = { root, maySave: () => policy({}).history.save, onProblem: (text: string) => problems.push(text) };
+  const services: ChatServices = {
+    policy,
+    tools: () => tools,
+    environment: () => 'Platform: test',
+    logError: (error) => errors.push(error),
+    connect: async (chat) =>
+      createApi({ key: 'dummy-key', baseUrl: api.url, policy: () => chat.policy, report() {}, firstRetryMs: 1 }),
+  };
+
+  const rig = {
+    api,
+    store,
+    services,
+    ran,
+    problems,
+    chat: new Chat(new ChatFolder(store), services),
+    say(text: string) {
+      rig.chat.send(text);
+      return rig.chat.idle;
+    },
+    resume() {
+      rig.chat.resume();
+      return rig.chat.idle;
+    },
+    configure(change: Record<string, unknown>) {
+      Object.assign(settings, change);
+      rig.chat.refreshPolicy();
+    },
+    items: <Kind extends Item['kind']>(kind: Kind) =>
+      rig.chat.log.transcript.items.all().filter((item) => item.kind === kind) as Extract<Item, { kind: Kind }>[],
+    card: (call: { id: string }) => rig.chat.log.transcript.items.call(call.id) as CallItem,
+    notices: () =>
+      rig
+        .items('notice')
+        .map((notice) => notice.text)
+        .join('\n'),
+    asked: (call: { id: string }) => until(() => rig.card(call)?.approval),
+    async allow(call: { id: string }) {
+      await rig.asked(call);
+      rig.chat.answer(call.id, { allow: true });
+    },
+    /** Opens the chat from its files as they are at this instant. What the old one does from now on is not saved. */
+    async crash() {
+      const old = rig.chat;
+      old.folder.close();
+      Object.assign(old.folder, { write() {}, updateMeta() {} });
+      await old.close();
+      rig.chat = new Chat(await ChatFolder.open(store, old.id), services);
+    },
+    get last() {
+      return api.messages.at(-1)!;
+    },
+  };
+  onTestFinished(async () => {
+    await rig.chat.close();
+    await api.close();
+    fs.rmSync(root, { recursive: true, force: true });
+    expect(api.rejections).toEqual([]);
+    expect(errors).toEqual([]);
+  });
+  return rig;
+}
+
+export const blocksOf = (body: MessagesBody) => body.messages.flatMap((message) => message.content as Block[]);
+
+/** A request's messages as `role: type type`, for a quick look at its shape. */
+export const outline = (body: MessagesBody) =>
+  body.messages.map(({ role, content }) => `${role}: ${(content as Block[]).map(({ type }) => type).join(' ')}`);
