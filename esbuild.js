@@ -70,6 +70,12 @@ function copyRipgrep() {
   fs.chmodSync(`dist/bin/${binary}`, 0o755);
 }
 
+function copyGrammars() {
+  fs.mkdirSync('dist/grammars', { recursive: true });
+  for (const file of ['tree-sitter.wasm', 'tree-sitter-bash.wasm', 'tree-sitter-powershell.wasm'])
+    fs.copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/grammars/${file}`);
+}
+
 async function bundle([name, own]) {
   const options = { ...shared, ...own, outdir: `dist/${name}` };
   if (watch) return (await esbuild.context(options)).watch();
@@ -79,6 +85,7 @@ async function bundle([name, own]) {
 
 fs.rmSync('dist', { recursive: true, force: true });
 copyRipgrep();
+copyGrammars();
 try {
   await Promise.all(Object.entries(bundles).map(bundle));
 } catch (error) {

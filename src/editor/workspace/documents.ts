@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import type { PathUse } from '../../policy/effect';
+import { locate, realOrSame } from '../../workspace/paths';
+import type { Root, UnsavedFile } from '../../workspace/workspace';
+
+const realPaths = new WeakMap<vscode.TextDocument, string>();
+
+function realPathOf(document: vscode.TextDocument): string {
+  const real = realPaths.get(document) ?? realOrSame(document.uri.fsPath);
+  realPaths.set(document, real);
+  return real;
+}
+
+/** The extension runs where the workspace is, so a remote window's files have this scheme here too. */
+function fileDocuments(): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+}
+
+export function unsavedFiles(): UnsavedFile[] {
+  return fileDocuments()
+    .filter(({ isDirty }) => isDirty)
+    .map((document) => ({ real: realPathOf(document), text: () => document.getText() }));
+}
+
+/** Through links, one file can be open under several names. The one with the user's typing counts. */
+export function openDocument(path: PathUse): vscode.TextDocument | undefined {
+  const documents = fileDocuments().filter((document) => realPathOf(document) === path.real);
+  return documents.find(({ isDirty }) => isDirty) ?? documents[0];
+}
+
+/** The name under which the editor knows a file, and so applies its folder's settings to it. */
+export function uriOf(roots: Root[], path: PathUse): vscode.Uri {
+  const found = locate(roots, path.real);
+  return found ? vscode.Uri.joinPath(vscode.Uri.file(found.root.path), found.relative) : vscode.Uri.file(path.real);
+}

@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import type { PathUse } from '../../policy/effect';
+import { rangeEdits } from '../../workspace/line-diff';
+import { withLf } from '../../workspace/text-file';
+import type { RangeEdit } from '../../workspace/workspace';
+import { openDocument } from './documents';
+
+/** How long the file watcher has to bring an open document up to date. */
+const WATCHER_MS = 700;
+
+const textOf = (document: vscode.TextDocument) => withLf(document.getText());
+
+export async function createFile(uri: vscode.Uri, path: PathUse, text: string): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  edit.createFile(uri, { contents: await encodeExactly(text, { uri }, path) });
+  if (!(await vscode.workspace.applyEdit(edit))) throw new Error(`VS Code could not create ${path.shown}.`);
+}
+
+export async function editFile(uri: vscode.Uri, path: PathUse, before: string, edits: RangeEdit[]): Promise<string> {
+  const document = openDocument(path) ?? (await vscode.workspace.openTextDocument(uri));
+  if (!document.isDirty && textOf(document) !== before) await catchUp(document, before);
+  await encodeExactly(edits.map(({ text }) => text).join(''), { encoding: document.encoding }, path);
+
+  // Nothing is awaited between the check and the edit, and VS Code refuses an edit to a version that has passed.
+  const wasDirty = document.isDirty;
+  if (textOf(document) !== before || !(await apply(document, edits)))
+    throw new Error(`${path.shown} is read-only, or changed just as it was being edited. Nothing was changed.`);
+  const edited = textOf(document);
+  // With auto save on, save() may find its work done and answer false.
+  if ((await document.save()) || !document.isDirty) return textOf(document);
+
+  const undone = textOf(document) === edited && (await apply(document, rangeEdits(edited, before)));
+  const cause = wasDirty ? 'has unsaved changes and may have changed on disk too' : 'may be read-only or locked';
+  const state = undone ? 'The edit was taken back.' : 'The edit is in the editor, but not on disk.';
+  throw new Error(`VS Code could not save ${path.shown}, which ${cause}. ${state}`);
+}
+
+async function apply(document: vscode.TextDocument, edits: RangeEdit[]): Promise<boolean> {
+  if (edits.length === 0) return true;
+  const edit = new vscode.WorkspaceEdit();
+  for (const { start, end, text } of edits)
+    edit.replace(document.uri, new vscode.Range(start.line, start.character, end.line, end.character), text);
+  return vscode.workspace.applyEdit(edit);
+}
+
+/** An open document lags behind a write from outside the editor, and for ever where nothing watches the file. */
+async function catchUp(document: vscode.TextDocument, text: string): Promise<void> {
+  if ((await becomes(document, text)) || document.isDirty) return;
+  // No API reloads a document, but a change of encoding does.
+  const { uri, encoding } = document;
+  await vscode.workspace.openTextDocument(uri, { encoding: encoding === 'utf8' ? 'utf8bom' : 'utf8' });
+  await vscode.workspace.openTextDocument(uri, { encoding });
+  await becomes(document, text);
+}
+
+function becomes(document: vscode.TextDocument, text: string): Promise<boolean> {
+  if (textOf(document) === text) return Promise.resolve(true);
+  return new Promise((resolve) => {
+    const settle = (result: boolean) => {
+      clearTimeout(timer);
+      listener.dispose();
+      resolve(result);
+    };
+    const timer = setTimeout(settle, WATCHER_MS, false);
+    const listener = vscode.workspace.onDidChangeTextDocument((event) => {
+      if (event.document === document && textOf(document) === text) settle(true);
+    });
+  });
+}
+
+/** VS Code writes a question mark for a character that the encoding lacks, and says nothing. */
+async function encodeExactly(text: string, how: { uri: vscode.Uri } | { encoding: string }, path: PathUse) {
+  const { workspace } = vscode;
+  const bytes = await ('uri' in how ? workspace.encode(text, how) : workspace.encode(text, how));
+  if (/^\p{ASCII}*$/u.test(text)) return bytes;
+  const again = await ('uri' in how ? workspace.decode(bytes, how) : workspace.decode(bytes, how));
+  if (again.replace(/^\uFEFF/, '') === text.replace(/^\uFEFF/, '')) return bytes;
+  throw new Error(
+    `The encoding of ${path.shown} (see "files.encoding") lacks some characters of the new text. Nothing was changed.`,
+  );
+}

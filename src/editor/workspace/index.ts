@@ -1,0 +1,57 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { toRoots } from '../../workspace/paths';
+import type { Root, SearchSettings, Workspace } from '../../workspace/workspace';
+import { openDocument, unsavedFiles, uriOf } from './documents';
+import { createFile, editFile } from './edits';
+import { CommandTerminal } from './terminal';
+
+export { describeEnvironment } from '../../workspace/environment';
+
+export function createWorkspace(extensionPath: string): Workspace & vscode.Disposable {
+  const windows = process.platform === 'win32';
+  const terminal = new CommandTerminal();
+  let known: Root[] | undefined;
+  const roots = () => (known ??= currentRoots());
+  const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(() => (known = undefined));
+
+  return {
+    ripgrep: path.join(extensionPath, 'dist', 'bin', windows ? 'rg.exe' : 'rg'),
+    grammars: path.join(extensionPath, 'dist', 'grammars'),
+    roots,
+    shell: () => vscode.env.shell || (windows ? 'powershell.exe' : '/bin/sh'),
+    searchSettings,
+    unsavedFiles,
+    // An open document may have been reopened with an encoding of the user's choice.
+    async decode(bytes, file) {
+      const encoding = openDocument(file)?.encoding;
+      if (encoding) return vscode.workspace.decode(bytes, { encoding });
+      return vscode.workspace.decode(bytes, { uri: uriOf(roots(), file) });
+    },
+    async encode(text, file) {
+      const encoding = openDocument(file)?.encoding;
+      if (encoding) return vscode.workspace.encode(text, { encoding });
+      return vscode.workspace.encode(text, { uri: uriOf(roots(), file) });
+    },
+    create: (file, text) => createFile(uriOf(roots(), file), file, text),
+    edit: (file, before, edits) => editFile(uriOf(roots(), file), file, before, edits),
+    showCommand: (command, interrupt) => terminal.show(command, interrupt),
+    dispose() {
+      folderChanges.dispose();
+      terminal.dispose();
+    },
+  };
+}
+
+function currentRoots(): Root[] {
+  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  return toRoots(folders.map(({ name, uri }) => ({ name, path: uri.fsPath })));
+}
+
+function searchSettings(root: Root): SearchSettings {
+  const settings = vscode.workspace.getConfiguration(undefined, vscode.Uri.file(root.path));
+  const globs = { ...settings.get<object>('files.exclude'), ...settings.get<object>('search.exclude') };
+  // An entry with a `when` clause depends on a file's siblings, which ripgrep cannot express; its files stay in.
+  const excludes = Object.entries(globs).flatMap(([glob, on]) => (on === true ? [glob] : []));
+  return { excludes, encoding: settings.get('files.encoding', 'utf8') };
+}

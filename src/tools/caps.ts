@@ -1,0 +1,43 @@
+/** Every limit on what a tool returns or shows. Lengths are in UTF-16 units. */
+export const CAPS = {
+  readChars: 60_000,
+  readLines: 2000,
+  /** A larger file is scanned for the wanted lines and never held whole. */
+  wholeFileBytes: 10_000_000,
+  /** The API's limit is 5 MB once in base64. */
+  imageBytes: 3_750_000,
+  imagePixels: 8000,
+  pdfBytes: 10_000_000,
+
+  listedFiles: 500,
+  listedFolders: 40,
+  countedFiles: 200_000,
+  matches: 200,
+  matchChars: 300,
+  searchChars: 30_000,
+
+  /** The lines that an edit's error names or quotes. */
+  errorLines: 20,
+  quoteChars: 4000,
+  cardDiffChars: 200_000,
+
+  commandHeadChars: 8000,
+  commandTailChars: 22_000,
+  /** Live output goes out once in this time, and at most this much of it. */
+  liveMs: 100,
+  liveCardChars: 4000,
+  liveTerminalChars: 64_000,
+} as const;
+
+/** The first `length` units, less half a surrogate pair: the API rejects a request that holds one. */
+export function head(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
+}
+
+export function tail(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(text.length - length).replace(/^[\uDC00-\uDFFF]/, '');
+}
+
+export function capped(text: string, length: number, howToGetMore: string): string {
+  return text.length <= length ? text : `${head(text, length)}\n[Cut short. ${howToGetMore}]`;
+}

@@ -1,0 +1,13 @@
+import * as z from 'zod';
+
+export const pathInput = z.string().min(1).max(4096);
+
+/** The fields that choose files for listing and for search. */
+export const scopeInputs = {
+  glob: z.string().max(4096).optional().describe('Such as src/**/*.ts, or a folder. Without a slash: any depth'),
+  include_ignored: z.boolean().optional().describe('Also gitignored and excluded files, such as installed packages'),
+};
+
+export function nothingFound(what: string, includeIgnored: boolean | undefined): string {
+  return `No ${what}.${includeIgnored ? '' : ' Ignored files were left out; include_ignored adds them.'}`;
+}

@@ -1,0 +1,114 @@
+import fs from 'node:fs/promises';
+import * as z from 'zod';
+import { byteSize, count } from '../conversation/text';
+import type { PathUse } from '../policy/effect';
+import { confirmPath, resolvePath } from '../workspace/paths';
+import { bytesFromLine, decodeFile, fileSize, hashText, unsavedText, withLf } from '../workspace/text-file';
+import type { Workspace } from '../workspace/workspace';
+import { CAPS, head, tail } from './caps';
+import { refuseDenied } from './denial';
+import { pathInput } from './inputs';
+import { isMedia, readMedia } from './media';
+import { defineTool, type Tool, type ToolOutput } from './tool';
+
+interface Range {
+  start: number;
+  end: number;
+  column: number;
+}
+
+/** Lines of a file from the range's start on. `total` is unknown for a file that was not read whole. */
+interface Excerpt {
+  lines: string[];
+  total?: number;
+}
+
+export function readFile(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'read_file',
+    description:
+      'Reads a text file, unsaved changes included, or an image or PDF. ' +
+      'Each line comes after its number and a tab, which are not part of the file.',
+    readOnly: true,
+    input: z.object({
+      path: pathInput,
+      start_line: z.int32().min(1).optional(),
+      end_line: z.int32().min(1).optional().describe('Inclusive'),
+      start_column: z.int32().min(1).optional().describe('To continue a very long line'),
+    }),
+    async prepare(input, context) {
+      const range = { start: input.start_line ?? 1, end: input.end_line ?? Infinity, column: input.start_column ?? 1 };
+      if (range.end < range.start) throw new Error('end_line comes before start_line.');
+      const path = await resolvePath(workspace.roots(), input.path);
+      return {
+        effect: { kind: 'read', paths: [path] },
+        summary: `Read ${path.shown}`,
+        async run() {
+          refuseDenied(path, context);
+          await confirmPath(path);
+          return read(workspace, path, range, context.signal);
+        },
+      };
+    },
+  });
+}
+
+async function read(workspace: Workspace, path: PathUse, range: Range, signal: AbortSignal): Promise<ToolOutput> {
+  const unsaved = unsavedText(workspace, path);
+  if (unsaved !== undefined) return fromText(path, unsaved, range);
+  const size = await fileSize(path);
+  if (size === undefined) throw new Error(`${path.shown} does not exist.`);
+  if (isMedia(path)) return readMedia(path, size);
+  const decode = async (bytes: Uint8Array) => withLf(await decodeFile(workspace, path, bytes));
+  if (size <= CAPS.wholeFileBytes) return fromText(path, await decode(await fs.readFile(path.real)), range);
+
+  // No encoding takes over four bytes a unit, so the answer is full before these bytes run out.
+  const length = 4 * (range.column + CAPS.readChars + CAPS.readLines);
+  if (length > CAPS.wholeFileBytes) throw new Error('start_column is too far into so large a file. Use a command.');
+  const bytes = await bytesFromLine(path, range.start, length, signal);
+  if (bytes.length === 0) throw new Error(`${path.shown} (${byteSize(size)}) ends before line ${range.start}.`);
+  const { content, meta } = present({ lines: splitLines(await decode(bytes)) }, range);
+  return { content, meta, files: [{ path: path.shown }] };
+}
+
+function splitLines(text: string): string[] {
+  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
+}
+
+function fromText(path: PathUse, text: string, range: Range): ToolOutput {
+  const lines = splitLines(text);
+  if (range.start > Math.max(lines.length, 1))
+    throw new Error(`${path.shown} has only ${count(lines.length, 'line')}.`);
+  const { content, meta, whole } = present({ lines: lines.slice(range.start - 1), total: lines.length }, range);
+  const warning = content.includes('\uFFFD')
+    ? '\n[\uFFFD may stand for bytes in another encoding than the "files.encoding" setting names.]'
+    : '';
+  return { content: content + warning, meta, files: [{ path: path.shown, ...(whole && { hash: hashText(text) }) }] };
+}
+
+function present({ lines, total }: Excerpt, { start, end, column }: Range) {
+  const [opening] = lines;
+  if (opening === undefined) return { content: '[The file is empty.]', meta: 'empty', whole: true };
+  if (column > opening.length + 1) throw new Error(`Line ${start} has only ${count(opening.length, 'character')}.`);
+  const first = tail(opening, opening.length - column + 1);
+  if (first.length > CAPS.readChars) {
+    const part = head(first, CAPS.readChars);
+    const next = opening.length - first.length + part.length + 1;
+    const note = `[Line ${start} goes on. Continue with start_line=${start}, start_column=${next}.]`;
+    return { content: `${start}\t${part}\n${note}`, meta: `part of line ${start}`, whole: false };
+  }
+
+  const wanted = Math.min(lines.length, end - start + 1);
+  const shown = [`${start}\t${first}`];
+  let room = CAPS.readChars - first.length;
+  for (const line of lines.slice(1, Math.min(wanted, CAPS.readLines))) {
+    room -= line.length;
+    if (room < 0) break;
+    shown.push(`${start + shown.length}\t${line}`);
+  }
+  const last = start + shown.length - 1;
+  const whole = start === 1 && column === 1 && last === total;
+  if (shown.length < wanted)
+    shown.push(`[Lines ${start}-${last} of ${total ?? 'a very large file'}. Continue with start_line=${last + 1}.]`);
+  return { content: shown.join('\n'), meta: whole ? count(last, 'line') : `lines ${start}–${last}`, whole };
+}

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { oneLine } from '../conversation/text';
+import { findText, type Match } from '../workspace/find';
+import type { Workspace } from '../workspace/workspace';
+import { CAPS } from './caps';
+import { nothingFound, scopeInputs } from './inputs';
+import { defineTool, type Tool, type ToolOutput } from './tool';
+
+export function searchFiles(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'search_files',
+    description: "Searches the workspace's files, unsaved changes included. Answers path:line:text.",
+    readOnly: true,
+    input: z.object({
+      pattern: z.string().min(1).max(10_000).describe('A ripgrep regex for one line. (?i) ignores case'),
+      ...scopeInputs,
+    }),
+    prepare({ pattern, glob, include_ignored: includeIgnored }, context) {
+      const what = `"${oneLine(pattern, 60)}" in ${glob ? oneLine(glob, 60) : 'files'}`;
+      return Promise.resolve({
+        effect: { kind: 'read', paths: [] },
+        summary: `Search for ${what}`,
+        async run() {
+          const limits = { limit: CAPS.matches + 1, lineChars: CAPS.matchChars };
+          const matches = await findText(workspace, { ...context, ...limits, pattern, glob, includeIgnored });
+          const title = `Searched for ${what}`;
+          if (matches.length > 0) return { ...present(matches), title };
+          return { content: nothingFound('matches', includeIgnored), meta: 'no matches', title };
+        },
+      });
+    },
+  });
+}
+
+function present(matches: Match[]): ToolOutput {
+  const lines: string[] = [];
+  const paths = new Set<string>();
+  let room: number = CAPS.searchChars;
+  for (const { path, line, column, text } of matches.slice(0, CAPS.matches)) {
+    const preview = text.replace(/ \[\.\.\. [^[\]]+\]$/, (end) =>
+      Buffer.byteLength(text) > CAPS.matchChars ? ` [Long line; read_file near start_column=${column}]` : end,
+    );
+    const entry = `${path}:${line}:${preview}`;
+    room -= entry.length;
+    if (room < 0) break;
+    lines.push(entry);
+    paths.add(path);
+  }
+  const more = lines.length < matches.length;
+  const meta = `${lines.length}${more ? '+' : ''} ${lines.length === 1 ? 'match' : 'matches'}`;
+  if (more) lines.push(`[There are more than these ${lines.length} matches. Narrow the pattern or the glob.]`);
+  return { content: lines.join('\n'), meta, files: [...paths].map((path) => ({ path })) };
+}

@@ -1,0 +1,35 @@
+import type { PathUse } from '../policy/effect';
+import { rangeEdits } from './line-diff';
+import { confirmPath } from './paths';
+import { readEditable, withLf, type EditableFile } from './text-file';
+import type { Workspace } from './workspace';
+
+/** Makes the new text from the present one, which is undefined for a missing file. Throws to refuse. */
+export type Rewrite = (text: string | undefined) => string;
+
+export interface FileChange {
+  before: EditableFile | undefined;
+  /** The text that was asked for, and the text once save actions such as formatting had run. */
+  wanted: string;
+  saved: string;
+}
+
+/** Every change to a file goes through here. */
+export async function changeFile(
+  workspace: Workspace,
+  path: PathUse,
+  rewrite: Rewrite,
+  signal: AbortSignal,
+): Promise<FileChange> {
+  await confirmPath(path);
+  const before = await readEditable(workspace, path);
+  const text = rewrite(before?.text).toWellFormed();
+  const wanted = withLf(text);
+  signal.throwIfAborted();
+  if (!before) {
+    await workspace.create(path, text);
+    return { before, wanted, saved: wanted };
+  }
+  if (wanted === before.text && !before.unsaved) return { before, wanted, saved: wanted };
+  return { before, wanted, saved: await workspace.edit(path, before.text, rangeEdits(before.text, wanted)) };
+}

@@ -1,0 +1,109 @@
+import { realpathSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import nodePath, { type PlatformPath } from 'node:path';
+import type { PathUse } from '../policy/effect';
+import type { Root } from './workspace';
+
+/** Folders may share a name, and a workspace file may give them any name at all. */
+export function toRoots(folders: readonly { name: string; path: string }[]): Root[] {
+  const taken = new Set<string>();
+  return folders.map((folder) => {
+    const base = folder.name.replace(/[\\/:]+|^(\.*|~)$/g, '-');
+    let name = base;
+    for (let copy = 2; taken.has(name); copy++) name = `${base}-${copy}`;
+    taken.add(name);
+    return { name, path: folder.path, real: realOrSame(folder.path) };
+  });
+}
+
+export function realOrSame(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** The way from a folder to a path in it, with forward slashes. */
+export function relativeWithin(folder: string, target: string, path: PlatformPath = nodePath): string | undefined {
+  const relative = path.relative(folder, target);
+  const leaves = relative === '..' || relative.startsWith(`..${path.sep}`) || path.isAbsolute(relative);
+  return leaves ? undefined : relative.replaceAll(path.sep, '/');
+}
+
+/** Roots may nest; a file belongs to the innermost. */
+export function locate(roots: Root[], real: string, path: PlatformPath = nodePath) {
+  let found: { root: Root; relative: string } | undefined;
+  for (const root of roots) {
+    const relative = relativeWithin(root.real, real, path);
+    if (relative !== undefined && (!found || relative.length < found.relative.length)) found = { root, relative };
+  }
+  return found;
+}
+
+export function shownPath(roots: Root[], root: Root, relative: string): string {
+  if (roots.length === 1) return relative || '.';
+  return relative ? `${root.name}/${relative}` : root.name;
+}
+
+export function describePath(roots: Root[], named: string, real: string, path: PlatformPath = nodePath): PathUse {
+  const found = locate(roots, real, path);
+  const shown = found ? shownPath(roots, found.root, found.relative) : real.replaceAll(path.sep, '/');
+  return { shown, named, real, inside: found !== undefined };
+}
+
+export function absolutePath(roots: Root[], input: string, path: PlatformPath = nodePath): string {
+  if (input.includes('\0')) throw new Error('A path cannot contain a NUL character.');
+  const [first, ...rest] = input
+    .replaceAll(path.sep, '/')
+    .replace(/^(\.\/)+/, '')
+    .split('/');
+  if (first === '~') return path.join(os.homedir(), ...rest);
+  if (path.isAbsolute(input)) {
+    const absolute = path.resolve(input);
+    // Merely looking such a path up makes Windows sign in to the host that it names.
+    const share = path.sep === '\\' && absolute.startsWith('\\\\');
+    if (share && roots.every((root) => relativeWithin(root.path, absolute, path) === undefined))
+      throw new Error(`${input} is a network or device path outside the workspace.`);
+    return absolute;
+  }
+  const [only] = roots;
+  if (!only) throw new Error(`No folder is open, so ${input} has no meaning. Give an absolute path.`);
+  if (roots.length === 1) return path.join(only.path, input);
+  const root = roots.find(({ name }) => name === first);
+  if (root) return path.join(root.path, ...rest);
+  const names = roots.map(({ name }) => name).join(', ');
+  throw new Error(`This workspace has several folders, so begin ${input} with one of their names: ${names}.`);
+}
+
+export async function resolvePath(roots: Root[], input: string): Promise<PathUse> {
+  const named = absolutePath(roots, input);
+  return describePath(roots, named, await realPath(named));
+}
+
+/** A link can be redirected while an approval waits, and the approval was for where it led then. */
+export async function confirmPath(path: PathUse): Promise<void> {
+  if ((await realPath(path.named)) !== path.real)
+    throw new Error(`The path to ${path.shown} now leads somewhere else, so nothing was done. Make the call again.`);
+}
+
+export function isMissing(error: unknown): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT' || code === 'ENOTDIR';
+}
+
+/** Also resolves a path that does not exist yet, since writing through a dangling link creates its target. */
+async function realPath(path: string, links = 0): Promise<string> {
+  try {
+    return await fs.realpath(path);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+  if (nodePath.dirname(path) === path) return path;
+  if (links > 40) throw new Error(`${path} is part of a loop of symbolic links.`);
+  const parent = await realPath(nodePath.dirname(path), links);
+  const self = nodePath.join(parent, nodePath.basename(path));
+  const target = await fs.readlink(self).catch(() => undefined);
+  return target === undefined ? self : realPath(nodePath.resolve(parent, target), links + 1);
+}

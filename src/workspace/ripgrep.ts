@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+
+export interface RipgrepRun {
+  args: string[];
+  cwd: string;
+  signal: AbortSignal;
+  /** Text to search in place of files. */
+  input?: string;
+  /** Returns false once it has had enough. */
+  onLine(line: string): boolean;
+}
+
+export function runRipgrep(binary: string, run: RipgrepRun): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const { cwd, signal } = run;
+    const child = spawn(binary, ['--no-config', '--no-messages', ...run.args], { cwd, signal, windowsHide: true });
+    let [partial, complaint, enough] = ['', '', false];
+    // ripgrep may exit without reading its input, and its exit code then tells why.
+    child.stdin.on('error', () => undefined).end(run.input);
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint ||= text));
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      if (enough) return;
+      const lines = (partial + text).split('\n');
+      partial = lines.pop() ?? '';
+      enough = !lines.every((line) => run.onLine(line));
+      if (enough) child.kill();
+    });
+    child.on('error', (cause) => reject(new Error(`ripgrep could not run in ${cwd}: ${cause.message}`, { cause })));
+    child.on('close', (code) => {
+      // Code 2 with nothing said stands for an unreadable file, which is no reason to lose the other results.
+      if (enough || code === 0 || code === 1 || (code === 2 && !complaint)) resolve();
+      else reject(new Error(complaint.replace(/^rg: /, '').trim() || 'ripgrep was ended before it finished.'));
+    });
+  });
+}
+
+const ENCODINGS: Record<string, string> = {
+  utf16le: 'utf-16le',
+  utf16be: 'utf-16be',
+  shiftjis: 'shift_jis',
+  eucjp: 'euc-jp',
+  euckr: 'euc-kr',
+  gbk: 'gbk',
+  gb2312: 'gb2312',
+  gb18030: 'gb18030',
+  cp950: 'big5',
+  big5hkscs: 'big5-hkscs',
+  cp866: 'cp866',
+  koi8r: 'koi8-r',
+  koi8u: 'koi8-u',
+  macroman: 'macintosh',
+};
+
+/** Translates a value of `files.encoding`. UTF-8 needs no flag, and ripgrep lacks most DOS code pages. */
+export function encodingArgs(encoding: string): string[] {
+  const numbered = /^(windows|iso8859)(\d+)$/.exec(encoding);
+  const label = numbered ? numbered.slice(1).join('-').replace('iso', 'iso-') : ENCODINGS[encoding];
+  return label ? [`--encoding=${label}`] : [];
+}
