@@ -37,12 +37,12 @@ async function tourEnvironment(): Promise<Environment> {
 
 const editor = await chooseEditor();
 const profile = new Profile();
-process.once('SIGINT', () => process.exit(0));
+process.on('SIGINT', () => process.exit(0)); // Not once: npm repeats the terminal's signal.
 process.once('exit', () => profile.remove());
 
-profile.reset({ 'workbench.startupEditor': 'readme' });
 await profile.install(editor, await buildVsix(profile.root));
 const workspace = createWorkspace(path.join(profile.root, 'trail-log'), { sample: true });
+const readme = path.join(workspace, 'README.md');
 const env = live ? liveEnvironment() : await tourEnvironment();
 
 console.log(
@@ -53,13 +53,13 @@ console.log(
 console.log('The profile and the copy of the sample are deleted when you stop this with Ctrl+C.');
 
 if (editor.kind === 'desktop') {
-  const args = [...profile.desktopArgs, '--new-window', workspace];
+  const args = [...profile.desktopArgs, '--new-window', workspace, readme];
   await execa(editor.executable, args, { extendEnv: false, env: profile.environment(env), stdio: 'ignore' });
   process.exit(0);
 }
 
 const server = await startCodeServer(editor, profile, env);
-console.log(`\nOpen ${server.url(workspace)}\n`);
+console.log(`\nOpen ${server.url(workspace, { openFile: server.uri(readme) })}\n`);
 await server.exited;
 console.error(`code-server ended:\n${server.output()}`);
 process.exit(1);

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { pathToFileURL } from 'node:url';
 import type { Environment, Profile } from './profile';
 import type { EditorProgram } from './programs';
 
@@ -40,6 +41,8 @@ export async function startCodeServer(editor: EditorProgram, profile: Profile, e
     origin,
     exited,
     output: () => output,
+    /** How the workbench names a file on this server. */
+    uri: (file: string) => `vscode-remote://${new URL(origin).host}${pathToFileURL(file).pathname}`,
     /** The address of a window on a folder or a `.code-workspace` file, or of an empty one. */
     url(target?: string, payload?: Record<string, string>) {
       const url = new URL(origin);

@@ -159,9 +159,10 @@ export class Editor {
   private async pick(query: string, label: string) {
     const row = this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
     await expect(async () => {
+      if (await this.quickInput.isVisible()) await this.quickInput.press('Escape', { timeout: 2000 });
       await this.page.keyboard.press('F1');
       await this.quickInput.fill(query, { timeout: 2000 });
-      await row.click({ timeout: 3000 });
+      await row.click({ timeout: 2000 });
     }, `the palette should offer "${label}"`).toPass({ timeout: 20_000 });
   }
 }

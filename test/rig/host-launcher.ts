@@ -1,7 +1,6 @@
 #!/usr/bin/env -S node --import tsx
 // Takes the place of the desktop executable for @vscode/test-electron: the same arguments, run in code-server.
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { launchBrowser } from './browser';
 import { startCodeServer } from './code-server';
@@ -35,11 +34,9 @@ await page.exposeFunction('codeAutomationExit', (code: number) => void finish(co
 page.on('crash', () => finish(1, 'The browser crashed.'));
 setTimeout(() => finish(124, `The suite did not finish in ${TIME_LIMIT_MS / 1000} s.`), TIME_LIMIT_MS);
 
-const remote = (flag: string) =>
-  `vscode-remote://${new URL(server.origin).host}${pathToFileURL(String(values[flag])).pathname}`;
 await page.goto(
   server.url(positionals[0], {
-    extensionDevelopmentPath: remote('extensionDevelopmentPath'),
-    extensionTestsPath: remote('extensionTestsPath'),
+    extensionDevelopmentPath: server.uri(String(values.extensionDevelopmentPath)),
+    extensionTestsPath: server.uri(String(values.extensionTestsPath)),
   }),
 );

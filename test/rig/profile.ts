@@ -16,7 +16,7 @@ const QUIET: Settings = {
   'extensions.autoUpdate': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off', // As on desktop; the web's default differs.
-  'git.openRepositoryInParentFolders': 'never',
+  'git.enabled': false,
   'js/ts.tsserver.automaticTypeAcquisition.enabled': false,
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
@@ -27,6 +27,7 @@ const QUIET: Settings = {
   'update.mode': 'none',
   'window.dialogStyle': 'custom', // Playwright cannot reach the system's dialogs.
   'workbench.enableExperiments': false,
+  'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.settings.enableNaturalLanguageSearch': false,
   'workbench.startupEditor': 'none',
@@ -38,7 +39,7 @@ const INHERITED =
   /^(PATH|PATHEXT|LANG|DISPLAY|WAYLAND_DISPLAY|XDG_RUNTIME_DIR|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PROGRAMFILES)$/i;
 
 // A signal would otherwise skip the exit handlers that end editors and remove profiles.
-for (const signal of ['SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(1));
+for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
 
 export function temporaryFolder(): string {
   // macOS reaches its temporary folder through a link, and the editor reports real paths.

@@ -67,12 +67,13 @@ export async function downloadDesktop(): Promise<EditorProgram> {
   }
 }
 
+// The shell is Chromium without its own interface, and starts faster.
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+
 export async function findChromium(): Promise<string> {
   const { chromium } = await import('@playwright/test');
-  const find = () =>
-    fromVariable('CHROMIUM') ??
-    ['chromium', 'chromium-browser', 'google-chrome', chromium.executablePath()].map(onPath).find(Boolean);
-  if (!find()) await installFromApt('chromium');
+  const find = () => fromVariable('CHROMIUM') ?? [...BROWSERS, chromium.executablePath()].map(onPath).find(Boolean);
+  if (!find() && !(await installFromApt('chromium-headless-shell'))) await installFromApt('chromium');
   if (!find()) await succeeds('npx', ['playwright', 'install', 'chromium', '--no-shell']);
   const found = find();
   if (!found) {
