@@ -1,0 +1,23 @@
+import { Composer } from './composer/composer';
+import { Queue } from './composer/queue';
+import { announcement, chat } from './state/panel';
+import { Transcript } from './transcript/transcript';
+import { KeyReminder } from './transcript/welcome';
+
+export function App() {
+  const current = chat.value;
+  return (
+    <main class="panel">
+      <h1 class="unseen">Outrider chat</h1>
+      {current ? <Transcript key={current.id} chat={current} /> : <div class="transcript" />}
+      <div class="dock">
+        {current && <KeyReminder chat={current} />}
+        <Queue />
+        <Composer />
+      </div>
+      <div class="unseen" role="status">
+        {announcement}
+      </div>
+    </main>
+  );
+}

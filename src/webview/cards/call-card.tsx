@@ -1,0 +1,49 @@
+import type { CallItem } from '../../protocol';
+import type { Row } from '../state/chat-view';
+import { Approval } from './approval';
+import { CallBody } from './call-body';
+import { CardLine } from './card-line';
+import { duration } from './duration';
+import { NestedCalls } from './nested-calls';
+import { StateIcon } from './state-icon';
+
+export function CallCard({ row, call }: { row: Row; call: CallItem }) {
+  const { title, state, approval } = call;
+  const live =
+    state === 'running' && (call.where === 'sandbox' || (call.detail?.type === 'command' && call.output !== ''));
+  const open = row.open.value ?? live;
+  const setOpen = (value: boolean) => (row.open.value = value);
+  const meta = call.meta ?? (call.ms !== undefined && call.ms >= 100 ? duration(call.ms) : undefined);
+  return (
+    <div class={approval ? 'card asking' : 'card'} role="group" aria-label={title} data-state={state}>
+      <CardLine
+        icon={<StateIcon state={state} />}
+        title={title}
+        meta={meta}
+        open={open}
+        onToggle={approval ? undefined : setOpen}
+      />
+      {approval ? (
+        <Approval call={call} reason={approval.reason} />
+      ) : (
+        <>
+          {call.reason && <p class="card-reason">{call.reason}</p>}
+          {open && (
+            // A card that opened by itself closes when its call ends, unless the user has reached into it.
+            <div class="card-body" onPointerDown={() => setOpen(true)} onFocusIn={() => setOpen(true)}>
+              <CallBody call={call} />
+            </div>
+          )}
+        </>
+      )}
+      <NestedCalls rows={row.nested.value} renderCall={nestedCard} />
+    </div>
+  );
+}
+
+const nestedCard = (row: Row) => <NestedCard key={row.id} row={row} />;
+
+function NestedCard({ row }: { row: Row }) {
+  const item = row.item.value;
+  return item.kind === 'call' ? <CallCard row={row} call={item} /> : null;
+}

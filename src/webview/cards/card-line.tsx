@@ -1,0 +1,35 @@
+import type { ComponentChildren } from 'preact';
+import { Icon } from '../controls/icon';
+import { Revealed } from '../controls/revealed';
+
+interface Props {
+  icon: ComponentChildren;
+  title: string;
+  meta?: string;
+  open: boolean;
+  /** Without it, there is nothing to open. */
+  onToggle?: (open: boolean) => void;
+}
+
+/** The one line that a card shows when it is closed. */
+export function CardLine({ icon, title, meta, open, onToggle }: Props) {
+  const label = (
+    <span class="card-title">
+      <Revealed text={title} />
+    </span>
+  );
+  return (
+    <div class="card-line">
+      {icon}
+      {onToggle ? (
+        <button type="button" class="card-toggle" title={title} aria-expanded={open} onClick={() => onToggle(!open)}>
+          {label}
+          <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+        </button>
+      ) : (
+        label
+      )}
+      {meta && <span class="card-meta">{meta}</span>}
+    </div>
+  );
+}

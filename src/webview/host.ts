@@ -1,0 +1,7 @@
+import type { WebviewMessage } from '../protocol';
+
+const vscode = acquireVsCodeApi();
+
+export function post(message: WebviewMessage): void {
+  vscode.postMessage(message);
+}

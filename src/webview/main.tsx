@@ -1,0 +1,19 @@
+import '@vscode/codicons/dist/codicon.css';
+import './styles/base.css';
+import './styles/transcript.css';
+import './styles/markdown.css';
+import './styles/code.css';
+import './styles/cards.css';
+import './styles/composer.css';
+import { render } from 'preact';
+import type { HostMessage } from '../protocol';
+import { App } from './app';
+import { post } from './host';
+import { receive } from './state/panel';
+
+const root = document.getElementById('root');
+if (!root) throw new Error('The page has no #root element.');
+
+window.addEventListener('message', (event: MessageEvent<HostMessage>) => receive(event.data));
+render(<App />, root);
+post({ type: 'ready' });

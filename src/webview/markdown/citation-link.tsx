@@ -1,0 +1,61 @@
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Citation } from '../../protocol';
+import { Link } from '../controls/link';
+import { hostOf } from '../controls/web-url';
+
+const MARGIN = 8;
+
+export function CitationLink({ citation }: { citation: Citation }) {
+  const [shown, setShown] = useState(false);
+  const anchor = useRef<HTMLSpanElement>(null);
+  const hover = useRef<HTMLSpanElement>(null);
+  const id = useId();
+  const show = () => setShown(true);
+  const hide = () => setShown(false);
+
+  function place() {
+    if (!anchor.current || !hover.current) return;
+    const { left, top, bottom } = anchor.current.getBoundingClientRect();
+    const { offsetWidth, offsetHeight, style } = hover.current;
+    style.left = `${Math.max(MARGIN, Math.min(left - MARGIN, innerWidth - offsetWidth - MARGIN))}px`;
+    style.top = `${top >= offsetHeight + MARGIN ? top - offsetHeight : bottom}px`;
+  }
+
+  useLayoutEffect(place, [shown]);
+  useEffect(() => {
+    if (!shown) return;
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    addEventListener('scroll', place, options);
+    addEventListener('keydown', ({ key }) => key === 'Escape' && hide(), options);
+    return () => listening.abort();
+  }, [shown]);
+
+  const { number, title, url, quote } = citation;
+  const host = hostOf(url);
+  const marker = {
+    class: 'badge',
+    'aria-label': `Source ${number}: ${title}`,
+    'aria-describedby': shown ? id : undefined,
+  };
+  return (
+    <span class="citation" ref={anchor} onMouseEnter={show} onMouseLeave={hide} onFocusIn={show} onFocusOut={hide}>
+      {host ? (
+        <Link url={url} title="" {...marker}>
+          {number}
+        </Link>
+      ) : (
+        <span role="note" tabIndex={0} {...marker}>
+          {number}
+        </span>
+      )}
+      {shown && (
+        <span class="hover" role="tooltip" id={id} ref={hover}>
+          <strong>{title}</strong>
+          {host && <span class="quiet">{host}</span>}
+          {quote && <span class="quote">{quote}</span>}
+        </span>
+      )}
+    </span>
+  );
+}

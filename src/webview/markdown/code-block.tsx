@@ -1,0 +1,43 @@
+import type { ComponentChild } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { CopyButton } from '../controls/copy-button';
+import { GrowingText } from '../controls/growing-text';
+import { codeChunks } from './code-chunks';
+import { highlight } from './highlight';
+
+export function CodeBlock({ code, language }: { code: string; language: string }) {
+  return (
+    <div class="code-block">
+      <pre tabIndex={0}>
+        <code>
+          {codeChunks(code).map((chunk) => (
+            <Chunk code={chunk} language={language} />
+          ))}
+        </code>
+      </pre>
+      <div class="code-actions">
+        <CopyButton text={code} />
+      </div>
+    </div>
+  );
+}
+
+function Chunk({ code, language }: { code: string; language: string }) {
+  return useMemo(() => {
+    const html = highlight(code, language);
+    return <span class="chunk">{html === undefined ? <GrowingText text={code} /> : fromHtml(html)}</span>;
+  }, [code, language]);
+}
+
+/** Elements rather than `innerHTML`, so that the lines above a growing one keep their nodes. */
+function fromHtml(html: string): ComponentChild[] {
+  const template = document.createElement('template');
+  template.innerHTML = html;
+  const convert = (node: Node): ComponentChild =>
+    node instanceof Element ? (
+      <span class={node.className}>{Array.from(node.childNodes, convert)}</span>
+    ) : (
+      <GrowingText text={node.textContent ?? ''} />
+    );
+  return Array.from(template.content.childNodes, convert);
+}

@@ -1,0 +1,42 @@
+import { useMemo, useRef } from 'preact/hooks';
+import type { Citation } from '../../protocol';
+import { EMPTY_OUTLINE, outline, type Block } from './blocks';
+import { renderBlock } from './render-block';
+
+/** Blocks are grouped so that both Preact and the browser's layout pass over a finished group in one step. */
+const GROUP = 32;
+
+export function Markdown({
+  text,
+  citations = EMPTY_OUTLINE.citations,
+}: {
+  text: string;
+  citations?: readonly Citation[];
+}) {
+  const latest = useRef(EMPTY_OUTLINE);
+  const { blocks } = (latest.current = outline(latest.current, text, citations));
+  return (
+    <div class="markdown">
+      {Array.from({ length: Math.ceil(blocks.length / GROUP) }, (_, n) => (
+        <Group blocks={blocks.slice(n * GROUP, (n + 1) * GROUP)} />
+      ))}
+    </div>
+  );
+}
+
+function Group({ blocks }: { blocks: Block[] }) {
+  return useMemo(
+    () => (
+      <div>
+        {blocks.map((block) => (
+          <BlockView block={block} />
+        ))}
+      </div>
+    ),
+    [blocks.length, ...blocks],
+  );
+}
+
+function BlockView({ block }: { block: Block }) {
+  return useMemo(() => <>{renderBlock(block)}</>, [block]);
+}

@@ -1,0 +1,63 @@
+import { computed, signal, type Signal } from '@preact/signals';
+import type { CallItem, Item, Patch } from '../../protocol';
+import { ItemWindow } from './item-window';
+
+/** An item on screen. Each has its own signals, so a change redraws that item alone. */
+export interface Row {
+  id: string;
+  item: Signal<Item>;
+  /** The calls that this item's script made. */
+  nested: Signal<readonly Row[]>;
+  /** The user's choice to open or close it, which outlasts its time in the DOM. */
+  open: Signal<boolean | undefined>;
+}
+
+export class ChatView {
+  readonly #byId = new Map<string, Row>();
+  /** Grows in place, which `#count` reports, so that adding an item does not copy the list. */
+  readonly #top = signal<Row[]>([]);
+  readonly #count = signal(0);
+  readonly window = new ItemWindow(this.#count);
+  readonly empty = computed(() => this.#count.value === 0);
+  readonly visible = computed(() => this.#top.value.slice(this.window.start.value, this.window.end.value));
+  /** The calls that wait for the user's answer, oldest first. */
+  readonly approvals = signal<readonly CallItem[]>([]);
+
+  constructor(readonly id: string) {}
+
+  /** Takes the host's whole list. Rows that remain are kept, and with them their DOM. */
+  load(items: readonly Item[]): void {
+    const earlier = new Map(this.#byId);
+    this.#byId.clear();
+    this.#top.value = [];
+    this.#count.value = 0;
+    this.approvals.value = [];
+    for (const item of items) this.#put(item, earlier.get(item.id));
+  }
+
+  apply(patch: Patch): void {
+    if (patch.op === 'put') return this.#put(patch.item);
+    const item = this.#byId.get(patch.id)?.item;
+    const before: unknown = item && Reflect.get(item.value, patch.field);
+    if (item && typeof before === 'string') item.value = { ...item.value, [patch.field]: before + patch.text };
+  }
+
+  #put(item: Item, earlier?: Row): void {
+    const row = this.#byId.get(item.id) ?? this.#add(item, earlier);
+    row.item.value = item;
+    if (item.kind !== 'call') return;
+    const listed = this.approvals.value.some(({ id }) => id === item.id);
+    if (item.approval && !listed) this.approvals.value = [...this.approvals.value, item];
+    if (!item.approval && listed) this.approvals.value = this.approvals.value.filter(({ id }) => id !== item.id);
+  }
+
+  #add(item: Item, earlier?: Row): Row {
+    const row: Row = earlier ?? { id: item.id, item: signal(item), nested: signal([]), open: signal() };
+    if (row.nested.value.length > 0) row.nested.value = [];
+    const parent = item.kind === 'call' && item.parent ? this.#byId.get(item.parent) : undefined;
+    if (parent) parent.nested.value = [...parent.nested.value, row];
+    else this.#count.value = this.#top.value.push(row);
+    this.#byId.set(item.id, row);
+    return row;
+  }
+}

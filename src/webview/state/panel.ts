@@ -1,0 +1,70 @@
+import { batch, computed, signal } from '@preact/signals';
+import type { ChatStatus, HostMessage, PanelSettings } from '../../protocol';
+import { post } from '../host';
+import { ChatView } from './chat-view';
+
+export const chat = signal<ChatView>();
+export const status = signal<ChatStatus>({ running: false, queued: [] });
+export const running = computed(() => status.value.running);
+export const settings = signal<PanelSettings>();
+export const draft = signal('');
+/** Goes up each time the composer should take the focus. */
+export const focusRequests = signal(0);
+/** What a screen reader is told. */
+export const announcement = signal('');
+
+export function setDraft(text: string): void {
+  draft.value = text;
+  post({ type: 'draft', text });
+}
+
+export function focusComposer(): void {
+  focusRequests.value++;
+}
+
+export function receive(message: HostMessage): void {
+  batch(() => {
+    switch (message.type) {
+      case 'reset':
+        return reset(message);
+      case 'update':
+        return update(message);
+      case 'settings':
+        settings.value = message.settings;
+        return;
+      case 'compose':
+        setDraft(draft.value + (/\S$/.test(draft.value) ? '\n' : '') + message.text);
+        return focusComposer();
+      case 'focus':
+        return focusComposer();
+    }
+  });
+}
+
+function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
+  if (chat.value?.id !== message.chatId) {
+    // What was typed before the first chat arrived is newer than the host's draft.
+    if (chat.value || !draft.value) draft.value = message.draft;
+    chat.value = new ChatView(message.chatId);
+    announcement.value = '';
+  }
+  chat.value.load(message.items);
+  status.value = message.status;
+}
+
+function update({ chatId, patches, status: next }: Extract<HostMessage, { type: 'update' }>): void {
+  const view = chat.value;
+  if (view?.id !== chatId) return;
+  const asked = view.approvals.value[0];
+  for (const patch of patches) view.apply(patch);
+  const asking = view.approvals.value[0];
+
+  if (asking && asking.id !== asked?.id) announcement.value = `Approval needed: ${asking.title}`;
+  else if (running.value && !next.running)
+    announcement.value = next.resume ? 'The turn is paused.' : 'Answer finished.';
+  // Emptied in between, since a live region keeps quiet when the same words are set twice.
+  else if ((asked && !asking) || (!running.value && next.running)) announcement.value = '';
+
+  // Every batch repeats the status, and most leave it as it was.
+  if (JSON.stringify(next) !== JSON.stringify(status.value)) status.value = next;
+}
