@@ -11,7 +11,7 @@ export function Sandbox({ call, detail }: { call: CallItem; detail: Extract<Call
     <>
       <p class="caption">
         <Icon name="cloud" />
-        In Anthropic’s sandbox, not on your machine
+        Anthropic’s sandbox, not your machine
       </p>
       {code && <CodeBlock code={code.replace(/^\n+|\n$/g, '')} language={detail.language} />}
       <Output label="Output" text={call.output} />

@@ -23,7 +23,6 @@ const OPEN_BLOCKS = 2;
 /** Splits `text` into blocks. Where it extends the earlier text, only the unfinished tail is parsed. */
 export function outline(before: Outline, text: string, citations: readonly Citation[]): Outline {
   // Comparing a slice is many times quicker than `startsWith` on a long string.
-  // eslint-disable-next-line @typescript-eslint/prefer-string-starts-ends-with
   const extended = text.slice(0, before.text.length) === before.text;
   const kept = extended ? Math.max(0, before.blocks.length - OPEN_BLOCKS) : 0;
 

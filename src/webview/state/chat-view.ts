@@ -20,6 +20,7 @@ export class ChatView {
   readonly window = new ItemWindow(this.#count);
   readonly empty = computed(() => this.#count.value === 0);
   readonly visible = computed(() => this.#top.value.slice(this.window.start.value, this.window.end.value));
+  readonly last = computed(() => this.#top.value[this.#count.value - 1]?.item.value);
   /** The calls that wait for the user's answer, oldest first. */
   readonly approvals = signal<readonly CallItem[]>([]);
 

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { ChatStatus, HostMessage, PanelSettings } from '../../protocol';
+import type { ChatStatus, HostMessage, Item, PanelSettings } from '../../protocol';
 import { post } from '../host';
 import { ChatView } from './chat-view';
 
@@ -60,11 +60,18 @@ function update({ chatId, patches, status: next }: Extract<HostMessage, { type: 
   const asking = view.approvals.value[0];
 
   if (asking && asking.id !== asked?.id) announcement.value = `Approval needed: ${asking.title}`;
-  else if (running.value && !next.running)
-    announcement.value = next.resume ? 'The turn is paused.' : 'Answer finished.';
+  else if (running.value && !next.running) announcement.value = ending(next, view.last.value);
   // Emptied in between, since a live region keeps quiet when the same words are set twice.
   else if ((asked && !asking) || (!running.value && next.running)) announcement.value = '';
 
   // Every batch repeats the status, and most leave it as it was.
   if (JSON.stringify(next) !== JSON.stringify(status.value)) status.value = next;
+}
+
+function ending({ resume }: ChatStatus, last: Item | undefined): string {
+  if (resume === 'continue') return 'The turn is paused.';
+  if (resume === 'retry' || (last?.kind === 'notice' && last.level === 'error')) return 'The turn ended with an error.';
+  if (last?.kind === 'notice') return 'The turn ended with a notice.';
+  const answered = (last?.kind === 'text' || last?.kind === 'sources') && !last.cut;
+  return answered ? 'Answer finished.' : 'The turn ended without an answer.';
 }

@@ -40,7 +40,7 @@ export function Welcome() {
 /** Stands in for the welcome's button once a chat fills the panel, unless its last notice offers the same. */
 export function KeyReminder({ chat }: { chat: ChatView }) {
   if (settings.value?.hasKey !== false || chat.empty.value) return null;
-  const last = chat.visible.value.at(-1)?.item.value;
+  const last = chat.last.value;
   if (last?.kind === 'notice' && last.remedy === 'setApiKey') return null;
   return (
     <NoticeView notice={{ level: 'warning', text: 'An Anthropic API key is needed to go on.', remedy: 'setApiKey' }} />

@@ -1,0 +1,75 @@
+import { answer, expect, RUNNING, test, user } from '../rig/panel-page';
+
+test('HTML, images and links that are not to the web stay inert text', async ({ panel }) => {
+  const text =
+    '<img src=x onerror=alert(1)> ![logo](https://example.com/a.png) [a](command:x) [b](javascript:x) main.py';
+  await panel.show([answer('a', `${text}\n\n\`\`\`html\n<img src="y">\n\`\`\``)]);
+  await expect(panel.log).toContainText('<img src=x onerror=alert(1)> logo [a](command:x) [b](javascript:x) main.py');
+  await expect(panel.log.locator('pre')).toHaveText('<img src="y">');
+  await expect(panel.log.locator('img, a')).toHaveCount(0);
+});
+
+test('a link is opened once, by the host', async ({ panel }) => {
+  await panel.show([answer('a', '[the guide](https://vite.dev/guide)')]);
+  await panel.log.getByRole('link').click();
+  expect(await panel.posted('openLink')).toEqual([{ type: 'openLink', url: 'https://vite.dev/guide' }]);
+});
+
+test('a citation quotes its passage on hover and on focus', async ({ panel, page }) => {
+  await panel.show([answer('a', 'It was renamed.^ Not a citation: [1]')]);
+  const marker = panel.log.getByRole('link');
+  const tooltip = page.getByRole('tooltip');
+  await marker.hover();
+  await expect(tooltip).toContainText('was renamed to build.rolldownOptions');
+  await expect(tooltip).toBeInViewport({ ratio: 1 });
+  await panel.composer.hover();
+  await expect(tooltip).toBeHidden();
+  await marker.focus();
+  await expect(marker).toHaveAccessibleDescription(/was renamed/);
+  await page.keyboard.press('Escape');
+  await expect(tooltip).toBeHidden();
+});
+
+test('citations leave code, tables, headings and links as they were', async ({ panel, page }) => {
+  await panel.show([
+    answer('a', '# Title^\n\n```js\nlet a;\n```^\n\n| x |\n|---|\n| y |^\n\n[in^ link](https://a.com)'),
+  ]);
+  await expect(panel.log.getByRole('heading')).toHaveText('Title1');
+  await expect(panel.log.getByRole('cell')).toHaveText('y3');
+  await expect(panel.log.getByRole('link')).toHaveText(['1', '2', '3', 'in link', '4']);
+  await panel.log.locator('pre').hover();
+  await panel.button('Copy').click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('let a;');
+});
+
+test('a streamed answer ends up as one that arrived whole', async ({ panel }) => {
+  const text =
+    '# A\n\n1. one\n\n2. **two** `x`\n   - deep\n\n| a | b |\n|--|--|\n| 1 | https://a.com |\n\n```py\nx = "1"\n\ny = 2\n```\nEnd';
+  await panel.show([answer('a', '')]);
+  await panel.stream('a', [...text]);
+  const streamed = await panel.log.locator('.markdown').innerHTML();
+  await panel.show([answer('a', text)], RUNNING, 'other');
+  expect(streamed).toBe(await panel.log.locator('.markdown').innerHTML());
+});
+
+for (const [place, start, more] of [
+  ['a finished paragraph', 'Keep these words\n\nOne\n\nTwo', '\n\nMore text'],
+  ['the paragraph that grows', 'Keep these words', ' and many more words'],
+  ['the code that grows', '```js\n// Keep these words', '\nlet a = 1;'],
+]) {
+  test(`a selection in ${place} and the view stay put`, async ({ panel, page }) => {
+    await panel.show([user('q', 'line\n'.repeat(60)), answer('a', start)], RUNNING);
+    await page
+      .getByText('Keep these words')
+      .evaluate((element) => getSelection().setBaseAndExtent(element.firstChild, 3, element.firstChild, 12));
+    await expect(panel.button('Go to the end')).toBeVisible();
+    const state = () => panel.log.evaluate((log) => [String(getSelection()), log.scrollTop]);
+    const before = await state();
+    expect(before[0]).toHaveLength(9);
+
+    await panel.stream('a', Array(20).fill(more));
+    await panel.put(answer('a', `${start}${more.repeat(20)}^`));
+    await expect(panel.log.getByRole('link')).toHaveCount(1);
+    expect(await state()).toEqual(before);
+  });
+}

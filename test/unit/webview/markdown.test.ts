@@ -1,0 +1,111 @@
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { EMPTY_OUTLINE, outline } from '../../../src/webview/markdown/blocks';
+import { codeChunks } from '../../../src/webview/markdown/code-chunks';
+import { parseMarked, splitMarked } from '../../../src/webview/markdown/markers';
+import { outliner, parser } from '../../../src/webview/markdown/parser';
+
+const PIECES = [
+  '\n',
+  '\n\n',
+  '\r\n',
+  'word',
+  ' ',
+  '  ',
+  '# ',
+  '- ',
+  '1. ',
+  '2. ',
+  '> ',
+  '```',
+  '**',
+  '`',
+  '| a | b |\n',
+  '|-|-|\n',
+  '---',
+  '[a](https://a.com)',
+];
+const markdown = fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: 'max' }).map((pieces) => pieces.join(''));
+const RUNS = { seed: 1, numRuns: 500 };
+
+describe('blocks', () => {
+  test('are the same however the text arrives', () => {
+    fc.assert(
+      fc.property(markdown, (text) => {
+        const streamed = [...text].reduce(
+          (so, next) => outline(so, so.text + next, []),
+          outline(EMPTY_OUTLINE, '', []),
+        );
+        expect(streamed.blocks).toEqual(outline(EMPTY_OUTLINE, text, []).blocks);
+        expect(streamed.blocks.map(({ source }) => source).join('')).toBe(text);
+      }),
+      RUNS,
+    );
+  });
+
+  test('that are finished are neither parsed nor replaced by a delta or a later citation', () => {
+    const before = outline(EMPTY_OUTLINE, 'Line.\n\n'.repeat(1000), []);
+    const parse = vi.spyOn(outliner, 'parse');
+    const text = `${before.text}End`;
+    const after = outline(before, text, [{ number: 1, title: '', quote: '', offset: text.length }]);
+    expect(parse.mock.calls.map(([source]) => source)).toEqual(['Line.\n\nLine.\n\nEnd']);
+    expect(after.blocks.filter((block) => !before.blocks.includes(block))).toMatchObject([
+      { source: 'End', citations: [{ number: 1 }] },
+    ]);
+  });
+
+  test('follow a text that was replaced', () => {
+    const { blocks } = outline(outline(EMPTY_OUTLINE, 'a\n\nb\n\nc\n\nd', []), 'x\n\ny', []);
+    expect(blocks.map(({ source }) => source)).toEqual(['x\n\n', 'y']);
+  });
+});
+
+describe('citation markers', () => {
+  function render(source, offsets, marker) {
+    const { tokens, unplaced } = parseMarked(source, offsets);
+    const parts = [...splitMarked(parser.renderer.render(tokens, parser.options, {})), ...unplaced];
+    return parts.map((part) => (typeof part === 'number' ? marker : part)).join('');
+  }
+
+  test.each([
+    ['One.^ Two.^', '<p>One.^ Two.^</p>'],
+    ['**Bold.**^ on', '<strong>Bold.</strong>^ on'],
+    ['_soft^_ on', '<em>soft^</em> on'],
+    ['**^bold** on', '<strong>^bold</strong>'],
+    ['## Title ##^', '<h2>Title</h2>\n^'],
+    ['## Title^\n', '<h2>Title^</h2>'],
+    ['| a |\n|---|\n| b |^\n| c |', '<td>b^</td>'],
+    ['- x\n  ```\n  code\n  ```^\n- y', '<code>code^\n</code>'],
+    ['See https://a.com/b^ now', 'https://a.com/b</a>^ now'],
+    ['[a](https://a^.com) on', 'a</a>^ on'],
+  ])('in %j', (marked, expected) => {
+    const offsets = Array.from(marked.matchAll(/\^/g), ({ index }, n) => index - n);
+    expect(render(marked.replaceAll('^', ''), offsets, '^')).toContain(expected);
+  });
+
+  test('each appear once and never change the meaning, wherever they fall', () => {
+    fc.assert(
+      fc.property(markdown, fc.array(fc.nat(), { maxLength: 3 }), (text, picks) => {
+        const html = render(
+          text,
+          picks.map((pick) => pick % (text.length + 1)),
+          '^',
+        );
+        expect(html.split('^')).toHaveLength(picks.length + 1);
+        expect(html.replaceAll('^', '')).toBe(parser.render(text));
+      }),
+      RUNS,
+    );
+  });
+
+  test('cannot be written by the model', () => {
+    expect(render('｜1n0｜ ｜n0｜ [1] real', [19], '^')).toBe('<p>｜1n0｜ ｜n0｜ [1] real^</p>\n');
+  });
+});
+
+test('long code is cut between statements, and nothing is lost', () => {
+  const code = 'def f():\n    a = 1\n\n    return a\n\n'.repeat(30);
+  const chunks = codeChunks(code);
+  expect(chunks.map((chunk) => chunk.slice(0, 3))).toEqual(['def', 'def', 'def', 'def']);
+  expect(chunks.join('')).toBe(code);
+});
