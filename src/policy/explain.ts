@@ -1,0 +1,139 @@
+import { covers, mayOverlap, toSite } from './domain-entry';
+import { unavailable, type Feature } from './features';
+import { retention } from './model';
+import type { Policy, WebAccess } from './policy';
+import type { SettingName } from './settings';
+
+export interface PolicyPart {
+  title: string;
+  setting: SettingName;
+  value: string;
+  /** Labels of the scopes that decided it, or "Default". */
+  scopes: string[];
+}
+
+const onOff = (on: boolean) => (on ? 'On' : 'Off');
+const listed = (entries: string[]) => entries.join(', ') || 'None';
+const domainCount = (count: number) => `${count} ${count === 1 ? 'domain' : 'domains'}`;
+
+function describeAccess(access: WebAccess): string {
+  if (!access.on) return `Off. ${access.reason}`;
+  const { filter } = access;
+  if (filter.kind === 'none') return 'Any domain';
+  return `${filter.kind === 'allow' ? 'Only' : 'Any domain except'} ${filter.domains.join(', ')}`;
+}
+
+/** The rows of Show Policy. */
+export function explainPolicy(policy: Policy): PolicyPart[] {
+  const { web, permissions, limits, sources } = policy;
+  const part = (title: string, setting: SettingName, value: string | number, ...also: SettingName[]): PolicyPart => {
+    const scopes = [...new Set([setting, ...also].flatMap((name) => sources[name] ?? []))];
+    return { title, setting, value: String(value), scopes: scopes.length > 0 ? scopes : ['Default'] };
+  };
+  const state = (feature: Feature) => unavailable(feature, policy) ?? 'On';
+  const lists = ['web.allowedDomains', 'web.blockedDomains'] as const;
+  const sandbox = ['sandbox.enabled', 'zeroDataRetention'] as const;
+  const marks = { eligible: '', required: ' (requires data retention)', unknown: ' (retention status unknown)' };
+  const cap = permissions.maxMode === 'auto' ? '' : ` (the administrator allows up to ${permissions.maxMode})`;
+  const paths = permissions.denyPaths.map(
+    ({ patterns, except }) => listed(patterns) + (except.length > 0 ? ` (except ${listed(except)})` : ''),
+  );
+  return [
+    part('Requests go to', 'baseUrl', policy.blocked?.reason ?? policy.baseUrl),
+    part('Model', 'model', policy.model + (policy.zeroDataRetention ? marks[retention(policy.model)] : '')),
+    part('Effort', 'effort', policy.effort ?? "The model's own"),
+    part('Zero Data Retention', 'zeroDataRetention', onOff(policy.zeroDataRetention)),
+    part('Web search', 'web.search', describeAccess(web.search), ...lists),
+    part('Web fetch', 'web.fetch', describeAccess(web.fetch), ...lists),
+    part('Fetch links found in files and command output', 'web.followWorkspaceLinks', onOff(web.followWorkspaceLinks)),
+    part('Dynamic filtering', 'web.dynamicFiltering', onOff(web.dynamicFiltering), 'web.toolVersion', ...sandbox),
+    part('Web tool version', 'web.toolVersion', web.toolVersion),
+    part('Uses of each web tool per request', 'web.maxUses', web.maxUses),
+    part('Tokens per fetched page', 'web.maxContentTokens', web.maxContentTokens),
+    part('Search location', 'web.location', listed(Object.values(web.location ?? {}))),
+    part('Sandbox', 'sandbox.enabled', state('sandbox'), ...sandbox),
+    part('Scripts that call tools', 'sandbox.callTools', state('scriptTools'), ...sandbox),
+    part('Tool search', 'toolSearch', policy.toolSearch),
+    part('Mode', 'permissions.mode', permissions.mode + cap),
+    part('Allowed commands', 'permissions.allowCommands', listed(permissions.allowCommands)),
+    part('Denied commands', 'permissions.denyCommands', listed(permissions.denyCommands)),
+    part('Allowed MCP tools', 'permissions.allowTools', listed(permissions.allowTools)),
+    part('Denied paths', 'permissions.denyPaths', paths.join('; ')),
+    part('Continuations per turn', 'limits.continuations', limits.continuations),
+    part('Steps per turn', 'limits.steps', limits.steps),
+    part('Dollars per turn', 'limits.dollarsPerTurn', limits.dollarsPerTurn),
+    part('Own prices for', 'prices', listed(Object.keys(policy.prices))),
+    part('Save chats', 'history.save', onOff(policy.history.save)),
+  ];
+}
+
+/** The domain filter at a glance. `filtered` is false when the whole web is open. */
+export function domainLabel({ web }: Policy): { label: string; tooltip: string; filtered: boolean } {
+  const tooltip = `Search: ${describeAccess(web.search)}\nFetch: ${describeAccess(web.fetch)}`;
+  const filters = [web.search, web.fetch].flatMap((access) => (access.on ? [access.filter] : []));
+  const [first] = filters;
+  if (!first) return { label: 'Web off', tooltip, filtered: true };
+  if (first.kind === 'none') {
+    const label = filters.length === 2 ? 'Any domain' : web.search.on ? 'Search only' : 'Fetch only';
+    return { label, tooltip, filtered: filters.length < 2 };
+  }
+  const allowed = new Set(filters.flatMap((filter) => (filter.kind === 'allow' ? filter.domains : [])));
+  const label = first.kind === 'allow' ? domainCount(allowed.size) : `${first.domains.length} blocked`;
+  return { label, tooltip, filtered: true };
+}
+
+type AccessSummary = 'off' | 'any' | { allow: string[] } | { block: string[] };
+
+export interface PolicySummary {
+  zeroDataRetention: boolean;
+  search: AccessSummary;
+  fetch: AccessSummary;
+  followWorkspaceLinks: boolean;
+  sandbox: boolean;
+  scriptTools: boolean;
+  mode: Policy['permissions']['mode'];
+  trusted: boolean;
+  blocked?: NonNullable<Policy['blocked']>['kind'];
+}
+
+/** For the ledger. It holds no path, command or other text from the workspace. */
+export function summarizePolicy(policy: Policy): PolicySummary {
+  const summarize = (access: WebAccess): AccessSummary => {
+    if (!access.on) return 'off';
+    const { filter } = access;
+    if (filter.kind === 'none') return 'any';
+    return filter.kind === 'allow' ? { allow: filter.domains } : { block: filter.domains };
+  };
+  return {
+    zeroDataRetention: policy.zeroDataRetention,
+    search: summarize(policy.web.search),
+    fetch: summarize(policy.web.fetch),
+    followWorkspaceLinks: policy.web.followWorkspaceLinks,
+    sandbox: policy.sandbox.enabled,
+    scriptTools: policy.sandbox.callTools,
+    mode: policy.permissions.mode,
+    trusted: policy.trusted,
+    ...(policy.blocked && { blocked: policy.blocked.kind }),
+  };
+}
+
+const domainsIn = (text: string) => text.match(/(?<![\w.-])[\w-]+(\.[\w-]+)+(\/[^\s'"`,\]\\]*)?/g) ?? [];
+
+/** The sites that the API names when an allowed one bars Anthropic's crawler. */
+export function barredDomains(apiMessage: string): string[] {
+  return domainsIn(/not accessible to our user agent: *\[([^\]]*)/i.exec(apiMessage)?.[1] ?? '');
+}
+
+/** Traces a conflict with the organization's own domain lists back to the settings. Otherwise undefined. */
+export function explainRejection(apiMessage: string, policy: Policy): string | undefined {
+  if (!/organi[sz]ation/i.test(apiMessage) || !/domain/i.test(apiMessage)) return undefined;
+  const allowed = policy.web.entries.filter((entry) => entry.setting === 'web.allowedDomains');
+  const culprits = domainsIn(apiMessage.toLowerCase()).flatMap((text) => {
+    const site = toSite(text);
+    const exact = allowed.filter((entry) => covers(entry, site) && covers(site, entry));
+    return exact.length > 0 ? exact : allowed.filter((entry) => mayOverlap(entry, site));
+  });
+  if (culprits.length === 0) return undefined;
+  const names = [...new Set(culprits)].map((entry) => `"${entry.typed}" (${entry.scope.label})`).join(', ');
+  return `Your Anthropic organization does not permit ${names} in outrider.web.allowedDomains. Change that setting, or ask the organization's administrator to permit it.`;
+}
