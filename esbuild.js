@@ -37,6 +37,8 @@ const bundles = {
     // jsonc-parser's main entry is UMD, whose requires a bundler cannot follow.
     mainFields: ['module', 'main'],
     banner: { js: commonJsGlobals },
+    // The extension host can have a global AMD `define`, to which tree-sitter's UMD wrapper would give its exports.
+    define: { define: 'undefined' },
   },
   webview: {
     entryPoints: ['src/webview/main.tsx'],

@@ -62,7 +62,9 @@ function globsByRoot(roots: Root[], input: string) {
 /** ripgrep's own `--glob` would override `.gitignore`, so the glob is matched here and ripgrep only gets hints. */
 function matcher(glob: string, anchored: boolean): (relative: string) => boolean {
   if (!glob) return () => true;
-  const matches = picomatch(glob, { dot: true, basename: !anchored });
+  // picomatch reads bare parentheses as a regex group.
+  const escaped = glob.replace(/(?<![@?!+*\\])\(([^()]*)\)/g, '\\($1\\)');
+  const matches = picomatch(escaped, { dot: true, basename: !anchored });
   // A folder's name stands for its files, and may hold brackets, as in app/(shop)/[id].
   const names = (relative: string) =>
     anchored ? `${relative}/`.startsWith(`${glob}/`) : `/${relative}/`.includes(`/${glob}/`);

@@ -17,7 +17,7 @@ export function runRipgrep(binary: string, run: RipgrepRun): Promise<void> {
     let [partial, complaint, enough] = ['', '', false];
     // ripgrep may exit without reading its input, and its exit code then tells why.
     child.stdin.on('error', () => undefined).end(run.input);
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint ||= text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text));
     child.stdout.setEncoding('utf8').on('data', (text: string) => {
       if (enough) return;
       const lines = (partial + text).split('\n');
