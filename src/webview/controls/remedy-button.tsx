@@ -6,6 +6,8 @@ const LABELS: Record<Remedy, string> = {
   openSettings: 'Open Settings',
   showLog: 'Show Log',
   newChat: 'New Chat',
+  showPolicy: 'Show Policy',
+  allowHttp: 'Review Connection',
 };
 
 export function RemedyButton({ remedy, primary }: { remedy: Remedy; primary?: boolean }) {

@@ -19,6 +19,8 @@ export const EMPTY_OUTLINE: Outline = { text: '', citations: [], blocks: [] };
 
 /** The last block can still join the one before it, as when "2" turns out to begin "2. " in a list. */
 const OPEN_BLOCKS = 2;
+/** A long list is cut into runs of this many items, or all of it would be the unfinished tail. */
+const LIST_RUN = 20;
 
 /** Splits `text` into blocks. Where it extends the earlier text, only the unfinished tail is parsed. */
 export function outline(before: Outline, text: string, citations: readonly Citation[]): Outline {
@@ -49,6 +51,21 @@ export function outline(before: Outline, text: string, citations: readonly Citat
 
 function blockStarts(source: string): number[] {
   const lines = [0, ...Array.from(source.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
-  const opening = outliner.parse(source, {}).filter((token) => token.level === 0 && token.nesting >= 0);
-  return [0, ...opening.slice(1).map((token) => lines[token.map?.[0] ?? 0] ?? 0)];
+  const starts: number[] = [];
+  let items = 0;
+  let firstNumber = 0;
+  for (const token of outliner.parse(source, {})) {
+    const start = lines[token.map?.[0] ?? 0] ?? 0;
+    if (token.level === 0 && token.nesting >= 0) {
+      starts.push(start);
+      items = 0;
+    } else if (token.level === 1 && token.type === 'list_item_open') {
+      if (items === 0) firstNumber = Number(token.info);
+      // A run counts on from its first number, so a list that is written as 1, 1, 1 has to stay whole.
+      const keepsCount = token.info === '' || Number(token.info) === firstNumber + items;
+      if (items > 0 && items % LIST_RUN === 0 && keepsCount) starts.push(start);
+      items++;
+    }
+  }
+  return [0, ...starts.slice(1)];
 }

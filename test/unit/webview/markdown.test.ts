@@ -54,6 +54,16 @@ describe('blocks', () => {
     ]);
   });
 
+  test.each([
+    [() => '- a\n', ['- a', '- a', '- a']],
+    [(n) => `${n + 1}. a\n`, ['1. a', '21. a', '41. a']],
+    [() => '1. a\n', ['1. a']],
+  ])('cut a long list only where its numbers carry on (%#)', (item, firstLines) => {
+    const text = Array.from({ length: 45 }, (_, n) => item(n)).join('');
+    const { blocks } = [...text].reduce((so, next) => outline(so, so.text + next, []), EMPTY_OUTLINE);
+    expect(blocks.map(({ source }) => source.split('\n')[0])).toEqual(firstLines);
+  });
+
   test('follow a text that was replaced', () => {
     const { blocks } = outline(outline(EMPTY_OUTLINE, 'a\n\nb\n\nc\n\nd', []), 'x\n\ny', []);
     expect(blocks.map(({ source }) => source)).toEqual(['x\n\n', 'y']);
