@@ -69,6 +69,9 @@ function parseOne(typed: string, list: 'allow' | 'block'): ParsedEntry {
   const typedHost = toSite(name).host;
   if (name !== bare)
     remarks.push(`is read as ${host + path}, which includes the bare domain as well as its subdomains`);
+  if (/[,;][\w-]+\.\w/.test(url.search + url.hash)) {
+    remarks.push(`is read as ${host + path} alone. Put a space after the comma to start another entry`);
+  }
   if (url.port) remarks.push(`blocks ${host + path} on every port`);
   if (/[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(typedHost) && /[a-z]/i.test(typedHost)) {
     remarks.push(`mixes alphabets and may be a lookalike of another site. It is read as ${host}`);

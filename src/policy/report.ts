@@ -14,10 +14,16 @@ export function policyReport(policy: Policy, model: ModelProfile, remembered: re
   return `${[
     '# Policy in force',
     'Any scope can tighten, and none can loosen another. Each line ends with the scopes that decided it.',
-    ...section('## Needs attention', [...(policy.blocked ? [policy.blocked.reason] : []), ...policy.notices.map(({ text }) => text)]),
-    ...section('## Settings', explainPolicy(policy).map(({ title, value, scopes }) => `${title}: ${value} [${scopes.join(', ')}]`)),
-    ...section('## Unavailable', [...off]),
+    ...section('## Needs attention', [
+      ...(policy.blocked ? [policy.blocked.reason] : []),
+      ...policy.notices.map(({ text }) => text),
+    ]),
     ...section(REMEMBERED_HEADING, remembered),
+    ...section(
+      '## Settings',
+      explainPolicy(policy).map(({ title, value, scopes }) => `${title}: ${value} [${scopes.join(', ')}]`),
+    ),
+    ...section('## Unavailable', [...off]),
     `## Server tools, as sent with ${model.id}`,
     `\`\`\`json\n${JSON.stringify(serverTools(policy, model), null, 2)}\n\`\`\``,
   ].join('\n\n')}\n`;

@@ -8,7 +8,11 @@ function parse(text: string): { root?: Node; problem?: string } {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, LENIENT);
   const [first] = errors;
-  const words = first && printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const words =
+    first &&
+    printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
   return { root, problem: first && `${words ?? ''} on line ${lineOf(text, first.offset)}.` };
 }
 
@@ -48,5 +52,9 @@ export function locateNotice(text: string, { setting, entry }: Notice): { offset
   if (entry === undefined) return key;
   const candidates = value?.children ?? (value ? [value] : []);
   const typed = (node: Node) => String(node.value).trim();
-  return candidates.find((node) => typed(node) === entry.trim()) ?? candidates.find((node) => typed(node).includes(entry)) ?? key;
+  return (
+    candidates.find((node) => typed(node) === entry.trim()) ??
+    candidates.find((node) => typed(node).includes(entry)) ??
+    key
+  );
 }
