@@ -1,40 +1,66 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { clearApiKey, setApiKey } from './editor/api-key';
+import { ApiKeys } from './editor/api-keys';
+import type { App } from './editor/app';
 import { chatServices } from './editor/chat-services';
 import { ChatView } from './editor/chat-view';
+import { exportLedger } from './editor/commands/export-ledger';
+import { showDataSent } from './editor/commands/show-data-sent';
+import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { CurrentChat } from './editor/current-chat';
 import { PolicySource } from './editor/policy-source';
+import { Reports } from './editor/reports';
+import { createStatusItem, showStatus } from './editor/status-bar';
+import { Ledger } from './store/ledger';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const storage = (name: string) => path.join(context.globalStorageUri.fsPath, name);
+  const onProblem = (message: string) => void vscode.window.showWarningMessage(message);
   const output = vscode.window.createOutputChannel('Outrider', { log: true });
-  const policies = new PolicySource();
-  const store = {
-    root: path.join(context.globalStorageUri.fsPath, 'chats'),
-    maySave: () => policies.current.history.save,
-    onProblem: (message: string) => void vscode.window.showWarningMessage(message),
+  const policies = new PolicySource(context);
+  await policies.readFiles();
+
+  const parts = {
+    context,
+    policies,
+    keys: new ApiKeys(context.secrets),
+    ledger: new Ledger(storage('ledger'), onProblem),
   };
-  const current = new CurrentChat(context.workspaceState, store, chatServices(context, policies, output));
-  const view = new ChatView(context, current);
+  const services = chatServices(parts, output);
+  const store = { root: storage('chats'), maySave: () => policies.current.history.save, onProblem };
+  const current = new CurrentChat(context.workspaceState, store, services);
+  const app: App = { ...parts, services, current, reports: new Reports() };
+  const view = new ChatView(app);
+  const status = createStatusItem();
+  const showPolicyEverywhere = () => {
+    showStatus(status, current.chat.policy);
+    app.reports.refresh(POLICY_REPORT);
+    void view.showSettings();
+  };
   await current.restore();
+  showPolicyEverywhere();
 
   const commands: Record<string, (...args: never[]) => unknown> = {
     openChat: () => view.reveal(),
     newChat: () => Promise.all([current.startNew(), view.reveal()]),
     stop: () => current.chat.stop(),
-    setApiKey: () => setApiKey(context.secrets, policies.current.baseUrl),
-    clearApiKey: () => clearApiKey(context.secrets),
+    setApiKey: () => app.keys.ask(policies.current.baseUrl),
+    clearApiKey: () => app.keys.clear(),
     showLog: () => output.show(),
+    showPolicy: () => showPolicy(app),
+    revokeCommand: (prefix: string) => revokeCommand(app, prefix),
+    showDataSent: () => showDataSent(app),
+    exportLedger: () => exportLedger(app),
   };
 
   context.subscriptions.push(
     { dispose: () => current.chat.close() },
     output,
     policies,
-    policies.onDidChange(() => {
-      current.chat.refreshPolicy();
-      return view.showSettings();
-    }),
+    status,
+    app.reports,
+    policies.onDidChange(() => current.chat.refreshPolicy()),
+    current.onDidChangePolicy(showPolicyEverywhere),
     vscode.window.registerWebviewViewProvider('outrider.chat', view, {
       webviewOptions: { retainContextWhenHidden: true },
     }),

@@ -1,6 +1,8 @@
 import type { Item, Patch, Remedy } from './conversation/view-item';
+import type { Mode } from './policy/policy';
 
 export type * from './conversation/view-item';
+export type { Mode };
 
 export interface ChatStatus {
   running: boolean;
@@ -16,6 +18,12 @@ export interface PanelSettings {
   hasKey: boolean;
   model: string;
   zeroDataRetention: boolean;
+  /** Zero Data Retention is on, and it is not known whether the model qualifies. */
+  retentionUnknown: boolean;
+  domains: { label: string; tooltip: string; filtered: boolean };
+  mode: Mode;
+  /** The modes that the administrator permits. */
+  modes: Mode[];
 }
 
 export type HostMessage =
@@ -32,6 +40,8 @@ export type WebviewMessage =
   | { type: 'draft'; text: string }
   | { type: 'stop' }
   | { type: 'resume' }
-  | { type: 'answer'; callId: string; allow: boolean }
+  | { type: 'answer'; callId: string; allow: boolean; note?: string; remember?: boolean }
+  | { type: 'approveUrl'; callId: string }
+  | { type: 'setMode'; mode: Mode }
   | { type: 'remedy'; remedy: Remedy }
   | { type: 'openLink'; url: string };

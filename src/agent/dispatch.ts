@@ -62,8 +62,9 @@ async function permit(turn: TurnContext, call: ClientCall, prepared: PreparedCal
   const decision = decide(prepared.effect, turn.policy());
   if (decision.verdict === 'allow') return undefined;
   if (decision.verdict === 'deny') return decision.reason;
-  const answer = await turn.ask(call.id, { reason: decision.reason });
-  return answer.allow ? undefined : 'The user denied this call.';
+  const answer = await turn.ask(call.id, { reason: decision.reason, prefix: decision.prefix });
+  const note = answer.note?.trim();
+  return answer.allow ? undefined : `The user denied this call.${note ? ` They say: ${note}` : ''}`;
 }
 
 async function run(turn: TurnContext, call: ClientCall, prepared: PreparedCall, stopped: Promise<undefined>) {
@@ -96,8 +97,10 @@ function callContext(turn: TurnContext, call: ClientCall): CallContext {
     progress(text) {
       const card = transcript.items.call(call.id);
       if (card?.state !== 'running') return;
-      if (card.output.length + text.length <= CARD_CHARS) transcript.items.append(call.id, 'output', text);
-      else transcript.items.updateCall(call.id, { output: (card.output + text).slice(-CARD_CHARS / 2) });
+      const whole = card.output + text;
+      const output = turn.log.clean(whole);
+      if (output === whole && output.length <= CARD_CHARS) transcript.items.append(call.id, 'output', text);
+      else transcript.items.updateCall(call.id, { output: output.slice(-CARD_CHARS / 2) });
     },
   };
 }

@@ -1,5 +1,7 @@
 import type { Fault } from '../api/types';
 import { settle } from '../conversation/settle';
+import { barredDomains, explainRejection } from '../policy/explain';
+import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
 
 /** Mends what a failed request blames, and returns nothing if the request is then worth sending again. */
@@ -13,5 +15,13 @@ export function recover(turn: TurnContext, fault: Fault): Ending | undefined {
     log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
     return undefined;
   }
+  const apiMessage = fault.kind === 'rejected' ? (fault.apiMessage ?? '') : '';
+  if (turn.dropFromSearch(barredDomains(apiMessage))) {
+    applySetup(turn);
+    return undefined;
+  }
+  const conflict = explainRejection(apiMessage, turn.policy());
+  if (conflict !== undefined)
+    return { notice: { level: 'error', text: conflict, remedy: 'showPolicy' }, resume: 'retry' };
   return { notice: { level: 'error', text: fault.text, remedy: fault.remedy }, resume: 'retry' };
 }

@@ -7,6 +7,8 @@ import type { Tool } from '../tools/tool';
 
 export interface Answer {
   allow: boolean;
+  /** What the user tells the model along with a denial. */
+  note?: string;
 }
 
 /** All that a turn works with. */
@@ -22,6 +24,8 @@ export interface TurnContext {
   ask(callId: string, approval: Approval): Promise<Answer>;
   /** Moves what the user has typed meanwhile into the log. */
   admitQueued(): void;
+  /** Takes sites that bar Anthropic's crawler out of search. False if that changes nothing. */
+  dropFromSearch(domains: string[]): boolean;
   onRetry: RetryOptions['onRetry'];
 }
 

@@ -1,29 +1,19 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { Params } from '../conversation/blocks';
+import { withoutSecrets } from '../conversation/text';
 import type { Policy } from '../policy/policy';
 import { Refusal, toFault } from './fault';
 import { checkParams, checkWire } from './gate';
-import type { Outcome } from './types';
-
-/** A request that went out or was refused, without its content. */
-export interface RequestReport {
-  method: string;
-  url: string;
-  bytes: number;
-  /** The Messages requests that it carries. */
-  params: readonly Params[];
-  policy: Policy;
-  status?: number;
-  requestId?: string;
-  refusal?: string;
-}
+import { describeRequest } from './report';
+import type { Outcome, RequestReport } from './types';
 
 export interface Connection {
   key: string;
   /** Where the key may go. The gate holds this against the policy at the time of each request. */
   baseUrl: string;
   policy(): Policy;
-  report(request: RequestReport): void;
+  /** Told of each request before it leaves or when it is refused. What it returns is told of the answer. */
+  report(request: RequestReport): (answer: { status?: number; requestId?: string }) => void;
   firstRetryMs?: number;
 }
 
@@ -56,27 +46,25 @@ export async function callApi<Value>(
   } catch (error) {
     const fault = toFault(error, new URL(connection.baseUrl).host);
     // A gateway may quote the key back, and faults are stored and shown.
-    return { fault: { ...fault, text: fault.text.replaceAll(connection.key, '[key]') } };
+    return { fault: { ...fault, text: withoutSecrets(fault.text, [connection.key]) } };
   }
 }
 
 async function gatedFetch(connection: Connection, params: readonly Params[], url: string, init: RequestInit) {
   const policy = connection.policy();
-  const method = init.method ?? 'GET';
-  const bytes = typeof init.body === 'string' ? Buffer.byteLength(init.body) : 0;
-  const request = { method, url, bytes, params, policy };
-  let refusal = checkWire({ method, url, headers: new Headers(init.headers) }, policy);
+  const request = describeRequest(url, init, params, policy);
+  let refusal = checkWire({ method: request.method, url, headers: init.headers }, policy);
   for (const each of params) refusal ??= checkParams(each, policy);
   if (refusal !== undefined) {
     connection.report({ ...request, refusal });
     throw new Refusal(refusal);
   }
+  const answered = connection.report(request);
   let response: Response | undefined;
   try {
     // A redirect would take the request to a host that the gate has not seen.
     return (response = await fetch(url, { ...init, redirect: 'manual' }));
   } finally {
-    const requestId = response?.headers.get('request-id') ?? undefined;
-    connection.report({ ...request, status: response?.status, requestId });
+    answered({ status: response?.status, requestId: response?.headers.get('request-id') ?? undefined });
   }
 }

@@ -11,7 +11,7 @@ const PASSING_TYPES = new Set(['overloaded_error', 'api_error', 'timeout_error',
 export function toFault(error: unknown, host: string): Fault {
   const chain = causes(error);
   const refusal = chain.find((cause) => cause instanceof Refusal);
-  if (refusal) return { kind: 'refused', text: `Nothing was sent. ${refusal.message}`, remedy: 'openSettings' };
+  if (refusal) return { kind: 'refused', text: `Nothing was sent. ${refusal.message}`, remedy: 'showPolicy' };
   if (error instanceof APIUserAbortError) return { kind: 'aborted', text: 'Stopped.' };
   if (error instanceof APIError && !(error instanceof APIConnectionError)) return answered(error as APIError, host);
 

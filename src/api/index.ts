@@ -1,11 +1,16 @@
 import type { Connection } from './client';
 import { streamMessage } from './messages';
 import { describeModel } from './models';
+import { describeRequest } from './report';
 import type { Api } from './types';
 
 export function createApi(connection: Connection): Api {
   return {
     stream: (params, options) => streamMessage(connection, params, options),
     model: (id, signal) => describeModel(connection, id, signal),
+    recordRefusal(model, refusal) {
+      const request = describeRequest(`${connection.baseUrl}/v1/messages`, { method: 'POST' }, [], connection.policy());
+      connection.report({ ...request, models: [model], refusal });
+    },
   };
 }

@@ -4,7 +4,7 @@ import { callApi, type Connection } from './client';
 const TIMEOUT_MS = 5000;
 const known = new Map<string, ModelProfile>();
 
-export async function describeModel(connection: Connection, id: string, signal: AbortSignal): Promise<ModelProfile> {
+export async function describeModel(connection: Connection, id: string, signal?: AbortSignal): Promise<ModelProfile> {
   const key = `${connection.baseUrl} ${id}`;
   const cached = known.get(key);
   if (cached) return cached;

@@ -1,6 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Params, StreamEvent } from '../conversation/blocks';
 import type { Remedy } from '../conversation/view-item';
+import type { PolicySummary } from '../policy/explain';
 import type { ModelProfile } from '../policy/model';
 
 export interface Fault {
@@ -20,6 +21,18 @@ export interface Fault {
 
 export type Outcome<Value> = { value: Value; fault?: undefined } | { fault: Fault };
 
+/** A request that goes out or was refused, without its content. */
+export interface RequestReport {
+  method: string;
+  host: string;
+  endpoint: string;
+  bytes: number;
+  models: string[];
+  serverTools: Record<string, unknown>[];
+  policy: PolicySummary;
+  refusal?: string;
+}
+
 export interface RetryOptions {
   signal: AbortSignal;
   /** A request failed and is tried again at this time. Called with nothing when the wait is over. */
@@ -37,5 +50,7 @@ export interface StreamOptions extends RetryOptions {
 export interface Api {
   stream(params: Params, options: StreamOptions): Promise<Outcome<BetaMessage>>;
   /** Never fails: without an answer from the Models API, it falls back to what is built in. */
-  model(id: string, signal: AbortSignal): Promise<ModelProfile>;
+  model(id: string, signal?: AbortSignal): Promise<ModelProfile>;
+  /** Reports a request that policy ruled out before it was built. */
+  recordRefusal(model: string, reason: string): void;
 }

@@ -6,8 +6,9 @@ import { oneLine } from '../conversation/text';
 import type { Notice } from '../conversation/view-item';
 import { isStricter, type Policy } from '../policy/policy';
 import type { ChatStatus } from '../protocol';
-import type { ChatFolder } from '../store/chat-folder';
+import type { ChatFolder, ChatMeta } from '../store/chat-folder';
 import { playTurn } from './play-turn';
+import { addPolicyNotices } from './policy-notices';
 import { reopen } from './reopen';
 import type { ChatServices } from './services';
 import { Turn } from './turn';
@@ -18,6 +19,7 @@ export type ChatEvent = { type: 'status' } | { type: 'compose'; text: string };
 /** An open chat: a log, a queue of typed messages, and at most one running turn. */
 export class Chat {
   readonly log: Log;
+  onPolicy?: () => void;
   onEvent?: (event: ChatEvent) => void;
   /** Resolves when no turn is running. */
   idle: Promise<void> = Promise.resolve();
@@ -29,7 +31,7 @@ export class Chat {
     readonly folder: ChatFolder,
     private readonly services: ChatServices,
   ) {
-    this.log = new Log(folder, folder.entries);
+    this.log = new Log(folder, folder.entries, services.secrets);
     reopen(this.log, folder);
     this.#policy = this.#resolvePolicy();
   }
@@ -48,12 +50,23 @@ export class Chat {
     return { running: this.#turn !== undefined, resume, retry: this.#turn?.retry, queued: this.#queue };
   }
 
-  send(text: string): void {
+  send(typed: string): void {
+    const text = this.log.clean(typed);
     if (!text.trim()) return;
     if (this.#turn) return this.#setQueue([...this.#queue, { id: randomUUID(), text }]);
     settle(this.log);
     this.#addMessage(text);
     this.#start();
+  }
+
+  setDraft(text: string): void {
+    this.folder.updateMeta({ draft: this.log.clean(text) });
+  }
+
+  /** Sets something for this chat alone. */
+  choose(choice: Partial<Pick<ChatMeta, 'mode'>>): void {
+    this.folder.updateMeta(choice);
+    this.refreshPolicy();
   }
 
   /** Continue, after a limit, and Retry, after a fault. */
@@ -72,7 +85,7 @@ export class Chat {
   /** To be called whenever a setting may have changed. */
   refreshPolicy(): void {
     const previous = this.#policy;
-    this.#policy = this.#resolvePolicy();
+    this.#adoptPolicy();
     if (isStricter(this.#policy, previous)) {
       const text = 'The policy became stricter, so this turn was stopped. Your next message runs under the new policy.';
       this.stop({ level: 'warning', text });
@@ -86,7 +99,24 @@ export class Chat {
   }
 
   #resolvePolicy(): Policy {
-    return this.services.policy({ zeroDataRetention: this.log.history.zeroDataRetention });
+    const { mode, barredDomains } = this.folder.meta;
+    return this.services.policy({ zeroDataRetention: this.log.history.zeroDataRetention, mode, barredDomains });
+  }
+
+  #adoptPolicy(): void {
+    const policy = this.#resolvePolicy();
+    if (JSON.stringify(policy) === JSON.stringify(this.#policy)) return;
+    this.#policy = policy;
+    this.onPolicy?.();
+  }
+
+  #dropFromSearch(domains: string[]): boolean {
+    const { barredDomains } = this.folder.meta;
+    if (domains.every((domain) => barredDomains.includes(domain))) return false;
+    this.folder.updateMeta({ barredDomains: [...new Set([...barredDomains, ...domains])] });
+    this.#adoptPolicy();
+    addPolicyNotices(this.log, this.#policy);
+    return true;
   }
 
   #addMessage(text: string): void {
@@ -119,6 +149,7 @@ export class Chat {
       policy: () => this.#policy,
       ask: (callId, approval) => turn.ask(callId, approval),
       admitQueued: () => this.#admitQueued(),
+      dropFromSearch: (domains) => this.#dropFromSearch(domains),
       onRetry: (wait) => {
         turn.retry = wait;
         this.onEvent?.({ type: 'status' });

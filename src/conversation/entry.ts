@@ -28,7 +28,13 @@ export const entrySchema = z.discriminatedUnion('type', [
     zeroDataRetention: z.boolean(),
   }),
   /** `context` is what goes to the model ahead of the typed text. */
-  z.object({ type: z.literal('user'), at: z.number(), text: z.string(), context: z.array(typed<RequestBlock>()) }),
+  z.object({
+    type: z.literal('user'),
+    at: z.number(),
+    text: z.string(),
+    context: z.array(typed<RequestBlock>()),
+    files: z.array(sharedFile).optional(),
+  }),
   /** Something that Outrider tells the model in the user's turn. */
   z.object({ type: z.literal('note'), text: z.string() }),
   z.object({

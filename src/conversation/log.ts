@@ -1,6 +1,6 @@
 import type { Entry } from './entry';
 import { History } from './history';
-import { wellFormed } from './text';
+import { mapStrings, withoutSecrets } from './text';
 import { Transcript } from './transcript';
 
 /** Where a log's entries are kept. */
@@ -19,14 +19,20 @@ export class Log {
   constructor(
     private readonly sink: LogSink,
     stored: readonly Entry[] = [],
+    private readonly secrets: ReadonlySet<string> = new Set(),
   ) {
     for (const entry of stored) this.#apply(entry);
   }
 
   append(entry: Entry): void {
-    const clean = entry.type === 'response' ? entry : wellFormed(entry);
+    const clean = entry.type === 'response' ? entry : mapStrings(entry, (text) => this.clean(text));
     this.sink.write(clean);
     this.#apply(clean);
+  }
+
+  /** Takes out keys, and lone surrogates, which make the API reject a request and every later one that repeats it. */
+  clean(text: string): string {
+    return withoutSecrets(text, this.secrets).toWellFormed();
   }
 
   sync(): Promise<void> {

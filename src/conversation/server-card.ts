@@ -86,7 +86,11 @@ export function describeResult(call: Call, result: ServerResult): Outcome {
   if (typeof content === 'object' && 'error_code' in content) {
     const message = 'error_message' in content && content.error_message ? ` ${content.error_message}` : '';
     const reason = FAILURES[content.error_code] ?? `It failed with the code "${content.error_code}".`;
-    return { state: 'failed', title: doing, reason: shorten(reason + message, 1000) };
+    const url = content.error_code === 'url_not_in_prior_context' ? inputField(call, 'url') : undefined;
+    // The URL is about to become the user's own words, so it must be nothing but a URL.
+    const approvable = url !== undefined && /^https?:\/\/[\x21-\x7e]+$/.test(url);
+    const failed: Outcome = { state: 'failed', title: doing, reason: shorten(reason + message, 1000) };
+    return approvable ? { ...failed, detail: { type: 'fetch', url, approvable } } : failed;
   }
   const outcome: Outcome = { state: 'done', title: done, ...describeContent(call, result) };
   return { ...outcome, output: shorten(outcome.output ?? '', CARD_CHARS) };

@@ -34,12 +34,22 @@ export function byteSize(bytes: number): string {
   return bytes < 999_500 ? `${Math.round(bytes / 1000)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** Replaces lone surrogates, which make the API reject a request and every later one that repeats it. */
-export function wellFormed<T>(value: T): T {
-  if (typeof value === 'string') return value.toWellFormed() as T;
-  if (Array.isArray(value)) return value.map(wellFormed) as T;
+/** Placeholder keys for local gateways, such as "none", are ordinary words. */
+const SHORTEST_SECRET = 8;
+
+export function withoutSecrets(text: string, secrets: Iterable<string>): string {
+  for (const secret of secrets) if (secret.length >= SHORTEST_SECRET) text = text.replaceAll(secret, '[secret]');
+  return text;
+}
+
+/** A copy of JSON data with every string passed through `change`. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, wellFormed<unknown>(field)])) as T;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [key, mapStrings<unknown>(field, change)]),
+  ) as T;
 }
 
 export function errorText(error: unknown): string {

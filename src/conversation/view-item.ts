@@ -58,12 +58,20 @@ export type LocalDetail =
 export type CallDetail =
   | LocalDetail
   | { type: 'search'; results: { url: string; title: string; age?: string }[] }
-  | { type: 'fetch'; url: string; title?: string; pdf?: boolean }
+  | {
+      type: 'fetch';
+      url: string;
+      title?: string;
+      pdf?: boolean;
+      /** It failed only because the user has not named the URL. */ approvable?: boolean;
+    }
   | { type: 'code'; language: string; code: string; stderr?: string; exitCode?: number; encrypted?: boolean };
 
 export interface Approval {
   /** Why the user is asked, when that is not plain from the call. */
   reason?: string;
+  /** The first words of a command, which the user may allow from now on. */
+  prefix?: string;
 }
 
 export interface CallItem extends ItemBase {
@@ -94,7 +102,7 @@ export interface SourcesItem extends ItemBase {
 }
 
 /** A button on a notice that leads to the fix. */
-export type Remedy = 'setApiKey' | 'openSettings' | 'showLog' | 'newChat';
+export type Remedy = 'setApiKey' | 'openSettings' | 'showLog' | 'newChat' | 'showPolicy' | 'allowHttp';
 
 export interface Notice {
   level: 'info' | 'warning' | 'error';

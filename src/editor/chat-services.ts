@@ -2,38 +2,30 @@ import type * as vscode from 'vscode';
 import type { ChatServices } from '../chat/services';
 import { builtInTools } from '../tools';
 import { describeEnvironment } from '../workspace/environment';
-import { readApiKey } from './api-key';
-import type { PolicySource } from './policy-source';
+import type { App } from './app';
+import { connector } from './connect';
 import { createWorkspace } from './workspace';
 
 export function chatServices(
-  context: vscode.ExtensionContext,
-  policies: PolicySource,
+  parts: Pick<App, 'context' | 'policies' | 'keys' | 'ledger'>,
   output: vscode.LogOutputChannel,
 ): ChatServices {
-  const workspace = createWorkspace(context.extensionPath);
-  context.subscriptions.push(workspace);
+  const workspace = createWorkspace(parts.context.extensionPath);
+  parts.context.subscriptions.push(workspace);
   const tools = builtInTools(workspace);
+  const connect = connector(parts, output);
   return {
-    policy: (chat) => policies.resolve(chat),
+    policy: (chat) => parts.policies.resolve(chat),
+    secrets: parts.keys.known,
     tools: () => tools,
     environment: () => describeEnvironment(workspace),
     logError: (error) => output.error(error instanceof Error ? error : String(error)),
     async connect(chat) {
-      const { baseUrl } = chat.policy;
-      const key = await readApiKey(context.secrets, baseUrl);
-      if (key === undefined) {
-        return { level: 'error', text: 'Outrider needs an Anthropic API key to send this.', remedy: 'setApiKey' };
-      }
-      const { createApi } = await import('../api');
-      return createApi({
-        key,
-        baseUrl,
+      const connection = await connect({
         policy: () => chat.policy,
-        report({ method, url, status, requestId, refusal }) {
-          output.info(`${method} ${url}: ${refusal ?? status ?? 'no answer'} ${requestId ?? ''}`);
-        },
+        identity: () => ({ chat: chat.id, entries: chat.log.entries.length }),
       });
+      return 'level' in connection ? connection : (await import('../api')).createApi(connection);
     },
   };
 }

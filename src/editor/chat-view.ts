@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { panelSettings } from '../chat/panel-settings';
 import { ViewFeed } from '../chat/view-feed';
 import type { HostMessage, WebviewMessage } from '../protocol';
-import { readApiKey } from './api-key';
-import type { CurrentChat } from './current-chat';
+import type { App } from './app';
 import { handlePanelMessage } from './panel-actions';
 import { panelHtml } from './panel-html';
 
@@ -12,20 +12,17 @@ export class ChatView implements vscode.WebviewViewProvider {
   #feed?: ViewFeed;
   #unsent: HostMessage[] = [];
 
-  constructor(
-    private readonly context: vscode.ExtensionContext,
-    private readonly current: CurrentChat,
-  ) {}
+  constructor(private readonly app: App) {}
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    const root = vscode.Uri.joinPath(this.context.extensionUri, 'dist', 'webview');
+    const root = vscode.Uri.joinPath(this.app.context.extensionUri, 'dist', 'webview');
     this.#view = view;
     view.webview.options = { enableScripts: true, localResourceRoots: [root] };
     view.webview.html = panelHtml(view.webview, root);
     const subscriptions = vscode.Disposable.from(
       view.webview.onDidReceiveMessage((message: WebviewMessage) => this.#receive(message)),
-      this.current.onDidSwitch(() => this.#feed && this.#rebuild()),
-      this.context.secrets.onDidChange(() => this.showSettings()),
+      this.app.current.onDidSwitch(() => this.#feed && this.#rebuild()),
+      this.app.context.secrets.onDidChange(() => this.showSettings()),
     );
     view.onDidDispose(() => {
       subscriptions.dispose();
@@ -42,20 +39,20 @@ export class ChatView implements vscode.WebviewViewProvider {
   }
 
   async showSettings(): Promise<void> {
-    const hasKey = (await readApiKey(this.context.secrets, this.current.chat.policy.baseUrl)) !== undefined;
-    const { model, zeroDataRetention } = this.current.chat.policy;
-    this.#post({ type: 'settings', settings: { hasKey, model, zeroDataRetention } });
+    const { keys, current } = this.app;
+    const hasKey = (await keys.read(current.chat.policy.baseUrl)) !== undefined;
+    this.#post({ type: 'settings', settings: panelSettings(current.chat.policy, hasKey) });
   }
 
   async #receive(message: WebviewMessage): Promise<void> {
     if (message.type === 'ready') return this.#rebuild();
-    await handlePanelMessage(message, this.current.chat);
-    this.current.remember();
+    await handlePanelMessage(this.app, message);
+    this.app.current.remember();
   }
 
   #rebuild(): void {
     this.#feed?.dispose();
-    this.#feed = new ViewFeed(this.current.chat, (message) => this.#post(message));
+    this.#feed = new ViewFeed(this.app.current.chat, (message) => this.#post(message));
     for (const message of this.#unsent.splice(0)) this.#post(message);
     void this.showSettings();
   }

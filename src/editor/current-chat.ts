@@ -10,6 +10,8 @@ const LAST_CHAT = 'lastChat';
 export class CurrentChat {
   readonly #switched = new vscode.EventEmitter<void>();
   readonly onDidSwitch = this.#switched.event;
+  readonly #policyChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangePolicy = this.#policyChanged.event;
   chat: Chat;
 
   constructor(
@@ -18,6 +20,7 @@ export class CurrentChat {
     private readonly services: ChatServices,
   ) {
     this.chat = new Chat(new ChatFolder(store), services);
+    this.chat.onPolicy = () => this.#policyChanged.fire();
   }
 
   async restore(): Promise<void> {
@@ -46,8 +49,10 @@ export class CurrentChat {
   async #switchTo(chat: Chat): Promise<void> {
     const previous = this.chat;
     this.chat = chat;
+    chat.onPolicy = previous.onPolicy;
     this.remember();
     this.#switched.fire();
+    this.#policyChanged.fire();
     await previous.close();
   }
 }

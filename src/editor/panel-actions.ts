@@ -1,32 +1,48 @@
 import * as vscode from 'vscode';
-import type { Chat } from '../chat/chat';
 import type { Remedy, WebviewMessage } from '../protocol';
+import type { App } from './app';
 
-const REMEDIES: Record<Remedy, [command: string, ...args: unknown[]]> = {
-  setApiKey: ['outrider.setApiKey'],
-  openSettings: ['workbench.action.openSettings', '@ext:outrider.outrider'],
-  showLog: ['outrider.showLog'],
-  newChat: ['outrider.newChat'],
+const run =
+  (command: string, ...args: unknown[]) =>
+  () =>
+    vscode.commands.executeCommand(command, ...args);
+
+const REMEDIES: Record<Remedy, (app: App) => Thenable<unknown>> = {
+  setApiKey: run('outrider.setApiKey'),
+  openSettings: run('workbench.action.openSettings', '@ext:outrider.outrider'),
+  showLog: run('outrider.showLog'),
+  newChat: run('outrider.newChat'),
+  showPolicy: run('outrider.showPolicy'),
+  allowHttp: ({ policies }) => policies.askHttpConsent(),
 };
 
-export async function handlePanelMessage(message: Exclude<WebviewMessage, { type: 'ready' }>, chat: Chat) {
-  switch (message.type) {
-    case 'send':
-      chat.send(message.text);
-      return chat.folder.updateMeta({ draft: '' });
-    case 'draft':
-      return chat.folder.updateMeta({ draft: message.text });
-    case 'stop':
-      return chat.stop();
-    case 'resume':
-      return chat.resume();
-    case 'answer':
-      return chat.answer(message.callId, message);
-    case 'remedy':
-      await vscode.commands.executeCommand(...REMEDIES[message.remedy]);
-      return;
-    case 'openLink':
-      if (/^https?:\/\//i.test(message.url)) await vscode.env.openExternal(vscode.Uri.parse(message.url));
-      return;
-  }
+type Action = Exclude<WebviewMessage, { type: 'ready' }>;
+type Actions = { [Type in Action['type']]: (app: App, message: Extract<Action, { type: Type }>) => unknown };
+
+const ACTIONS: Actions = {
+  send({ current: { chat } }, { text }) {
+    chat.send(text);
+    chat.setDraft('');
+  },
+  draft: ({ current }, { text }) => current.chat.setDraft(text),
+  stop: ({ current }) => current.chat.stop(),
+  resume: ({ current }) => current.chat.resume(),
+  async answer({ current: { chat }, policies }, { callId, allow, note, remember }) {
+    const prefix = allow && remember ? chat.log.transcript.items.call(callId)?.approval?.prefix : undefined;
+    const stored = prefix !== undefined && policies.setRemembered([...policies.remembered, prefix]);
+    chat.answer(callId, { allow, note });
+    await stored;
+  },
+  approveUrl({ current: { chat } }, { callId }) {
+    const detail = chat.log.transcript.items.call(callId)?.detail;
+    if (detail?.type === 'fetch' && detail.approvable) chat.send(`You may fetch ${detail.url}`);
+  },
+  setMode: ({ current }, { mode }) => current.chat.choose({ mode }),
+  remedy: (app, { remedy }) => REMEDIES[remedy](app),
+  openLink: (_, { url }) => /^https?:\/\//i.test(url) && vscode.env.openExternal(vscode.Uri.parse(url)),
+};
+
+export function handlePanelMessage(app: App, message: Action): unknown {
+  // The table's type ties each message to its own action, which an indexed call cannot express.
+  return (ACTIONS[message.type] as (app: App, message: Action) => unknown)(app, message);
 }

@@ -15,7 +15,7 @@ function valuesOf(layer: Layer, folder?: vscode.Uri): Record<string, unknown> {
 }
 
 const settingsFile = (folder: vscode.WorkspaceFolder) =>
-  vscode.Uri.joinPath(folder.uri, '.vscode', 'settings.json').toString();
+  vscode.Uri.joinPath(folder.uri, '.vscode', 'settings.json').fsPath;
 
 /** Each scope's own values. VS Code would let the narrowest scope win, but here any scope can tighten. */
 export function readScopes(): Scope[] {
@@ -33,7 +33,7 @@ export function readScopes(): Scope[] {
     {
       kind: 'workspace',
       label: 'Workspace settings',
-      file: workspaceFile?.toString() ?? (first && settingsFile(first)),
+      file: workspaceFile?.fsPath ?? (first && settingsFile(first)),
       values: valuesOf('workspaceValue'),
     },
     // Without a workspace file, the one folder's settings are the workspace's.

@@ -15,6 +15,11 @@ const metaSchema = z.object({
   draft: z.string().default(''),
   /** Messages that were typed during a turn and had not gone in yet. */
   queued: z.array(z.string()).default([]),
+  /** What was chosen for this chat alone. */
+  mode: z.enum(['plan', 'ask', 'edit', 'auto']).optional(),
+  barredDomains: z.array(z.string()).default([]),
+  /** The chats that this one is a copy of, and how many entries it took from each. */
+  copiedFrom: z.array(z.object({ id: z.string(), entries: z.number() })).default([]),
 });
 export type ChatMeta = z.infer<typeof metaSchema>;
 
@@ -147,6 +152,7 @@ export class ChatFolder implements LogSink {
       throw error;
     }
     release?.();
+    this.meta = { ...this.meta, copiedFrom: [...this.meta.copiedFrom, { id: this.id, entries: this.#written }] };
     this.id = randomUUID();
     this.damagedLine = undefined;
     this.#written = this.#bytes = this.#size = 0;

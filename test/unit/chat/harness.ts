@@ -9,6 +9,7 @@ import type { ChatServices } from '../../../src/chat/services';
 import type { CallItem, Item } from '../../../src/conversation/view-item';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { ChatFolder } from '../../../src/store/chat-folder';
+import { Ledger } from '../../../src/store/ledger';
 import { defineTool, type Tool } from '../../../src/tools/tool';
 import { startFakeApi, type Block, type FakeApiOptions, type MessagesBody } from '../../fake-api';
 
@@ -50,6 +51,7 @@ interface Options {
 export async function startChat(options: Options = {}) {
   const api = await startFakeApi(options.api);
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-'));
+  fs.mkdirSync(path.join(root, 'chats'));
   const settings = { baseUrl: api.url, ...options.settings };
   const ran: string[] = [];
   const problems: string[] = [];
@@ -57,19 +59,32 @@ export async function startChat(options: Options = {}) {
   const tools = options.tools ?? sampleTools(ran);
   const policy: ChatServices['policy'] = (chat) =>
     resolvePolicy({ scopes: [{ kind: 'user', label: 'User settings', values: settings }], trusted: true, chat });
-  const store = { root, maySave: () => policy({}).history.save, onProblem: (text: string) => problems.push(text) };
+  const store = {
+    root: path.join(root, 'chats'),
+    maySave: () => policy({}).history.save,
+    onProblem: (text: string) => problems.push(text),
+  };
+  const ledger = new Ledger(path.join(root, 'ledger'), store.onProblem);
   const services: ChatServices = {
     policy,
+    secrets: new Set(['dummy-key']),
     tools: () => tools,
     environment: () => 'Platform: test',
     logError: (error) => errors.push(error),
     connect: async (chat) =>
-      createApi({ key: 'dummy-key', baseUrl: api.url, policy: () => chat.policy, report() {}, firstRetryMs: 1 }),
+      createApi({
+        key: 'dummy-key',
+        baseUrl: api.url,
+        policy: () => chat.policy,
+        report: (request) => ledger.record({ chat: chat.id, entries: chat.log.entries.length, ...request }),
+        firstRetryMs: 1,
+      }),
   };
 
   const rig = {
     api,
     store,
+    ledger,
     services,
     ran,
     problems,

@@ -180,7 +180,7 @@ describe('faults', () => {
   test.each([
     [
       { status: 401, error: { type: 'authentication_error', message: 'Bad dummy-key' } },
-      /key was not accepted: Bad \[key\] \(request req_/,
+      /key was not accepted: Bad \[secret\] \(request req_/,
     ],
     [{ status: 402, error: { type: 'billing_error', message: 'No credit' } }, /Billing.*No credit/],
     [

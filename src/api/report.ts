@@ -1,0 +1,36 @@
+import type { Params } from '../conversation/blocks';
+import { summarizePolicy } from '../policy/explain';
+import type { Policy } from '../policy/policy';
+import type { RequestReport } from './types';
+
+/** Only what governs a server tool is reported. Custom tools are left out: their descriptions are content. */
+const TOOL_FIELDS = new Set([
+  'type',
+  'allowed_callers',
+  'allowed_domains',
+  'blocked_domains',
+  'max_uses',
+  'url_sources',
+]);
+
+export function describeRequest(
+  url: string,
+  init: RequestInit,
+  params: readonly Params[],
+  policy: Policy,
+): RequestReport {
+  const { host, pathname } = new URL(url);
+  const serverTools = [...new Set(params.map(({ tools }) => tools ?? []))]
+    .flat()
+    .filter(({ type }) => type && type !== 'custom')
+    .map((tool) => Object.fromEntries(Object.entries(tool).filter(([field]) => TOOL_FIELDS.has(field))));
+  return {
+    method: init.method ?? 'GET',
+    host,
+    endpoint: pathname,
+    bytes: typeof init.body === 'string' ? Buffer.byteLength(init.body) : 0,
+    models: [...new Set(params.map(({ model }) => model))],
+    serverTools,
+    policy: summarizePolicy(policy),
+  };
+}

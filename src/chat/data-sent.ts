@@ -1,0 +1,75 @@
+import { inputField, isCall } from '../conversation/blocks';
+import type { Entry } from '../conversation/entry';
+import { byteSize, count, oneLine } from '../conversation/text';
+import type { LedgerRecord } from '../store/ledger';
+
+/** The ledger says what left and when; the chat's log says what was in it. This joins the two, as plain text. */
+export function describeDataSent(entries: readonly Entry[], records: readonly LedgerRecord[]): string {
+  const carriers = records.filter((record) => record.refusal === undefined && record.models.length > 0);
+  const nextCarrier = new Map(carriers.map((record, index) => [record, carriers[index + 1]]));
+  let included = 0;
+  const sections = records.map((record, index) => {
+    const lines = requestLines(record, index);
+    if (nextCarrier.has(record)) {
+      const upTo = record.entries ?? included;
+      lines.push(...list('Newly included', newlyIncluded(entries.slice(0, upTo), included)));
+      lines.push(
+        ...list('Server tools used', entries.slice(upTo, nextCarrier.get(record)?.entries).flatMap(serverWork)),
+      );
+      included = upTo;
+    }
+    return lines.join('\n');
+  });
+  const sent = records.filter((record) => record.refusal === undefined);
+  const size = byteSize(sent.reduce((sum, record) => sum + record.bytes, 0));
+  const summary = `${count(sent.length, 'request')} sent, ${size} in all; ${records.length - sent.length} refused.`;
+  const repeats = 'Each request repeats the chat so far. "Newly included" is what it added.';
+  return `${['# Data sent by this chat', `${summary}\n${repeats}`, ...sections].join('\n\n')}\n`;
+}
+
+function requestLines(record: LedgerRecord, index: number): string[] {
+  const tools = record.serverTools.map((tool) => JSON.stringify(tool));
+  const answer = `${record.status ?? 'none'}${record.requestId ? `, request id ${record.requestId}` : ''}`;
+  return [
+    `## ${index + 1}. ${record.method} ${record.host}${record.endpoint}`,
+    `- Time: ${record.time}`,
+    record.refusal === undefined ? `- Answer: ${answer}` : `- Refused, and not sent: ${record.refusal}`,
+    ...record.models.map((model) => `- Model: ${model}`),
+    `- Size: ${byteSize(record.bytes)}`,
+    ...list('Server tools offered', tools),
+  ];
+}
+
+function list(title: string, items: string[]): string[] {
+  return items.length > 0 ? [`- ${title}:`, ...[...new Set(items)].map((item) => `  - ${item}`)] : [];
+}
+
+function newlyIncluded(entries: readonly Entry[], from: number): string[] {
+  const lines: string[] = [];
+  // A result that was rolled back before this request never left the machine.
+  let cutFrom = Infinity;
+  for (let index = entries.length - 1; index >= from; index--) {
+    const entry = entries[index];
+    if (entry?.type === 'rollback') cutFrom = Math.min(cutFrom, entry.from.entry);
+    else if (entry && index < cutFrom) lines.push(...disclosed(entry).reverse());
+  }
+  return lines.reverse();
+}
+
+function disclosed(entry: Entry): string[] {
+  if (entry.type !== 'user' && entry.type !== 'result') return [];
+  const files = (entry.files ?? []).map(({ path }) => `File ${oneLine(path, 500)}`);
+  if (entry.type === 'user') return [`Your message "${oneLine(entry.text, 60)}"`, ...files];
+  if (entry.outcome === 'denied' || entry.outcome === 'skipped') return [];
+  if (entry.detail?.type === 'command') return [`Output of the command ${oneLine(entry.detail.command, 500)}`];
+  return files.length > 0 ? files : [`Result of ${oneLine(entry.title ?? 'a failed call', 500)}`];
+}
+
+function serverWork(entry: Entry): string[] {
+  if (entry.type !== 'response') return [];
+  return entry.content.filter(isCall).flatMap((call) => {
+    if (call.type === 'tool_use') return [];
+    const target = inputField(call, 'query') ?? inputField(call, 'url') ?? inputField(call, 'pattern');
+    return target === undefined ? call.name : `${call.name} ${JSON.stringify(target)}`;
+  });
+}

@@ -1,0 +1,18 @@
+import { domainLabel } from '../policy/explain';
+import { retention } from '../policy/model';
+import type { Policy } from '../policy/policy';
+import { modes } from '../policy/settings';
+import type { PanelSettings } from '../protocol';
+
+export function panelSettings(policy: Policy, hasKey: boolean): PanelSettings {
+  const { model, zeroDataRetention, permissions } = policy;
+  return {
+    hasKey,
+    model,
+    zeroDataRetention,
+    retentionUnknown: zeroDataRetention && retention(model) === 'unknown',
+    domains: domainLabel(policy),
+    mode: permissions.mode,
+    modes: modes.slice(0, modes.indexOf(permissions.maxMode) + 1),
+  };
+}

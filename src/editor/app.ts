@@ -1,0 +1,18 @@
+import type * as vscode from 'vscode';
+import type { ChatServices } from '../chat/services';
+import type { Ledger } from '../store/ledger';
+import type { ApiKeys } from './api-keys';
+import type { CurrentChat } from './current-chat';
+import type { PolicySource } from './policy-source';
+import type { Reports } from './reports';
+
+/** The long-lived parts of one window, as commands and the panel's actions see them. */
+export interface App {
+  context: vscode.ExtensionContext;
+  policies: PolicySource;
+  keys: ApiKeys;
+  ledger: Ledger;
+  reports: Reports;
+  services: ChatServices;
+  current: CurrentChat;
+}

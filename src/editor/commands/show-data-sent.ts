@@ -1,0 +1,23 @@
+import { describeDataSent } from '../../chat/data-sent';
+import { dayOf, type LedgerRecord } from '../../store/ledger';
+import type { App } from '../app';
+
+export async function showDataSent({ current, ledger, reports }: App): Promise<void> {
+  const { folder, log } = current.chat;
+  await reports.show('Outrider Data Sent.md', {
+    async text() {
+      const began = log.entries.find((entry) => entry.type === 'user')?.at ?? Date.now();
+      const records: LedgerRecord[] = [];
+      for await (const record of ledger.read(dayOf(began), dayOf(Date.now()))) {
+        const inherited = folder.meta.copiedFrom.some(
+          ({ id, entries }) => id === record.chat && (record.entries ?? 0) < entries,
+        );
+        if (record.chat === folder.id || inherited) records.push(record);
+      }
+      return describeDataSent(log.entries, records);
+    },
+    lenses: () => [
+      { line: 0, command: { title: 'Export the ledger of all chats…', command: 'outrider.exportLedger' } },
+    ],
+  });
+}

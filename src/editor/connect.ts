@@ -1,0 +1,40 @@
+import type * as vscode from 'vscode';
+import type { Connection } from '../api/client';
+import type { Notice } from '../conversation/view-item';
+import type { Policy } from '../policy/policy';
+import type { LedgerRequest } from '../store/ledger';
+import type { App } from './app';
+
+/** Whoever sends: a chat or a batch job. Both of these are asked anew for every request. */
+export interface Sender {
+  policy(): Policy;
+  identity(): Pick<LedgerRequest, 'chat' | 'entries' | 'job'>;
+}
+
+export type Connector = (sender: Sender) => Promise<Connection | Notice>;
+
+export function connector(
+  parts: Pick<App, 'policies' | 'keys' | 'ledger'>,
+  output: vscode.LogOutputChannel,
+): Connector {
+  return async (sender) => {
+    await parts.policies.readFiles();
+    const { baseUrl } = sender.policy();
+    const key = await parts.keys.read(baseUrl);
+    if (key === undefined) return { level: 'error', text: 'Outrider needs an Anthropic API key.', remedy: 'setApiKey' };
+    return {
+      key,
+      baseUrl,
+      policy: () => sender.policy(),
+      report(request) {
+        const name = `${request.method} ${request.host}${request.endpoint}`;
+        const answered = parts.ledger.record({ ...sender.identity(), ...request });
+        if (request.refusal !== undefined) output.warn(`${name} was refused: ${request.refusal}`);
+        return (answer) => {
+          answered(answer);
+          output.info(`${name}: ${answer.status ?? 'no answer'} ${answer.requestId ?? ''}`);
+        };
+      },
+    };
+  };
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { errorText } from '../conversation/text';
+import { parseJson } from './json-file';
+import { errorCode } from './lock';
+
+const LEDGER_FORMAT = 1;
+
+const answerSchema = z.object({ status: z.number().optional(), requestId: z.string().optional() });
+const requestSchema = z.looseObject({
+  format: z.literal(LEDGER_FORMAT),
+  id: z.string(),
+  time: z.string(),
+  chat: z.string().optional(),
+  /** How many entries the chat's log had, which tells what this request carried without repeating any of it. */
+  entries: z.number().optional(),
+  job: z.string().optional(),
+  method: z.string(),
+  host: z.string(),
+  endpoint: z.string(),
+  bytes: z.number(),
+  models: z.array(z.string()),
+  serverTools: z.array(z.record(z.string(), z.unknown())),
+  policy: z.unknown(),
+  refusal: z.string().optional(),
+});
+const lineSchema = z.union([
+  requestSchema,
+  answerSchema.extend({ format: z.literal(LEDGER_FORMAT), answers: z.string() }),
+]);
+
+export type LedgerAnswer = z.infer<typeof answerSchema>;
+export type LedgerRecord = z.infer<typeof requestSchema> & LedgerAnswer;
+export type LedgerRequest = Pick<
+  LedgerRecord,
+  | 'chat'
+  | 'entries'
+  | 'job'
+  | 'method'
+  | 'host'
+  | 'endpoint'
+  | 'bytes'
+  | 'models'
+  | 'serverTools'
+  | 'policy'
+  | 'refusal'
+>;
+
+export const dayOf = (time: Date | number): string => new Date(time).toISOString().slice(0, 10);
+
+/**
+ * Every request and every refusal, with no content and no key, in one file for each UTC day. A request is written
+ * before it leaves and its answer on a line of its own, so a crash hides nothing. Windows share the files: each line
+ * is one append.
+ */
+export class Ledger {
+  #failing = false;
+  #day?: string;
+
+  constructor(
+    private readonly root: string,
+    private readonly onProblem: (message: string) => void,
+  ) {}
+
+  record(request: LedgerRequest): (answer: LedgerAnswer) => void {
+    const now = new Date();
+    const id = randomUUID();
+    this.#append(dayOf(now), { id, time: now.toISOString(), ...request });
+    return (answer) => this.#append(dayOf(now), { answers: id, ...answer });
+  }
+
+  async days(): Promise<string[]> {
+    const names = await fs.promises.readdir(this.root).catch((error: unknown) => {
+      if (errorCode(error) === 'ENOENT') return [];
+      throw error;
+    });
+    return names.flatMap((name) => /^(\d{4}-\d\d-\d\d)\.jsonl$/.exec(name)?.[1] ?? []).sort();
+  }
+
+  /** The records of the days from `first` to `last`, both included, each joined with its answer. */
+  async *read(first: string, last: string): AsyncGenerator<LedgerRecord> {
+    for (const day of (await this.days()).filter((each) => each >= first && each <= last)) {
+      const records = new Map<string, LedgerRecord>();
+      const file = await fs.promises.open(this.#file(day));
+      for await (const text of file.readLines()) {
+        const line = lineSchema.safeParse(parseJson(text)).data;
+        if (line && 'id' in line) records.set(line.id, line);
+        else if (line) Object.assign(records.get(line.answers) ?? {}, answerSchema.parse(line));
+      }
+      yield* records.values();
+    }
+  }
+
+  #file(day: string): string {
+    return path.join(this.root, `${day}.jsonl`);
+  }
+
+  #append(day: string, line: object): void {
+    try {
+      // A fresh start begins on a new line, in case a crash or a full disk left half of one.
+      const fresh = this.#failing || this.#day !== day;
+      if (fresh) fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
+      const text = `${fresh ? '\n' : ''}${JSON.stringify({ format: LEDGER_FORMAT, ...line })}\n`;
+      fs.appendFileSync(this.#file(day), text, { mode: 0o600 });
+      this.#day = day;
+      this.#failing = false;
+    } catch (error) {
+      if (!this.#failing) this.onProblem(`Outrider cannot write its ledger of requests: ${errorText(error)}`);
+      this.#failing = true;
+    }
+  }
+}
