@@ -28,7 +28,8 @@ export async function readMedia(path: PathUse, size: number): Promise<ToolOutput
   const [data, about] = [bytes.toString('base64'), { meta: byteSize(size), files: [{ path: path.shown }] }];
   if (pdf && start.includes('%PDF-')) {
     const source = { type: 'base64', media_type: 'application/pdf', data } as const;
-    return { content: [{ type: 'document', source, title: path.shown }], ...about };
+    // The API wants citations on for every document of a request or for none, and fetched pages have them on.
+    return { content: [{ type: 'document', source, title: path.shown, citations: { enabled: true } }], ...about };
   }
   const type = pdf ? undefined : IMAGES.find(([, signature]) => signature.test(start))?.[0];
   if (!type) throw new Error(`${path.shown} is named like ${kind}, but its content is not one.`);

@@ -3,6 +3,7 @@ import type { PathUse } from '../../policy/effect';
 import { locate, realOrSame } from '../../workspace/paths';
 import type { Root, UnsavedFile } from '../../workspace/workspace';
 
+/** Spares a system call for each open document on each read. A link can change, so a hit is checked afresh. */
 const realPaths = new WeakMap<vscode.TextDocument, string>();
 
 function realPathOf(document: vscode.TextDocument): string {
@@ -19,12 +20,15 @@ function fileDocuments(): vscode.TextDocument[] {
 export function unsavedFiles(): UnsavedFile[] {
   return fileDocuments()
     .filter(({ isDirty }) => isDirty)
-    .map((document) => ({ real: realPathOf(document), text: () => document.getText() }));
+    .map((document) => ({ real: realOrSame(document.uri.fsPath), text: () => document.getText() }));
 }
 
 /** Through links, one file can be open under several names. The one with the user's typing counts. */
 export function openDocument(path: PathUse): vscode.TextDocument | undefined {
-  const documents = fileDocuments().filter((document) => realPathOf(document) === path.real);
+  const documents = fileDocuments().filter(
+    (document) =>
+      (document.isDirty || realPathOf(document) === path.real) && realOrSame(document.uri.fsPath) === path.real,
+  );
   return documents.find(({ isDirty }) => isDirty) ?? documents[0];
 }
 

@@ -26,13 +26,18 @@ export async function editFile(uri: vscode.Uri, path: PathUse, before: string, e
   if (textOf(document) !== before || !(await apply(document, edits)))
     throw new Error(`${path.shown} is read-only, or changed just as it was being edited. Nothing was changed.`);
   const edited = textOf(document);
-  // With auto save on, save() may find its work done and answer false.
-  if ((await document.save()) || !document.isDirty) return textOf(document);
+  // save() also answers false when auto save was quicker. isDirty cannot tell, as a read-only file never turns dirty.
+  if ((await document.save()) || (await isOnDisk(document))) return textOf(document);
 
   const undone = textOf(document) === edited && (await apply(document, rangeEdits(edited, before)));
   const cause = wasDirty ? 'has unsaved changes and may have changed on disk too' : 'may be read-only or locked';
   const state = undone ? 'The edit was taken back.' : 'The edit is in the editor, but not on disk.';
   throw new Error(`VS Code could not save ${path.shown}, which ${cause}. ${state}`);
+}
+
+async function isOnDisk(document: vscode.TextDocument): Promise<boolean> {
+  const bytes = await vscode.workspace.fs.readFile(document.uri);
+  return withLf(await vscode.workspace.decode(bytes, { encoding: document.encoding })) === textOf(document);
 }
 
 async function apply(document: vscode.TextDocument, edits: RangeEdit[]): Promise<boolean> {

@@ -15,7 +15,7 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
   const roots = () => (known ??= currentRoots());
   const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(() => (known = undefined));
 
-  return {
+  const workspace: Workspace = {
     ripgrep: path.join(extensionPath, 'dist', 'bin', windows ? 'rg.exe' : 'rg'),
     grammars: path.join(extensionPath, 'dist', 'grammars'),
     roots,
@@ -36,11 +36,8 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     create: (file, text) => createFile(uriOf(roots(), file), file, text),
     edit: (file, before, edits) => editFile(uriOf(roots(), file), file, before, edits),
     showCommand: (command, interrupt) => terminal.show(command, interrupt),
-    dispose() {
-      folderChanges.dispose();
-      terminal.dispose();
-    },
   };
+  return Object.assign(vscode.Disposable.from(folderChanges, terminal), workspace);
 }
 
 function currentRoots(): Root[] {

@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, test, vi } from 'vitest';
+import { Capture } from '../../../src/tools/command-output';
+import { diskWorkspace } from '../workspace/disk-workspace';
+import { caller } from './caller';
+
+/** A process that nobody has waited for yet is listed, but has ended. */
+const isRunning = (pid: string) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString());
+
+function captured(...chunks: string[]) {
+  const capture = new Capture();
+  for (const chunk of chunks) capture.add(chunk);
+  return capture.finish();
+}
+
+test('colour codes go, and a progress bar leaves its last state', () => {
+  expect(captured('\x1b[3', '1mred\x1b[0m\r\n10%\r', '100%\r\n')).toBe('red\n100%');
+});
+
+test.each([20_000, 400_000])('a cap on %i emoji splits none', (amount) => {
+  const text = captured('a', ...Array(amount / 1000).fill('😀'.repeat(1000)), 'z');
+  expect(text).toMatch(/^a(😀)+\n\[[\d,]+ characters left out.*\n(😀)+z$/u);
+});
+
+describe.skipIf(process.platform === 'win32')('run_command', () => {
+  test('runs in the given folder and reports a failure with its code', async () => {
+    const output = await caller(diskWorkspace({ 'sub/a': '' })).call('run_command', {
+      command: 'ls >&2; exit 3',
+      cwd: 'sub',
+    });
+    expect(output).toMatchObject({ text: 'a\n[Exit code 3]', isError: true, detail: { cwd: 'sub', exitCode: 3 } });
+  });
+
+  test('a timeout returns the output so far', async () => {
+    const output = await caller(diskWorkspace()).call('run_command', {
+      command: 'echo a; sleep 99',
+      timeout_seconds: 1,
+    });
+    expect(output).toMatchObject({ text: expect.stringMatching(/^a\n\[Timed out/), isError: true, meta: 'timed out' });
+  });
+
+  test('Stop ends children that ignore the signal or have left the group', async () => {
+    const tools = caller(diskWorkspace());
+    const running = tools.call('run_command', {
+      command: `(trap '' TERM; sleep 99) & echo $!; set -m; sleep 99 & echo $!; wait`,
+    });
+    await vi.waitUntil(() => tools.progress.join('').match(/\d+\n/g)?.length === 2, 10_000);
+    const pids = tools.progress.join('').match(/\d+/g)!;
+    expect(pids.filter(isRunning)).toEqual(pids);
+    tools.stop();
+    expect((await running).text).toContain(`${pids.join('\n')}\n`);
+    await vi.waitUntil(() => !pids.some(isRunning), 10_000);
+  });
+
+  test('a child that keeps the output open does not keep the call open', async () => {
+    const output = await caller(diskWorkspace()).text('run_command', { command: 'sleep 99 & echo $!' });
+    expect(output).toContain('Exit code 0. It left processes running');
+    await vi.waitUntil(() => !isRunning(output.split('\n')[0]!), 10_000);
+  });
+
+  test('a missing shell or folder is named', async () => {
+    const tools = caller(Object.assign(diskWorkspace(), { shell: () => '/no/such/zsh' }));
+    await expect(tools.call('run_command', { command: 'ls' })).rejects.toThrow('/no/such/zsh did not start');
+    await expect(tools.call('run_command', { command: 'ls', cwd: 'gone' })).rejects.toThrow('no folder gone');
+  });
+});
