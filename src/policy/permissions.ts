@@ -1,3 +1,4 @@
+import picomatch from 'picomatch';
 import { isAllowedBy, isDeniedBy, prefixOf, runsShell } from './command-rules';
 import type { Effect, PathUse } from './effect';
 import { unavailable } from './features';
@@ -56,8 +57,21 @@ function decideCommand({ parsed, cwd }: Extract<Effect, { kind: 'command' }>, po
   return suffices ? { verdict: 'ask', prefix } : { verdict: 'ask' };
 }
 
+/** Whether `allowTools` covers an MCP tool. A leading `!` is not a negation, which would allow every other tool. */
+export const allowsTool = (name: string, policy: Policy): boolean =>
+  policy.permissions.allowTools.some((glob) => glob !== '' && picomatch.isMatch(name, glob, { nonegate: true }));
+
+function decideMcp({ tool, readOnly }: Extract<Effect, { kind: 'mcp' }>, policy: Policy): Decision {
+  const reason = unavailable('mcpServers', policy);
+  if (reason) return { verdict: 'deny', reason };
+  if (policy.permissions.mode === 'plan' && !readOnly)
+    return { verdict: 'deny', reason: `${tool} does not declare itself read-only, and Plan mode only reads.` };
+  return { verdict: allowsTool(tool, policy) ? 'allow' : 'ask' };
+}
+
 export function decide(effect: Effect, policy: Policy): Decision {
   if (effect.kind === 'read') return decidePlace(effect.paths, policy) ?? { verdict: 'allow' };
+  if (effect.kind === 'mcp') return decideMcp(effect, policy);
   const reason = unavailable(effect.kind === 'edit' ? 'edits' : 'commands', policy);
   if (reason) return { verdict: 'deny', reason };
   return effect.kind === 'edit' ? decideEdit(effect.paths, policy) : decideCommand(effect, policy);

@@ -1,0 +1,131 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
+import * as z from 'zod';
+import { serverSlug } from './names';
+
+/** A file's text, or the user's setting. */
+export type Source = {
+  label: string;
+  /** What `${workspaceFolder}` stands for. */
+  folder?: string;
+} & ({ file: string; text: string } | { file: string; unreadable: string } | { servers: unknown });
+
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
+const filled = z.string().trim().min(1, 'it is empty');
+/** `null` unsets a variable. */
+const variables = z.record(z.string(), scalar.nullable()).nullish();
+
+const stdio = z.object({
+  command: filled,
+  args: z.array(scalar).nullish(),
+  env: variables,
+  cwd: z.string().nullish(),
+  envFile: z.string().nullish(),
+});
+const http = z.object({ url: filled, headers: variables });
+const input = z.object({
+  id: z.string(),
+  type: z.string().optional(),
+  description: z.string().optional(),
+  default: scalar.optional(),
+  password: z.boolean().optional(),
+  options: z.array(z.union([scalar, z.object({ value: scalar }).transform(({ value }) => value)])).optional(),
+});
+const anyObject = z.record(z.string(), z.unknown());
+
+export type Definition = z.output<typeof stdio> | z.output<typeof http>;
+export type Input = z.output<typeof input>;
+
+export interface Configured {
+  name: string;
+  source: Source;
+  definition: Definition;
+  inputs: Input[];
+}
+export type Entry = Configured | { name: string; state: 'failed' | 'off'; detail: string };
+
+function readServer(name: string, value: unknown, source: Source, inputs: Input[], place: string): Entry {
+  const failed = (why: string): Entry => ({ name, state: 'failed', detail: `${place}: ${why}` });
+  const { data: fields } = anyObject.safeParse(value);
+  if (!fields) return failed('a server must be an object with a "command" or a "url".');
+  if (fields.disabled === true || fields.enabled === false)
+    return { name, state: 'off', detail: `It is disabled in ${source.label}.` };
+  if (fields.command === undefined && fields.url === undefined) return failed('it needs a "command" or a "url".');
+  if (!fields.type && fields.command && fields.url) return failed('it has a "command" and a "url". Remove one.');
+
+  const guessed = fields.url ? 'http' : 'stdio';
+  const type = typeof fields.type === 'string' ? fields.type.trim().toLowerCase() || guessed : guessed;
+  const schema = type === 'stdio' ? stdio : /^(streamable[-_]?)?http$/.test(type) ? http : undefined;
+  if (!schema) return failed(`the type "${type}" is not supported. Use "stdio", or "http" for streamable HTTP.`);
+  const parsed = schema.safeParse(fields);
+  if (parsed.success) return { name, source, definition: parsed.data, inputs };
+  const issues = parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" is not valid (${message})`);
+  return failed(`${issues.join('; ')}.`);
+}
+
+function readFile(source: Source, saved: string): Entry[] {
+  const text = saved.replace(/^\uFEFF/, '');
+  const place = (at: { offset: number }) =>
+    `${source.label}, line ${text.slice(0, at.offset).split(/\r\n?|\n/).length}`;
+  const broken = (at: { offset: number }, why: string): Entry[] => [
+    { name: source.label, state: 'failed', detail: `${place(at)}: ${why}` },
+  ];
+  if (text.includes('\0')) return broken({ offset: 0 }, 'the file is not UTF-8. Save it with that encoding.');
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) return broken(error, `the JSON is not valid (${printParseErrorCode(error.error)}).`);
+  if (!root) return [];
+  if (root.type !== 'object') return broken(root, 'the file must hold an object with "servers" or "mcpServers".');
+
+  const properties = (node: Node) =>
+    (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+      key && value ? [{ key: String(key.value), value }] : [],
+    );
+  const top = properties(root);
+  const lists = top.filter(({ key }) => key === 'servers' || key === 'mcpServers');
+  const stray = top.find(({ key }) => key !== 'inputs' && key !== '$schema');
+  if (lists.length === 0 && stray) return broken(stray.value, 'servers belong under "servers" or "mcpServers".');
+
+  const declared = findNodeAtLocation(root, ['inputs'])?.children ?? [];
+  const inputs = declared.flatMap((node) => input.safeParse(getNodeValue(node)).data ?? []);
+  return lists.flatMap(({ key, value }) => {
+    if (value.type !== 'object') return broken(value, `"${key}" must be an object that maps names to servers.`);
+    return properties(value).map((server) =>
+      readServer(server.key, getNodeValue(server.value), source, inputs, place(server.value)),
+    );
+  });
+}
+
+function readSource(source: Source): Entry[] {
+  const failed = (why: string): Entry[] => [{ name: source.label, state: 'failed', detail: `${source.label} ${why}` }];
+  if ('unreadable' in source) return failed(`cannot be read: ${source.unreadable}`);
+  if ('text' in source) return readFile(source, source.text);
+  const { data: servers } = anyObject.safeParse(source.servers);
+  if (!servers) return failed('must be an object that maps names to servers.');
+  return Object.entries(servers).map(([name, value]) => readServer(name, value, source, [], source.label));
+}
+
+/** Every server under a name of its own. Earlier sources keep theirs, so a workspace cannot take the user's. */
+export function readSources(sources: readonly Source[]): Entry[] {
+  const entries = new Map<string, Entry>();
+  const seen = new Set<string>();
+  for (const entry of sources.flatMap(readSource)) {
+    if ('definition' in entry) {
+      // Projects repeat their servers in both files, for different editors.
+      const identity = JSON.stringify([entry.name, 'file' in entry.source, entry.source.folder, entry.definition]);
+      if (seen.has(identity)) continue;
+      seen.add(identity);
+    }
+    let { name } = entry;
+    for (let count = 2; entries.has(serverSlug(name)); count++) name = `${entry.name}-${count}`;
+    entries.set(serverSlug(name), { ...entry, name });
+  }
+  return [...entries.values()];
+}

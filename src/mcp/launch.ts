@@ -1,0 +1,136 @@
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Configured, Definition, Input } from './config';
+
+export type Launch =
+  | { command: string; args: string[]; cwd: string; env: Record<string, string> }
+  | { url: URL; headers: Record<string, string> };
+
+export interface Surroundings {
+  /** The variables that a server may inherit or name. */
+  environment: NodeJS.ProcessEnv;
+  /** The Anthropic keys that this window knows. */
+  apiKeys(): string[];
+}
+
+const VARIABLE = /\$\{([^{}]*(?:\$\{[^{}]*\}[^{}]*)*)\}/g;
+const KEY_VARIABLE = /^ANTHROPIC_.*(KEY|TOKEN)$/i;
+const KEY_REFUSAL = 'and Outrider gives no Anthropic key to a server.';
+
+export const holdsApiKey = (text: string, around: Surroundings): boolean =>
+  /sk-ant-[\w-]{8}/.test(text) || around.apiKeys().some((key) => text.includes(key));
+
+/** The inputs that a server uses. One that is not declared counts as a secret. */
+export function inputsOf({ definition, inputs }: Configured): Input[] {
+  const ids = [...JSON.stringify(definition).matchAll(/\$\{input:([^{}]+)\}/g)].map(([, id = '']) => id);
+  return [...new Set(ids)].map((id) => inputs.find((input) => input.id === id) ?? { id, password: true });
+}
+
+function expander({ source }: Configured, around: Surroundings, answers: ReadonlyMap<string, string>) {
+  const folder = () => {
+    if (source.folder === undefined) throw new Error('It uses ${workspaceFolder}, and no folder is open.');
+    return source.folder;
+  };
+  const lookUp = (whole: string, name: string): string => {
+    if (name === 'workspaceFolder' || name === 'workspaceRoot') return folder();
+    if (name === 'workspaceFolderBasename') return path.basename(folder());
+    if (name === 'userHome') return os.homedir();
+    if (name === 'pathSeparator' || name === '/') return path.sep;
+    const answer = name.startsWith('input:') ? answers.get(name.slice('input:'.length)) : undefined;
+    if (answer !== undefined) return answer;
+
+    const [, prefixed, variable, fallback] = /^(env:)?([\w()]+)(?::-(.*))?$/s.exec(name) ?? [];
+    if (variable === undefined) throw new Error(`It uses ${whole}, which Outrider cannot fill in there.`);
+    if (/^ANTHROPIC_/i.test(variable)) throw new Error(`It uses ${whole}, ${KEY_REFUSAL}`);
+    const spelled = (own: string) => process.platform === 'win32' && own.toUpperCase() === variable.toUpperCase();
+    const value = around.environment[Object.keys(around.environment).find(spelled) ?? variable];
+    if (fallback !== undefined && !value) return expand(fallback);
+    // In VS Code's own files, an unset `${env:X}` is empty.
+    if (value === undefined && !prefixed) throw new Error(`It uses ${whole}, and ${variable} is not set.`);
+    return value ?? '';
+  };
+  const expand = (text: string): string => text.replace(VARIABLE, lookUp);
+  return expand;
+}
+
+/** A user's own server starts at home, where no repository can supply its packages or settings. */
+const baseOf = ({ source }: Configured) => ('file' in source ? source.folder : undefined) ?? os.homedir();
+const fromHome = (text: string) => text.replace(/^~(?=$|[\\/])/, () => os.homedir());
+
+/** The variables of a server's `envFile`. A project's `.env` often holds the Anthropic key, which is left out. */
+export async function readEnvFile(server: Configured, around: Surroundings): Promise<Record<string, string>> {
+  const { definition } = server;
+  if (!('command' in definition) || !definition.envFile) return {};
+  const file = path.resolve(baseOf(server), fromHome(expander(server, around, new Map())(definition.envFile)));
+  if (!(await fs.stat(file).catch(() => undefined))?.isFile()) throw new Error(`Its envFile ${file} is not a file.`);
+  return withoutKeys(parseEnv(new TextDecoder().decode(await fs.readFile(file))), around);
+}
+
+function withoutKeys(variables: object, around: Surroundings): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(variables).filter(
+      ([name, value]) => typeof value === 'string' && !KEY_VARIABLE.test(name) && !holdsApiKey(value, around),
+    ),
+  );
+}
+
+export function launchOf(
+  server: Configured,
+  around: Surroundings,
+  answers: ReadonlyMap<string, string>,
+  fromFile: Record<string, string>,
+): Launch {
+  const { definition } = server;
+  const expand = expander(server, around, answers);
+  const fill = (what: string, text: string) => {
+    const value = expand(text);
+    if (holdsApiKey(value, around) || (value !== '' && KEY_VARIABLE.test(what)))
+      throw new Error(`Its ${what} holds a key, ${KEY_REFUSAL}`);
+    return value;
+  };
+  const fillAll = (values: Record<string, string | null>) =>
+    Object.fromEntries(
+      Object.entries(values).flatMap(([name, text]) => (text === null ? [] : [[name, fill(name, text)]])),
+    );
+
+  if ('url' in definition) {
+    const address = fill('URL', definition.url);
+    if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
+      throw new Error(`Its URL "${definition.url}" is not a valid http:// or https:// address.`);
+    return { url: new URL(address), headers: fillAll(definition.headers ?? {}) };
+  }
+  const own = definition.env ?? {};
+  const inherited = Object.entries({ ...withoutKeys(around.environment, around), ...fromFile });
+  return {
+    command: fromHome(fill('command', definition.command)),
+    args: (definition.args ?? []).map((text) => fill('argument list', text)),
+    cwd: path.resolve(baseOf(server), fromHome(fill('cwd', definition.cwd ?? '.'))),
+    env: { ...Object.fromEntries(inherited.filter(([name]) => !Object.hasOwn(own, name))), ...fillAll(own) },
+  };
+}
+
+/** Quotes anything but a plain word, and spells out characters that could hide or reorder what stands beside them. */
+export function visible(text: string): string {
+  if (/^[\w@%+=:,./${}~-]+$/.test(text)) return text;
+  const spelled = (character: string) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`;
+  return JSON.stringify(text).replace(/(?! )[\p{C}\p{Z}]/gu, spelled);
+}
+
+/** What the user is asked to accept. Variables stay as written: they show what is passed, and reveal no secret. */
+export function describe(definition: Definition, fromFile: Record<string, string>): string {
+  const pairs = (title: string, values: Record<string, string | null>) =>
+    Object.entries(values).map(
+      ([name, text]) => `${title}: ${visible(name)} = ${text === null ? '(unset)' : visible(text)}`,
+    );
+  if ('url' in definition)
+    return [`URL: ${visible(definition.url)}`, ...pairs('Header', definition.headers ?? {})].join('\n');
+  const { command, args, cwd, env, envFile } = definition;
+  return [
+    `Command: ${[command, ...(args ?? [])].map(visible).join(' ')}`,
+    ...(cwd ? [`Folder: ${visible(cwd)}`] : []),
+    ...pairs('Environment', env ?? {}),
+    ...(envFile ? [`Environment from ${visible(envFile)}: ${Object.keys(fromFile).map(visible).join(', ')}`] : []),
+  ].join('\n');
+}
