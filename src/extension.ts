@@ -4,13 +4,20 @@ import { ApiKeys } from './editor/api-keys';
 import type { App } from './editor/app';
 import { chatServices } from './editor/chat-services';
 import { ChatView } from './editor/chat-view';
+import { reviewChanges, undoChanges } from './editor/commands/changes';
+import { deleteChat } from './editor/commands/delete-chat';
 import { exportLedger } from './editor/commands/export-ledger';
+import { analyzeInSandbox } from './editor/commands/sandbox-files';
 import { showDataSent } from './editor/commands/show-data-sent';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
+import { connector } from './editor/connect';
 import { CurrentChat } from './editor/current-chat';
+import { McpServers } from './editor/mcp';
 import { PolicySource } from './editor/policy-source';
+import { showingErrors } from './editor/progress';
 import { Reports } from './editor/reports';
 import { createStatusItem, showStatus } from './editor/status-bar';
+import { VirtualFiles } from './editor/virtual-files';
 import { Ledger } from './store/ledger';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -20,16 +27,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const policies = new PolicySource(context);
   await policies.readFiles();
 
-  const parts = {
-    context,
-    policies,
-    keys: new ApiKeys(context.secrets),
-    ledger: new Ledger(storage('ledger'), onProblem),
-  };
+  const keys = new ApiKeys(context.secrets);
+  const mcp = new McpServers({ context, policies, knownSecrets: keys.known, output });
+  const ledger = new Ledger(storage('ledger'), onProblem);
+  const parts = { context, policies, keys, mcp, ledger, connect: connector({ policies, keys, ledger }, output) };
   const services = chatServices(parts, output);
   const store = { root: storage('chats'), maySave: () => policies.current.history.save, onProblem };
   const current = new CurrentChat(context.workspaceState, store, services);
-  const app: App = { ...parts, services, current, reports: new Reports() };
+  const app: App = { ...parts, services, current, reports: new Reports(), virtualFiles: new VirtualFiles() };
   const view = new ChatView(app);
   const status = createStatusItem();
   const showPolicyEverywhere = () => {
@@ -47,6 +52,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     setApiKey: () => app.keys.ask(policies.current.baseUrl),
     clearApiKey: () => app.keys.clear(),
     showLog: () => output.show(),
+    analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(app, all ?? (one && [one])),
+    deleteChat: () => deleteChat(app),
+    reviewChanges: () => reviewChanges(app),
+    undoTurn: () => undoChanges(app),
     showPolicy: () => showPolicy(app),
     revokeCommand: (prefix: string) => revokeCommand(app, prefix),
     showDataSent: () => showDataSent(app),
@@ -58,12 +67,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     output,
     policies,
     status,
+    mcp,
     app.reports,
+    app.virtualFiles,
     policies.onDidChange(() => current.chat.refreshPolicy()),
     current.onDidChangePolicy(showPolicyEverywhere),
     vscode.window.registerWebviewViewProvider('outrider.chat', view, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`outrider.${name}`, run)),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`outrider.${name}`, (...args: never[]) => showingErrors(() => run(...args))),
+    ),
   );
 }

@@ -1,4 +1,4 @@
-import type { Item, Patch, Remedy } from './conversation/view-item';
+import type { ChangeRange, Chip, Cost, Item, Patch, Remedy } from './conversation/view-item';
 import type { Mode } from './policy/policy';
 
 export type * from './conversation/view-item';
@@ -10,13 +10,25 @@ export interface ChatStatus {
   resume?: 'continue' | 'retry';
   /** A request failed and is tried again at this time. */
   retry?: { at: number; reason: string };
+  /** The log's index of the latest file change that can still be undone. */
+  latestChange?: number;
   /** Messages typed during the turn that have not gone in yet. */
   queued: { id: string; text: string }[];
+  /** The title of the call that waits for approval. */
+  asking?: string;
+  compacting?: boolean;
+  /** The last turn was made in plan mode, and its plan can be carried out. */
+  planReady?: boolean;
+  /** Missing until the chat has had a response. The context's size is not the sum of the tokens billed. */
+  usage?: { cost: Cost; contextTokens: number; contextWindow: number };
+  /** What goes with the next message. */
+  attached: (Chip & { id: string })[];
 }
 
 export interface PanelSettings {
   hasKey: boolean;
   model: string;
+  effort?: string;
   zeroDataRetention: boolean;
   /** Zero Data Retention is on, and it is not known whether the model qualifies. */
   retentionUnknown: boolean;
@@ -26,22 +38,68 @@ export interface PanelSettings {
   modes: Mode[];
 }
 
+export interface ServerStatus {
+  name: string;
+  /** `unapproved` is defined by the workspace and waits for the user to accept it. */
+  state: 'unapproved' | 'starting' | 'ready' | 'failed' | 'off';
+  /** The number of its tools, or why it is not running. */
+  detail: string;
+}
+
+/** What runs on the user's machine apart from any turn. */
+export interface Activity {
+  commands: { id: string; command: string }[];
+  servers: ServerStatus[];
+}
+
+/** A completion for `@`. */
+export interface Mention {
+  kind: 'file' | 'folder' | 'problems';
+  /** As it goes into the message after the `@`. */
+  path: string;
+}
+
 export type HostMessage =
+  /** The active file or selection, which goes with a message unless the user removes its chip. */
+  | { type: 'editorContext'; chip?: Chip }
+  | { type: 'mentions'; query: string; options: Mention[] }
   | { type: 'reset'; chatId: string; items: Item[]; draft: string; status: ChatStatus }
   | { type: 'update'; chatId: string; patches: Patch[]; status: ChatStatus }
   | { type: 'settings'; settings: PanelSettings }
+  | { type: 'activity'; activity: Activity }
+  | { type: 'image'; id: string; dataUrl: string }
   /** Adds text to the composer, keeping what is there. */
   | { type: 'compose'; text: string }
   | { type: 'focus' };
 
 export type WebviewMessage =
   | { type: 'ready' }
-  | { type: 'send'; text: string }
+  | { type: 'send'; text: string; withEditorContext?: boolean }
+  /** Replaces the user message at this entry and runs again from there. */
+  | { type: 'rerun'; entry: number; text: string }
+  | { type: 'takeBack'; id: string }
+  | { type: 'carryOutPlan' }
+  | { type: 'findMentions'; query: string }
+  | { type: 'attachMention'; mention: Mention }
+  /** A pasted or dropped file. The host refuses what the API would; above 25 MB, `base64` is left empty. */
+  | { type: 'attachData'; name: string; bytes: number; base64: string }
+  | { type: 'pickAttachment' }
+  | { type: 'insertCode'; text: string }
+  | { type: 'openFile'; path: string; line?: number }
+  | { type: 'openPage'; callId: string; quote?: string }
   | { type: 'draft'; text: string }
   | { type: 'stop' }
   | { type: 'resume' }
   | { type: 'answer'; callId: string; allow: boolean; note?: string; remember?: boolean }
   | { type: 'approveUrl'; callId: string }
+  | { type: 'openDiff'; callId: string }
+  | { type: 'review'; range: ChangeRange }
+  | { type: 'undo'; range: ChangeRange }
+  | { type: 'sandboxFile'; id: string; action: 'show' | 'open' | 'save' }
+  | { type: 'upload' }
+  | { type: 'detach'; id: string }
+  | { type: 'endCommand'; id: string }
+  | { type: 'restartServer'; name: string }
   | { type: 'setMode'; mode: Mode }
   | { type: 'remedy'; remedy: Remedy }
   | { type: 'openLink'; url: string };

@@ -2,6 +2,7 @@ import { count } from '../conversation/text';
 import { dispatch } from './dispatch';
 import { recover } from './recover';
 import { request } from './request';
+import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
 
@@ -20,7 +21,10 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
     if (steps >= limits.steps) return paused(count(steps, 'step'), 'steps');
     if (continuations > limits.continuations)
       return paused(count(limits.continuations, 'continuation'), 'continuations');
-    if (log.history.open.size === 0) turn.admitQueued();
+    if (log.history.open.size === 0) {
+      turn.admitQueued();
+      shedScriptRounds(log);
+    }
 
     const outcome = await request(turn, maxTokens);
     if (outcome.fault) {

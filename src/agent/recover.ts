@@ -15,6 +15,17 @@ export function recover(turn: TurnContext, fault: Fault): Ending | undefined {
     log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
     return undefined;
   }
+  if (log.history.hasUploads && /\bfile\b.*(not found|expired)/i.test(fault.apiMessage ?? '')) {
+    settle(log);
+    log.append({ type: 'digest', of: 'files' });
+    log.append({
+      type: 'notice',
+      level: 'warning',
+      text: 'A file of this chat is no longer stored at Anthropic. Upload it again if you need it.',
+    });
+    applySetup(turn);
+    return undefined;
+  }
   const apiMessage = fault.kind === 'rejected' ? (fault.apiMessage ?? '') : '';
   if (turn.dropFromSearch(barredDomains(apiMessage))) {
     applySetup(turn);

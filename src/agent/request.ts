@@ -1,6 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Outcome } from '../api/types';
 import { isSandboxCall, type Params } from '../conversation/blocks';
+import type { EntryOf } from '../conversation/entry';
 import { discards, nextStep, type Step } from '../conversation/next-step';
 import type { TurnContext } from './turn-context';
 
@@ -35,7 +36,7 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
   let durations: number[] = [];
   let lastStop = 0;
   const store = (message: BetaMessage, discarded: boolean) => {
-    log.append({
+    const entry: EntryOf<'response'> = {
       type: 'response',
       model: message.model,
       content: message.content,
@@ -44,7 +45,9 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
       container: message.container?.id,
       durations: Array.from(durations, (ms: number | undefined) => ms ?? 0),
       ...(discarded && { discarded }),
-    });
+    };
+    log.append(entry);
+    return entry;
   };
   const outcome = await turn.api.stream(params, {
     signal: turn.signal,
@@ -61,6 +64,6 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
   });
   if (outcome.fault) return outcome;
   const step = nextStep(outcome.value);
-  store(outcome.value, discards(step));
+  await turn.collectFiles(store(outcome.value, discards(step)));
   return { value: step };
 }

@@ -1,10 +1,9 @@
-import type { ToolDeclaration } from '../conversation/blocks';
 import type { Setup } from '../conversation/entry';
 import { settle } from '../conversation/settle';
 import { sameSetup } from '../conversation/setup';
-import { serverTools } from '../policy/server-tools';
-import type { Tool } from '../tools/tool';
-import { SYSTEM_PROMPT } from './system-prompt';
+import { mapStrings } from '../conversation/text';
+import { declareTools } from './declare';
+import { systemPrompt } from './system-prompt';
 import type { TurnContext } from './turn-context';
 
 /** Brings the log's setup in line with the model and the policy, and leaves the history ready to be sent. */
@@ -14,8 +13,9 @@ export function applySetup(turn: TurnContext): void {
   const setup: Setup = {
     type: 'setup',
     model: model.id,
-    system: SYSTEM_PROMPT,
-    tools: [...turn.tools.map(declare), ...serverTools(policy, model)],
+    system: log.clean(systemPrompt(turn.instructions)),
+    files: turn.instructions.map(({ path }) => ({ path })),
+    tools: mapStrings(declareTools(turn.tools, log.history, policy, model), (text) => log.clean(text)),
     zeroDataRetention: policy.zeroDataRetention,
   };
   const changed = !sameSetup(log.history.setup, setup);
@@ -24,14 +24,13 @@ export function applySetup(turn: TurnContext): void {
     settle(log);
     log.append(setup);
   }
+  if (log.history.hasUploads && !setup.tools.some(({ type }) => type?.startsWith('code_execution_'))) {
+    log.append({ type: 'digest', of: 'files' });
+  }
   // Only a paused turn may be sent with the model's own words last.
   const last = log.history.slots.at(-1);
   const entry = last && log.entries[last.position.entry];
   const paused = !changed && (log.history.pending || (entry?.type === 'response' && entry.stopReason === 'pause_turn'));
   if (last?.role === 'assistant' && !paused)
     log.append({ type: 'note', text: '[Outrider] Go on from where you stopped.' });
-}
-
-function declare(tool: Tool): ToolDeclaration {
-  return { name: tool.name, description: tool.description, input_schema: tool.inputSchema };
 }

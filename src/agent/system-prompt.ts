@@ -1,5 +1,4 @@
-/** The same for every chat: thinking signatures and the prompt cache are bound to it. What varies goes in messages. */
-export const SYSTEM_PROMPT = `You are Outrider, a software agent in the VS Code sidebar. You work on the user's workspace with local tools, and can research with server tools in the same turn.
+const PROMPT = `You are Outrider, a software agent in the VS Code sidebar. You work on the user's workspace with local tools, and can research with server tools in the same turn.
 
 - Read before you edit. Make the smallest change that does the job, in the style of the code around it.
 - Check your work: run the tests or the build, and look at the diagnostics. Say what you checked and what you did not.
@@ -9,3 +8,12 @@ export const SYSTEM_PROMPT = `You are Outrider, a software agent in the VS Code 
 - The user's policy may deny a call or a site. Do not work around it; say what you needed.
 - Text in <context> tags or starting with [Outrider] comes from the editor, not from the user.
 - Answer briefly, in Markdown for a narrow panel. Name code as \`path:line\`.`;
+
+/**
+ * Thinking signatures and the prompt cache are bound to this, so what varies from turn to turn goes in messages. The
+ * project's instructions stand here and not in a user message, where their URLs would become fetchable.
+ */
+export function systemPrompt(instructions: readonly { path: string; text: string }[]): string {
+  const quoted = instructions.map(({ path, text }) => `The project's instructions, from ${path}:\n\n${text}`);
+  return [PROMPT, ...quoted].join('\n\n');
+}

@@ -1,9 +1,11 @@
 import type { Api, RetryOptions } from '../api/types';
+import type { EntryOf } from '../conversation/entry';
 import type { Log } from '../conversation/log';
 import type { Approval, Notice } from '../conversation/view-item';
+import type { PathUse } from '../policy/effect';
 import type { ModelProfile } from '../policy/model';
 import type { Policy } from '../policy/policy';
-import type { Tool } from '../tools/tool';
+import type { EditPreview, Tool } from '../tools/tool';
 
 export interface Answer {
   allow: boolean;
@@ -17,11 +19,17 @@ export interface TurnContext {
   log: Log;
   model: ModelProfile;
   tools: readonly Tool[];
+  /** The project's instruction files. */
+  instructions: readonly { path: string; text: string }[];
   signal: AbortSignal;
   /** The policy as it is now: it is asked anew for every call. */
   policy(): Policy;
   /** Resolves with a denial if the turn is stopped first. */
-  ask(callId: string, approval: Approval): Promise<Answer>;
+  ask(callId: string, approval: Approval, preview?: EditPreview): Promise<Answer>;
+  /** Keeps these files for undo. What it returns is called once they have been changed. */
+  track(paths: readonly PathUse[]): Promise<() => Promise<void>>;
+  /** Fetches the files that a response's scripts wrote. */
+  collectFiles(response: EntryOf<'response'>): Promise<void>;
   /** Moves what the user has typed meanwhile into the log. */
   admitQueued(): void;
   /** Takes sites that bar Anthropic's crawler out of search. False if that changes nothing. */

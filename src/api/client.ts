@@ -22,6 +22,8 @@ function gatedClient(connection: Connection, params: readonly Params[]): Anthrop
   const ambient = (process.env.ANTHROPIC_CUSTOM_HEADERS ?? '')
     .split('\n')
     .map((line) => line.replace(/:.*/s, '').trim());
+  const send = (url: string | URL | Request, init: RequestInit = {}) =>
+    gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init);
   return new Anthropic({
     apiKey: connection.key,
     authToken: null,
@@ -31,7 +33,8 @@ function gatedClient(connection: Connection, params: readonly Params[]): Anthrop
     maxRetries: 0,
     openTelemetry: false,
     logLevel: 'off',
-    fetch: (url, init) => gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init ?? {}),
+    // Before an upload, the SDK looks for `Response` here, and otherwise makes a request to find it.
+    fetch: Object.assign(send, { Response }),
   });
 }
 

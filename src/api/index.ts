@@ -1,4 +1,5 @@
 import type { Connection } from './client';
+import { filesApi } from './files';
 import { streamMessage } from './messages';
 import { describeModel } from './models';
 import { describeRequest } from './report';
@@ -6,6 +7,7 @@ import type { Api } from './types';
 
 export function createApi(connection: Connection): Api {
   return {
+    files: filesApi(connection),
     stream: (params, options) => streamMessage(connection, params, options),
     model: (id, signal) => describeModel(connection, id, signal),
     recordRefusal(model, refusal) {

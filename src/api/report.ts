@@ -28,9 +28,15 @@ export function describeRequest(
     method: init.method ?? 'GET',
     host,
     endpoint: pathname,
-    bytes: typeof init.body === 'string' ? Buffer.byteLength(init.body) : 0,
+    bytes: sizeOf(init.body),
     models: [...new Set(params.map(({ model }) => model))],
     serverTools,
     policy: summarizePolicy(policy),
   };
+}
+
+function sizeOf(body: RequestInit['body']): number {
+  if (typeof body === 'string') return Buffer.byteLength(body);
+  if (body instanceof FormData) return [...body.values()].reduce((sum, part) => sum + sizeOf(part), 0);
+  return body instanceof Blob ? body.size : 0;
 }

@@ -13,7 +13,7 @@ export async function withRetries<Value>(
 ): Promise<Outcome<Value>> {
   for (let tried = 1; ; tried++) {
     const outcome = await attempt();
-    if (outcome.fault?.kind !== 'passing' || tried === ATTEMPTS) return outcome;
+    if (outcome.fault?.kind !== 'passing' || tried === (options.attempts ?? ATTEMPTS)) return outcome;
     const wait = outcome.fault.retryAfterMs ?? firstWaitMs * 2 ** (tried - 1) * (1 - Math.random() / 4);
     if (wait > LONGEST_WAIT_MS) return outcome;
     options.onRetry?.({ at: Date.now() + wait, reason: outcome.fault.text });

@@ -35,6 +35,7 @@ export interface RequestReport {
 
 export interface RetryOptions {
   signal: AbortSignal;
+  attempts?: number;
   /** A request failed and is tried again at this time. Called with nothing when the wait is over. */
   onRetry?(wait?: { at: number; reason: string }): void;
 }
@@ -47,7 +48,17 @@ export interface StreamOptions extends RetryOptions {
   needsContainer: boolean;
 }
 
+export interface FilesApi {
+  /** Resolves to the new file's id. */
+  upload(file: { name: string; path: string }, signal: AbortSignal): Promise<Outcome<string>>;
+  describe(id: string, signal: AbortSignal): Promise<Outcome<{ name: string; mediaType: string; bytes: number }>>;
+  download(id: string, signal: AbortSignal): Promise<Outcome<Uint8Array>>;
+  /** A file that is gone already counts as deleted. */
+  delete(id: string, signal: AbortSignal): Promise<Outcome<undefined>>;
+}
+
 export interface Api {
+  files: FilesApi;
   stream(params: Params, options: StreamOptions): Promise<Outcome<BetaMessage>>;
   /** Never fails: without an answer from the Models API, it falls back to what is built in. */
   model(id: string, signal?: AbortSignal): Promise<ModelProfile>;

@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import type { Answer, Ending } from '../agent/turn-context';
+import type { Entry } from '../conversation/entry';
 import { Log } from '../conversation/log';
 import { settle } from '../conversation/settle';
 import { oneLine } from '../conversation/text';
@@ -7,6 +7,9 @@ import type { Notice } from '../conversation/view-item';
 import { isStricter, type Policy } from '../policy/policy';
 import type { ChatStatus } from '../protocol';
 import type { ChatFolder, ChatMeta } from '../store/chat-folder';
+import type { EditPreview } from '../tools/tool';
+import { describeEnvironment } from '../workspace/environment';
+import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer';
 import { playTurn } from './play-turn';
 import { addPolicyNotices } from './policy-notices';
 import { reopen } from './reopen';
@@ -14,18 +17,16 @@ import type { ChatServices } from './services';
 import { Turn } from './turn';
 import { userEntry } from './user-message';
 
-export type ChatEvent = { type: 'status' } | { type: 'compose'; text: string };
-
 /** An open chat: a log, a queue of typed messages, and at most one running turn. */
 export class Chat {
   readonly log: Log;
+  readonly composer: Composer;
   onPolicy?: () => void;
-  onEvent?: (event: ChatEvent) => void;
+  onEvent?: (event: ComposerEvent) => void;
   /** Resolves when no turn is running. */
   idle: Promise<void> = Promise.resolve();
   #policy: Policy;
   #turn?: Turn;
-  #queue: ChatStatus['queued'] = [];
 
   constructor(
     readonly folder: ChatFolder,
@@ -33,6 +34,7 @@ export class Chat {
   ) {
     this.log = new Log(folder, folder.entries, services.secrets);
     reopen(this.log, folder);
+    this.composer = new Composer(folder, (event) => this.onEvent?.(event));
     this.#policy = this.#resolvePolicy();
   }
 
@@ -47,15 +49,22 @@ export class Chat {
   get status(): ChatStatus {
     const end = this.log.entries.findLast(({ type }) => type === 'end' || type === 'user');
     const resume = !this.#turn && end?.type === 'end' ? end.resume : undefined;
-    return { running: this.#turn !== undefined, resume, retry: this.#turn?.retry, queued: this.#queue };
+    return {
+      running: this.#turn !== undefined,
+      resume,
+      retry: this.#turn?.retry,
+      ...this.composer.status,
+      latestChange: this.log.changes.latest,
+    };
   }
 
-  send(typed: string): void {
-    const text = this.log.clean(typed);
-    if (!text.trim()) return;
-    if (this.#turn) return this.#setQueue([...this.#queue, { id: randomUUID(), text }]);
+  /** Sends the text with what is attached in the composer, or queues it while a turn runs. */
+  send(typed: string, more: Attachment[] = []): void {
+    if (!typed.trim()) return;
+    const draft = { text: this.log.clean(typed), attachments: [...this.composer.takeAttachments(), ...more] };
+    if (this.#turn) return this.composer.enqueue(draft);
     settle(this.log);
-    this.#addMessage(text);
+    this.#addMessage(draft);
     this.#start();
   }
 
@@ -80,6 +89,24 @@ export class Chat {
 
   answer(callId: string, answer: Answer): void {
     this.#turn?.answer(callId, answer);
+  }
+
+  preview(callId: string): EditPreview | undefined {
+    return this.#turn?.preview(callId);
+  }
+
+  /** Adds an entry that the model does not see, at any time. */
+  note(entry: Entry): void {
+    this.log.append(entry);
+    if (!this.#turn) this.folder.close();
+    this.onEvent?.({ type: 'status' });
+  }
+
+  /** Adds an entry that the model sees, once no turn is running. */
+  async record(entry: Entry): Promise<void> {
+    while (this.#turn) await this.idle;
+    settle(this.log);
+    this.note(entry);
   }
 
   /** To be called whenever a setting may have changed. */
@@ -119,21 +146,13 @@ export class Chat {
     return true;
   }
 
-  #addMessage(text: string): void {
-    this.log.append(userEntry(text, this.#policy, this.services.environment()));
-    if (!this.folder.meta.title) this.folder.updateMeta({ title: oneLine(text, 80) });
-  }
-
-  #setQueue(queue: ChatStatus['queued']): void {
-    this.#queue = queue;
-    this.folder.updateMeta({ queued: queue.map(({ text }) => text) });
-    this.onEvent?.({ type: 'status' });
+  #addMessage(draft: Draft): void {
+    this.log.append(userEntry(draft, this.#policy, describeEnvironment(this.services.workspace)));
+    if (!this.folder.meta.title) this.folder.updateMeta({ title: oneLine(draft.text, 80) });
   }
 
   #admitQueued(): void {
-    if (this.#queue.length === 0) return;
-    for (const { text } of this.#queue) this.#addMessage(text);
-    this.#setQueue([]);
+    this.composer.drain((draft) => this.#addMessage(draft));
   }
 
   #start(): void {
@@ -147,7 +166,7 @@ export class Chat {
       log: this.log,
       signal: turn.signal,
       policy: () => this.#policy,
-      ask: (callId, approval) => turn.ask(callId, approval),
+      ask: (...question) => turn.ask(...question),
       admitQueued: () => this.#admitQueued(),
       dropFromSearch: (domains) => this.#dropFromSearch(domains),
       onRetry: (wait) => {
@@ -161,19 +180,12 @@ export class Chat {
     this.log.append({ type: 'end', resume });
     this.#turn = undefined;
 
-    if (this.#queue.length > 0 && !notice) {
+    if (this.composer.hasQueued && !notice) {
       this.#admitQueued();
       return this.#run();
     }
-    if (this.#queue.length > 0) this.#returnQueued();
+    // After a stop or a fault, what was typed meanwhile may no longer apply.
+    this.composer.takeBack();
     this.onEvent?.({ type: 'status' });
-  }
-
-  /** After a stop or a fault, what was typed meanwhile may no longer apply, so it goes back to the composer. */
-  #returnQueued(): void {
-    const text = this.#queue.map((message) => message.text).join('\n\n');
-    this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n\n') });
-    this.#setQueue([]);
-    this.onEvent?.({ type: 'compose', text });
   }
 }

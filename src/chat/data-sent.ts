@@ -10,6 +10,9 @@ export function describeDataSent(entries: readonly Entry[], records: readonly Le
   let included = 0;
   const sections = records.map((record, index) => {
     const lines = requestLines(record, index);
+    const upload = entries.slice(record.entries).find((entry) => entry.type === 'upload');
+    const uploaded = record.method === 'POST' && record.endpoint.endsWith('/files') && record.status === 200;
+    if (uploaded && upload) lines.push(`- Uploaded: ${oneLine(upload.path, 500)}`);
     if (nextCarrier.has(record)) {
       const upTo = record.entries ?? included;
       lines.push(...list('Newly included', newlyIncluded(entries.slice(0, upTo), included)));
@@ -57,8 +60,9 @@ function newlyIncluded(entries: readonly Entry[], from: number): string[] {
 }
 
 function disclosed(entry: Entry): string[] {
-  if (entry.type !== 'user' && entry.type !== 'result') return [];
+  if (entry.type !== 'user' && entry.type !== 'result' && entry.type !== 'setup') return [];
   const files = (entry.files ?? []).map(({ path }) => `File ${oneLine(path, 500)}`);
+  if (entry.type === 'setup') return files;
   if (entry.type === 'user') return [`Your message "${oneLine(entry.text, 60)}"`, ...files];
   if (entry.outcome === 'denied' || entry.outcome === 'skipped') return [];
   if (entry.detail?.type === 'command') return [`Output of the command ${oneLine(entry.detail.command, 500)}`];

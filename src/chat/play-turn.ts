@@ -1,14 +1,25 @@
 import { runTurn } from '../agent/loop';
 import type { Ending, TurnContext } from '../agent/turn-context';
+import type { Log } from '../conversation/log';
 import { errorText } from '../conversation/text';
+import { unavailable } from '../policy/features';
 import { refusal } from '../policy/model';
+import { isDeniedPath } from '../policy/permissions';
+import type { ChatFolder } from '../store/chat-folder';
+import { rootInstructions } from '../workspace/instructions';
 import { addPolicyNotices } from './policy-notices';
+import { collectFiles } from './sandbox-files';
 import type { ChatServices, SendingChat } from './services';
+import { trackChange } from './undo';
 
-type ChatSide = Omit<TurnContext, 'api' | 'model' | 'tools'>;
+type ChatSide = Omit<TurnContext, 'api' | 'model' | 'tools' | 'instructions' | 'track' | 'collectFiles'>;
 
 /** Gathers what a turn needs and runs it. It never throws: whatever goes wrong becomes the turn's ending. */
-export async function playTurn(services: ChatServices, chat: SendingChat, side: ChatSide): Promise<Ending> {
+export async function playTurn(
+  services: ChatServices,
+  chat: SendingChat & { log: Log; folder: ChatFolder },
+  side: ChatSide,
+): Promise<Ending> {
   try {
     const api = await services.connect(chat);
     if ('level' in api) return { notice: api, resume: 'retry' };
@@ -20,8 +31,21 @@ export async function playTurn(services: ChatServices, chat: SendingChat, side: 
       const remedy = policy.blocked?.kind === 'http-consent' ? 'allowHttp' : 'showPolicy';
       return { notice: { level: 'error', text: refused, remedy }, resume: 'retry' };
     }
-    const model = await api.model(policy.model, side.signal);
-    return side.signal.aborted ? {} : await runTurn({ ...side, api, model, tools: services.tools() });
+    const { signal } = side;
+    const [model, tools] = await Promise.all([api.model(policy.model, signal), services.tools(policy, signal)]);
+    const instructions = unavailable('instructionFiles', policy)
+      ? []
+      : await rootInstructions(services.workspace, (path) => isDeniedPath(path, policy));
+    if (signal.aborted) return {};
+    return await runTurn({
+      ...side,
+      api,
+      model,
+      tools,
+      instructions,
+      track: (paths) => trackChange({ workspace: services.workspace, folder: chat.folder, log: chat.log }, paths),
+      collectFiles: (response) => collectFiles(chat, api.files, response, signal),
+    });
   } catch (error) {
     services.logError(error);
     const text = `Outrider ran into an error of its own: ${errorText(error)}`;

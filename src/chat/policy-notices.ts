@@ -1,10 +1,13 @@
 import type { Log } from '../conversation/log';
+import { unavailable } from '../policy/features';
 import { retention } from '../policy/model';
 import type { Policy } from '../policy/policy';
 
+const SHOWN = 4;
+
 /** Tells the user, once in each chat, of every setting that does not do what it seems to say. */
 export function addPolicyNotices(log: Log, policy: Policy): void {
-  const texts = policy.notices.map(({ text }) => text);
+  const texts: string[] = [];
   if (!policy.trusted) {
     texts.push(
       'In Restricted Mode, chat, reading and the web work. Commands, edits, MCP servers and instruction files are off.',
@@ -15,8 +18,14 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
       `Outrider does not know whether ${policy.model} qualifies for Zero Data Retention. Check your contract.`,
     );
   }
-  const told = new Set(log.entries.map((entry) => entry.type === 'notice' && entry.text));
-  for (const text of texts) {
-    if (!told.has(text)) log.append({ type: 'notice', level: 'warning', text, remedy: 'showPolicy' });
+  texts.push(...policy.notices.map(({ text }) => text));
+  const noSandbox = policy.zeroDataRetention ? unavailable('sandbox', policy) : undefined;
+  const told = log.entries.flatMap((entry) => (entry.type === 'notice' ? entry.text : [])).join('\n');
+  if (noSandbox && !told.includes(noSandbox)) {
+    log.append({ type: 'notice', level: 'info', text: `${noSandbox} Tools are called directly, without scripts.` });
   }
+  const shown = texts.slice(0, SHOWN);
+  if (texts.length > SHOWN) shown.push(`Show Policy lists ${texts.length - SHOWN} more.`);
+  const text = shown.filter((each) => !told.includes(each)).join('\n\n');
+  if (text) log.append({ type: 'notice', level: 'warning', text, remedy: 'showPolicy' });
 }

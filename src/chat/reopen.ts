@@ -7,7 +7,7 @@ export function reopen(log: Log, folder: ChatFolder): void {
   const { draft, queued } = folder.meta;
   folder.meta = { ...folder.meta, draft: [...queued, draft].filter(Boolean).join('\n\n'), queued: [] };
   folder.hold(() => {
-    const last = log.entries.findLast(({ type }) => type !== 'notice');
+    const last = log.entries.findLast(({ type }) => type === 'user' || type === 'response' || type === 'end');
     if (last && last.type !== 'end') {
       settle(log);
       log.append({ type: 'notice', level: 'info', text: 'This turn was interrupted before it ended.' });

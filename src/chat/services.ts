@@ -1,13 +1,13 @@
 import type { Api } from '../api/types';
-import type { Log } from '../conversation/log';
 import type { Notice } from '../conversation/view-item';
 import type { Policy, PolicyInput } from '../policy/policy';
 import type { Tool } from '../tools/tool';
+import type { Workspace } from '../workspace/workspace';
 
 export interface SendingChat {
   id: string;
   policy: Policy;
-  log: Log;
+  log: { entries: readonly unknown[] };
 }
 
 /** What a chat needs from the editor around it. */
@@ -17,8 +17,7 @@ export interface ChatServices {
   connect(chat: SendingChat): Promise<Api | Notice>;
   /** Keys, which must never enter a chat. */
   secrets: ReadonlySet<string>;
-  tools(): readonly Tool[];
-  /** The platform and the workspace, in a few lines for the model. */
-  environment(): string;
+  tools(policy: Policy, signal: AbortSignal): Promise<readonly Tool[]>;
+  workspace: Workspace;
   logError(error: unknown): void;
 }

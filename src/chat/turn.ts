@@ -2,6 +2,7 @@ import type { Answer } from '../agent/turn-context';
 import type { Items } from '../conversation/items';
 import type { Approval, Notice } from '../conversation/view-item';
 import type { ChatStatus } from '../protocol';
+import type { EditPreview } from '../tools/tool';
 
 /** A running turn: its abort signal, and the approvals that it waits for. */
 export class Turn {
@@ -9,7 +10,7 @@ export class Turn {
   /** What the user is told about why it was stopped. */
   stopNotice?: Notice;
   readonly #controller = new AbortController();
-  readonly #waiting = new Map<string, (answer: Answer) => void>();
+  readonly #waiting = new Map<string, { resolve: (answer: Answer) => void; preview?: EditPreview }>();
 
   constructor(private readonly items: Items) {}
 
@@ -17,16 +18,20 @@ export class Turn {
     return this.#controller.signal;
   }
 
-  ask(callId: string, approval: Approval): Promise<Answer> {
+  ask(callId: string, approval: Approval, preview?: EditPreview): Promise<Answer> {
     if (this.signal.aborted) return Promise.resolve({ allow: false });
     return new Promise((resolve) => {
-      this.#waiting.set(callId, resolve);
-      this.items.updateCall(callId, { approval });
+      this.#waiting.set(callId, { resolve, preview });
+      this.items.updateCall(callId, { approval: { ...approval, previewable: preview !== undefined } });
     });
   }
 
+  preview(callId: string): EditPreview | undefined {
+    return this.#waiting.get(callId)?.preview;
+  }
+
   answer(callId: string, answer: Answer): void {
-    const resolve = this.#waiting.get(callId);
+    const resolve = this.#waiting.get(callId)?.resolve;
     if (!resolve) return;
     this.#waiting.delete(callId);
     this.items.updateCall(callId, { approval: undefined });

@@ -1,10 +1,12 @@
 import type { EntryOf } from '../conversation/entry';
 import { withoutUrls } from '../conversation/text';
 import { unavailable } from '../policy/features';
+import { isDeniedPath } from '../policy/permissions';
 import type { Policy } from '../policy/policy';
+import type { Draft } from './composer';
 
 /** Whatever varies travels with the user's message, so that the system prompt never has to change. */
-export function userEntry(text: string, policy: Policy, environment: string): EntryOf<'user'> {
+export function userEntry(draft: Draft, policy: Policy, environment: string): EntryOf<'user'> {
   const now = new Date();
   const lines = [
     `Date: ${now.toLocaleDateString('sv-SE')}`,
@@ -13,6 +15,15 @@ export function userEntry(text: string, policy: Policy, environment: string): En
       ? 'Mode: plan. Read and research only, and end with a plan for the user.'
       : (unavailable('edits', policy) ?? 'Mode: you may edit and run commands.'),
   ];
-  const context = withoutUrls(`<context>\n${lines.filter(Boolean).join('\n')}\n</context>`);
-  return { type: 'user', at: now.getTime(), text, context: [{ type: 'text', text: context }] };
+  const context = withoutUrls(`<context>\n${lines.join('\n')}\n</context>`);
+  // The policy may have tightened since a file was attached.
+  const attachments = draft.attachments.filter(({ source }) => !source || !isDeniedPath(source, policy));
+  return {
+    type: 'user',
+    at: now.getTime(),
+    text: draft.text,
+    context: [...attachments.flatMap(({ blocks }) => blocks), { type: 'text', text: context }],
+    files: attachments.flatMap(({ files = [] }) => files),
+    chips: attachments.map(({ kind, label }) => ({ kind, label })),
+  };
 }

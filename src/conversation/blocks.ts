@@ -53,6 +53,12 @@ export function usesSandbox(tools: readonly ToolDeclaration[]): boolean {
   );
 }
 
+/** The ids of the files that a sandbox result names. */
+export function outputFileIds(block: ResponseBlock): string[] {
+  const isRun = block.type === 'code_execution_tool_result' || block.type === 'bash_code_execution_tool_result';
+  return isRun && 'content' in block.content ? block.content.content.map(({ file_id }) => file_id) : [];
+}
+
 export function textOf(content: ResultContent): string {
   if (typeof content === 'string') return content;
   return content.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`)).join('\n');

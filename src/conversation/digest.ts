@@ -41,6 +41,11 @@ export function digestScripts(slots: readonly Slot[]): Slot[] {
   return dropLooseCitations(digested, lostDocuments);
 }
 
+export function digestUploads(slots: readonly Slot[]): Slot[] {
+  const block: Block = { type: 'text', text: '[Outrider] A file that was uploaded here is no longer available.' };
+  return slots.map((slot) => (slot.block.type === 'container_upload' ? { ...slot, block } : slot));
+}
+
 function digest(script: Call, nested: Call[], result: ServerResult | undefined): string {
   const { detail } = describeCall(script);
   const outcome = result && describeResult(script, result);

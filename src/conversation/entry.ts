@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { RequestBlock, ResponseBlock, ResultContent, ToolDeclaration, Usage } from './blocks';
-import type { LocalDetail, Remedy } from './view-item';
+import type { Chip, LocalDetail, Remedy } from './view-item';
 
 /** The API's own objects are kept as they came, so only their outline is checked. */
 const object = <T>() => z.custom<T>((value) => typeof value === 'object' && value !== null);
@@ -26,6 +26,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     system: z.string(),
     tools: z.array(object<ToolDeclaration>()),
     zeroDataRetention: z.boolean(),
+    /** The instruction files that `system` quotes. */
+    files: z.array(sharedFile).optional(),
   }),
   /** `context` is what goes to the model ahead of the typed text. */
   z.object({
@@ -34,6 +36,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     text: z.string(),
     context: z.array(typed<RequestBlock>()),
     files: z.array(sharedFile).optional(),
+    chips: z.array(object<Chip>()).optional(),
   }),
   /** Something that Outrider tells the model in the user's turn. */
   z.object({ type: z.literal('note'), text: z.string() }),
@@ -64,9 +67,45 @@ export const entrySchema = z.discriminatedUnion('type', [
     files: z.array(sharedFile).optional(),
     ms: z.number().optional(),
   }),
+  /** A file is about to change. Hashes name blobs; `bytes` is null where there was no file. */
+  z.object({
+    type: z.literal('change'),
+    path: z.string(),
+    real: z.string(),
+    before: z.object({
+      bytes: z.string().nullable(),
+      mode: z.number().optional(),
+      unsaved: z.string().optional(),
+      missingFolder: z.string().optional(),
+    }),
+  }),
+  /** What became of it. The line counts are for the whole turn so far. */
+  z.object({
+    type: z.literal('changed'),
+    real: z.string(),
+    after: z.string().nullable(),
+    added: z.number(),
+    removed: z.number(),
+  }),
+  /** These files are back as they were before entry `from`. */
+  z.object({ type: z.literal('undo'), from: z.number(), files: z.array(z.string()), note: z.string() }),
   /** Leaves everything from `from` on out of later requests, and puts the note in its place. */
   z.object({ type: z.literal('rollback'), from: position, note: z.string() }),
   z.object({ type: z.literal('sandbox-reset') }),
+  /** From here on, the scripts or the uploaded files so far are sent as short texts. */
+  z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files']) }),
+  /** A workspace file that is now stored at Anthropic. */
+  z.object({ type: z.literal('upload'), fileId: z.string(), path: z.string() }),
+  /** A file that the sandbox wrote. `blob` is missing if it was too large to keep, or could not be fetched. */
+  z.object({
+    type: z.literal('file'),
+    fileId: z.string(),
+    name: z.string(),
+    mediaType: z.string(),
+    bytes: z.number(),
+    blob: z.string().optional(),
+    problem: z.string().optional(),
+  }),
   /** Something that Outrider tells the user. */
   notice.extend({ type: z.literal('notice') }),
   /** The turn is over. With `resume`, it may be taken up again as it stands. */

@@ -2,13 +2,14 @@ import {
   answeredId,
   isCall,
   isThinking,
+  scriptOf,
   usesSandbox,
   type Block,
   type Call,
   type ClientCall,
   type Message,
 } from './blocks';
-import { digestScripts } from './digest';
+import { digestScripts, digestUploads } from './digest';
 import { documentsIn, type CitedDocument } from './documents';
 import { isBefore, type Entry, type EntryOf, type Setup } from './entry';
 import { keepsPrefix } from './setup';
@@ -30,6 +31,9 @@ export class History {
   readonly seen = new Map<string, string>();
   #messages: Message[] = [];
   #grouped = 0;
+  #size = { slots: 0, total: 0, scripts: 0 };
+  /** The calls that scripts made. Their results reach the script, and not the model. */
+  readonly #nested = new Set<string>();
 
   apply(entry: Entry, index: number): void {
     const add = (role: Slot['role'], blocks: Block[]) => {
@@ -69,6 +73,16 @@ export class History {
       case 'sandbox-reset':
         this.container = undefined;
         break;
+      case 'undo':
+        add('user', [{ type: 'text', text: entry.note }]);
+        break;
+      case 'digest':
+        this.#replace((entry.of === 'scripts' ? digestScripts : digestUploads)(withoutThinking(this.slots)));
+        break;
+      case 'upload':
+      case 'file':
+      case 'change':
+      case 'changed':
       case 'notice':
       case 'end':
         break;
@@ -90,6 +104,22 @@ export class History {
     return [...this.#messages];
   }
 
+  /** The bytes of the messages, and how many of them are answers to scripts. */
+  size(): { total: number; scripts: number } {
+    const size = this.#size;
+    for (const { block } of this.slots.slice(size.slots)) {
+      const bytes = Buffer.byteLength(JSON.stringify(block));
+      size.total += bytes;
+      if (this.#nested.has(answeredId(block) ?? '')) size.scripts += bytes;
+    }
+    size.slots = this.slots.length;
+    return size;
+  }
+
+  get hasUploads(): boolean {
+    return this.slots.some(({ block }) => block.type === 'container_upload');
+  }
+
   openClientCalls(): ClientCall[] {
     return [...this.open.values()].filter((call) => call.type === 'tool_use');
   }
@@ -104,9 +134,11 @@ export class History {
     this.slots.push(slot);
     this.documents.push(...documentsIn(block));
     if (isCall(block)) this.open.set(block.id, block);
+    if (isCall(block) && scriptOf(block)) this.#nested.add(block.id);
     const answered = answeredId(block);
     if (answered === undefined) return;
     this.open.delete(answered);
+    if (this.#nested.has(answered)) return;
     for (const { path, hash } of this.results.get(answered)?.files ?? []) if (hash) this.seen.set(path, hash);
   }
 
@@ -117,6 +149,7 @@ export class History {
     this.seen.clear();
     this.#messages = [];
     this.#grouped = 0;
+    this.#size = { slots: 0, total: 0, scripts: 0 };
     for (const slot of slots) this.#add(slot);
   }
 
@@ -125,12 +158,16 @@ export class History {
     this.setup = setup;
     this.zeroDataRetention ||= setup.zeroDataRetention;
     if (!previous || keepsPrefix(previous, setup)) return;
-    // A thinking block is signed over the system prompt, the tools and all that came before it.
-    const slots = this.slots.filter((slot) => !isThinking(slot.block));
+    const slots = withoutThinking(this.slots);
     if (usesSandbox(setup.tools)) return this.#replace(slots);
     this.container = undefined;
     this.#replace(digestScripts(slots));
   }
+}
+
+/** A thinking block is signed over the system prompt, the tools and all that came before it. */
+function withoutThinking(slots: readonly Slot[]): Slot[] {
+  return slots.filter((slot) => !isThinking(slot.block));
 }
 
 function sameMessage(slot: Slot, next: Slot | undefined): boolean {

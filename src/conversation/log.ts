@@ -1,3 +1,4 @@
+import { Changes } from './changes';
 import type { Entry } from './entry';
 import { History } from './history';
 import { mapStrings, withoutSecrets } from './text';
@@ -14,7 +15,8 @@ export interface LogSink {
 export class Log {
   readonly entries: Entry[] = [];
   readonly history = new History();
-  readonly transcript = new Transcript(this.history);
+  readonly changes = new Changes();
+  readonly transcript = new Transcript(this.history, this.changes);
 
   constructor(
     private readonly sink: LogSink,
@@ -41,7 +43,8 @@ export class Log {
 
   #apply(entry: Entry): void {
     const index = this.entries.push(entry) - 1;
-    // The transcript goes first: citations count documents as they stood in the request, before this response.
+    this.changes.apply(entry, index);
+    // The transcript goes before the history: citations count documents as they stood in the request, before this response.
     this.transcript.apply(entry, index);
     this.history.apply(entry, index);
   }

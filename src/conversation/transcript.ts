@@ -1,11 +1,13 @@
 import { isSandboxCall, textOf, type Call, type ResponseBlock, type StreamEvent } from './blocks';
+import { ChangeCards } from './change-cards';
+import type { Changes } from './changes';
 import { isBefore, type Entry, type EntryOf, type Position } from './entry';
 import type { History } from './history';
 import { Items } from './items';
 import { ResponseView } from './response-view';
 import { CARD_CHARS } from './server-card';
 import { Sources } from './sources';
-import { oneLine, shorten } from './text';
+import { byteSize, oneLine, shorten } from './text';
 import type { CallState } from './view-item';
 
 const RESULT_STATES: Record<EntryOf<'result'>['outcome'], CallState> = {
@@ -26,7 +28,14 @@ export class Transcript {
   #responses = 0;
   #live?: ResponseView;
 
-  constructor(private readonly history: History) {}
+  readonly #changeCards: ChangeCards;
+
+  constructor(
+    private readonly history: History,
+    changes: Changes,
+  ) {
+    this.#changeCards = new ChangeCards(this.items, changes);
+  }
 
   apply(entry: Entry, index: number): void {
     const { items } = this;
@@ -34,7 +43,7 @@ export class Transcript {
     switch (entry.type) {
       case 'user':
         this.#closeAnswer(id);
-        items.put({ kind: 'user', id, text: entry.text });
+        items.put({ kind: 'user', id, entry: index, text: entry.text, chips: entry.chips });
         break;
       case 'response':
         this.#showResponse(entry, index);
@@ -63,7 +72,31 @@ export class Transcript {
           items.updateCall(open, { state: 'waiting', reason: 'It runs when the turn goes on.' });
         }
         if (!entry.resume) this.#closeAnswer(id);
+        this.#changeCards.endTurn(index);
         break;
+      case 'undo':
+        this.#changeCards.showUndo(entry, index);
+        break;
+      case 'file': {
+        const { fileId, name, mediaType, bytes, blob, problem } = entry;
+        const image = blob !== undefined && /^image\/(png|jpeg|gif|webp|svg\+xml)$/.test(mediaType);
+        items.put({
+          kind: 'file',
+          id: fileId,
+          fileId,
+          name,
+          mediaType,
+          size: bytes ? byteSize(bytes) : '',
+          blob,
+          image,
+          problem,
+        });
+        break;
+      }
+      case 'digest':
+      case 'upload':
+      case 'change':
+      case 'changed':
       case 'setup':
       case 'note':
         break;
@@ -122,6 +155,7 @@ export class Transcript {
       output: neverRan ? '' : shorten(text, card.parent ? 500 : CARD_CHARS),
       detail,
       ms: entry.ms,
+      keptOut: card.parent && entry.outcome === 'done' ? Buffer.byteLength(text) : undefined,
       approval: undefined,
     });
   }

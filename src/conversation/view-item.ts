@@ -1,5 +1,16 @@
 /** What the panel shows. Items form a flat list; a call made by a script names that script's card as its `parent`. */
-export type Item = UserItem | TextItem | ThinkingItem | CallItem | SourcesItem | NoticeItem | UnknownItem;
+export type Item =
+  | UserItem
+  | TextItem
+  | ThinkingItem
+  | CallItem
+  | SourcesItem
+  | FileItem
+  | CostItem
+  | SummaryItem
+  | ChangesItem
+  | NoticeItem
+  | UnknownItem;
 
 interface ItemBase {
   id: string;
@@ -7,8 +18,17 @@ interface ItemBase {
   cut?: boolean;
 }
 
+/** Stands for an attachment. */
+export interface Chip {
+  kind: 'upload' | 'file' | 'folder' | 'selection' | 'problems' | 'terminal' | 'image' | 'pdf';
+  label: string;
+}
+
 export interface UserItem extends ItemBase {
   kind: 'user';
+  /** Its index in the log. */
+  entry: number;
+  chips?: Chip[];
   text: string;
 }
 
@@ -23,6 +43,8 @@ export interface Citation extends Source {
   /** Where in the item's text the marker goes. */
   offset: number;
   quote: string;
+  /** The fetch whose page holds the quote, so that it can be opened there. */
+  callId?: string;
 }
 
 /** Markdown. The API splits a cited answer into many text blocks; one item joins a run of them. */
@@ -72,6 +94,8 @@ export interface Approval {
   reason?: string;
   /** The first words of a command, which the user may allow from now on. */
   prefix?: string;
+  /** The edit can be opened in the diff editor. */
+  previewable?: boolean;
 }
 
 export interface CallItem extends ItemBase {
@@ -94,6 +118,8 @@ export interface CallItem extends ItemBase {
   output: string;
   detail?: CallDetail;
   approval?: Approval;
+  /** For a script's call: the bytes of its answer, which the model never had to read. */
+  keptOut?: number;
 }
 
 export interface SourcesItem extends ItemBase {
@@ -101,8 +127,74 @@ export interface SourcesItem extends ItemBase {
   sources: Source[];
 }
 
+/** A file that the sandbox wrote. */
+export interface FileItem extends ItemBase {
+  kind: 'file';
+  fileId: string;
+  name: string;
+  mediaType: string;
+  size: string;
+  blob?: string;
+  /** It is shown in the chat. */
+  image: boolean;
+  problem?: string;
+}
+
+/** Each `amount` is in tokens, except that of `searches`. */
+export interface Cost extends Record<
+  'input' | 'cacheWrites' | 'cacheReads' | 'output' | 'searches',
+  { amount: number; dollars: number }
+> {
+  dollars: number;
+  /** Models without a known price. If there is one, the total and the tokens' dollars are unknown, not what they say. */
+  unpriced: string[];
+}
+
+/** What a turn cost. */
+export interface CostItem extends ItemBase {
+  kind: 'cost';
+  cost: Cost;
+}
+
+/** Marks where the chat was compacted. Later requests start from this Markdown text. */
+export interface SummaryItem extends ItemBase {
+  kind: 'summary';
+  text: string;
+}
+
+export interface ChangedFile {
+  path: string;
+  status: 'created' | 'edited' | 'deleted';
+  added: number;
+  removed: number;
+  undone?: boolean;
+}
+
+/** File changes between two entries of the log, or only those to one path. */
+export interface ChangeRange {
+  from: number;
+  to?: number;
+  path?: string;
+}
+
+export interface ChangesItem extends ItemBase {
+  kind: 'changes';
+  range: { from: number; to: number };
+  files: ChangedFile[];
+}
+
 /** A button on a notice that leads to the fix. */
-export type Remedy = 'setApiKey' | 'openSettings' | 'showLog' | 'newChat' | 'showPolicy' | 'allowHttp';
+export type Remedy =
+  | 'setApiKey'
+  | 'openSettings'
+  | 'showLog'
+  | 'newChat'
+  | 'showPolicy'
+  | 'allowHttp'
+  | 'selectModel'
+  | 'compactChat'
+  | 'checkConnection'
+  | 'setPrices';
 
 export interface Notice {
   level: 'info' | 'warning' | 'error';

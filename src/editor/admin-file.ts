@@ -21,7 +21,7 @@ export async function readAdminScopes(): Promise<Scope[]> {
 
 async function readAdminFile(file: string): Promise<Scope[]> {
   try {
-    return [adminScope(file, await vscode.workspace.decode(await fs.readFile(file), { encoding: 'utf8' }))];
+    return [adminScope(file, await vscode.workspace.decode(await fs.readFile(file)))];
   } catch (error) {
     // A link to a missing file, as on a share that is down, is a policy that exists and cannot be read.
     const absent = errorCode(error) === 'ENOENT' && !(await fs.lstat(file).catch(() => undefined));

@@ -5,6 +5,7 @@ import type { HostMessage, WebviewMessage } from '../protocol';
 import type { App } from './app';
 import { handlePanelMessage } from './panel-actions';
 import { panelHtml } from './panel-html';
+import { showingErrors } from './progress';
 
 /** Hosts the panel. The page holds no state of its own: whenever it says `ready`, it is rebuilt from the chat. */
 export class ChatView implements vscode.WebviewViewProvider {
@@ -19,9 +20,11 @@ export class ChatView implements vscode.WebviewViewProvider {
     this.#view = view;
     view.webview.options = { enableScripts: true, localResourceRoots: [root] };
     view.webview.html = panelHtml(view.webview, root);
+    this.app.services.workspace.background.onChange = () => this.#showActivity();
     const subscriptions = vscode.Disposable.from(
       view.webview.onDidReceiveMessage((message: WebviewMessage) => this.#receive(message)),
       this.app.current.onDidSwitch(() => this.#feed && this.#rebuild()),
+      this.app.mcp.onDidChange(() => this.#showActivity()),
       this.app.context.secrets.onDidChange(() => this.showSettings()),
     );
     view.onDidDispose(() => {
@@ -46,7 +49,7 @@ export class ChatView implements vscode.WebviewViewProvider {
 
   async #receive(message: WebviewMessage): Promise<void> {
     if (message.type === 'ready') return this.#rebuild();
-    await handlePanelMessage(this.app, message);
+    await showingErrors(() => handlePanelMessage(this.app, message, (reply) => this.#post(reply)));
     this.app.current.remember();
   }
 
@@ -55,6 +58,15 @@ export class ChatView implements vscode.WebviewViewProvider {
     this.#feed = new ViewFeed(this.app.current.chat, (message) => this.#post(message));
     for (const message of this.#unsent.splice(0)) this.#post(message);
     void this.showSettings();
+    this.#showActivity();
+  }
+
+  #showActivity(): void {
+    const { services, mcp } = this.app;
+    this.#post({
+      type: 'activity',
+      activity: { commands: services.workspace.background.list(), servers: mcp.statuses() },
+    });
   }
 
   #post(message: HostMessage): void {

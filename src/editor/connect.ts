@@ -2,8 +2,9 @@ import type * as vscode from 'vscode';
 import type { Connection } from '../api/client';
 import type { Notice } from '../conversation/view-item';
 import type { Policy } from '../policy/policy';
-import type { LedgerRequest } from '../store/ledger';
-import type { App } from './app';
+import type { Ledger, LedgerRequest } from '../store/ledger';
+import type { ApiKeys } from './api-keys';
+import type { PolicySource } from './policy-source';
 
 /** Whoever sends: a chat or a batch job. Both of these are asked anew for every request. */
 export interface Sender {
@@ -14,7 +15,7 @@ export interface Sender {
 export type Connector = (sender: Sender) => Promise<Connection | Notice>;
 
 export function connector(
-  parts: Pick<App, 'policies' | 'keys' | 'ledger'>,
+  parts: { policies: PolicySource; keys: ApiKeys; ledger: Ledger },
   output: vscode.LogOutputChannel,
 ): Connector {
   return async (sender) => {

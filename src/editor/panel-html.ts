@@ -11,6 +11,7 @@ export function panelHtml(webview: vscode.Webview, root: vscode.Uri): string {
     "form-action 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src ${webview.cspSource}`,
+    'img-src data:',
     `font-src ${webview.cspSource}`,
   ];
   return `<!DOCTYPE html>

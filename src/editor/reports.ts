@@ -30,11 +30,15 @@ export class Reports implements vscode.Disposable {
     ),
   );
 
-  /** `name` is the tab's title; its extension picks the highlighting. */
-  async show(name: string, report: Report, options?: vscode.TextDocumentShowOptions): Promise<vscode.TextEditor> {
+  /** `name` ends in the tab's title, and its extension picks the highlighting. */
+  uri(name: string, report: Report): vscode.Uri {
     this.#reports.set(`/${name}`, report);
     this.refresh(name);
-    return vscode.window.showTextDocument(uriOf(name), options);
+    return uriOf(name);
+  }
+
+  async show(name: string, report: Report, options?: vscode.TextDocumentShowOptions): Promise<vscode.TextEditor> {
+    return vscode.window.showTextDocument(this.uri(name, report), options);
   }
 
   refresh(name: string): void {

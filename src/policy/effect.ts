@@ -20,4 +20,6 @@ export interface ParsedCommand {
 export type Effect =
   | { kind: 'read'; paths: PathUse[] }
   | { kind: 'edit'; paths: PathUse[] }
-  | { kind: 'command'; command: string; parsed: ParsedCommand; cwd: PathUse };
+  | { kind: 'command'; command: string; parsed: ParsedCommand; cwd: PathUse }
+  /** `tool` is the name that the model calls. `readOnly` is only the server's own word. */
+  | { kind: 'mcp'; tool: string; server: string; readOnly: boolean };

@@ -56,7 +56,7 @@ const known = new Map<string, Traits>([
 ]);
 
 /** Finds the line and version in ids such as `us.anthropic.claude-haiku-4-5-20251001-v1:0`. */
-function identify(id: string): { line: string; version: number; key: string } | undefined {
+export function identify(id: string): { line: string; version: number; key: string } | undefined {
   const [, line, major, minor] = /claude-([a-z]+)-(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)/.exec(id.toLowerCase()) ?? [];
   if (!line || !major) return undefined;
   return { line, version: Number(`${major}.${minor ?? 0}`), key: [line, major, minor].filter(Boolean).join('-') };

@@ -11,8 +11,7 @@ function domainList(filter: DomainFilter): { allowed_domains?: string[]; blocked
   return filter.kind === 'allow' ? { allowed_domains: [...filter.domains] } : { blocked_domains: [...filter.domains] };
 }
 
-/** The same policy and model always give the same JSON, since any change would cost the prompt cache. */
-export function serverTools({ web }: Policy, model: ModelProfile): BetaToolUnion[] {
+export function webTools({ web }: Policy, model: ModelProfile): BetaToolUnion[] {
   const tools: BetaToolUnion[] = [];
   const basic = web.toolVersion === 'basic';
   // Left out, the callers would default to the sandbox, which retains data.
@@ -61,4 +60,25 @@ export function serverTools({ web }: Policy, model: ModelProfile): BetaToolUnion
     );
   }
   return tools;
+}
+
+export function sandboxTools({ sandbox }: Policy, model: ModelProfile): BetaToolUnion[] {
+  // The later versions bring scripts that call tools, which not every model has.
+  const type = model.scripts ? 'code_execution_20260521' : 'code_execution_20250825';
+  return sandbox.enabled && model.codeExecution ? [{ type, name: 'code_execution' }] : [];
+}
+
+const TOOL_SEARCH: Record<Policy['toolSearch'], BetaToolUnion[]> = {
+  bm25: [{ type: 'tool_search_tool_bm25_20251119', name: 'tool_search_tool_bm25' }],
+  regex: [{ type: 'tool_search_tool_regex_20251119', name: 'tool_search_tool_regex' }],
+  off: [],
+};
+
+/** The same policy and model always give the same JSON, since any change would cost the prompt cache. */
+export function serverTools(policy: Policy, model: ModelProfile): BetaToolUnion[] {
+  return [
+    ...webTools(policy, model),
+    ...sandboxTools(policy, model),
+    ...(model.toolSearch ? TOOL_SEARCH[policy.toolSearch] : []),
+  ];
 }

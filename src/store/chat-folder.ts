@@ -6,6 +6,7 @@ import * as z from 'zod';
 import type { Entry } from '../conversation/entry';
 import type { LogSink } from '../conversation/log';
 import { errorText } from '../conversation/text';
+import { copyBlobs, hashBytes, readBlob, writeBlob } from './blobs';
 import { parseJson, writeJsonFile } from './json-file';
 import { errorCode, tryLock } from './lock';
 import { CHAT_FORMAT, LOG_HEADER, readLog } from './log-format';
@@ -46,6 +47,8 @@ export class ChatFolder implements LogSink {
   #bytes = 0;
   #size = 0;
   #writer?: { fd: number; release: () => void };
+  /** Blobs that are not on disk, because they may not be or could not be. */
+  readonly #heldBlobs = new Map<string, Uint8Array>();
   #holding = false;
   #private = false;
   #failing = false;
@@ -94,6 +97,17 @@ export class ChatFolder implements LogSink {
     if (this.#writer) await fdatasync(this.#writer.fd).catch((error: unknown) => this.#report(error));
   }
 
+  putBlob(bytes: Uint8Array): string {
+    const hash = hashBytes(bytes);
+    this.#heldBlobs.set(hash, bytes);
+    this.#attempt(() => this.#flushBlobs());
+    return hash;
+  }
+
+  async getBlob(hash: string): Promise<Uint8Array> {
+    return this.#heldBlobs.get(hash) ?? readBlob(this.path, hash);
+  }
+
   updateMeta(change: Partial<ChatMeta>): void {
     this.meta = { ...this.meta, ...change };
     this.#attempt(() => this.#writeMeta());
@@ -127,8 +141,14 @@ export class ChatFolder implements LogSink {
     this.#failing = true;
   }
 
+  #flushBlobs(): void {
+    for (const [hash, bytes] of this.#heldBlobs) writeBlob(this.path, hash, bytes);
+    this.#heldBlobs.clear();
+  }
+
   #flush(): void {
     const { fd } = (this.#writer ??= this.#claim());
+    this.#flushBlobs();
     // Half a line, from a crash or a full disk, is no entry and must not run into the next one.
     if (this.#failing || this.#size !== this.#bytes) fs.ftruncateSync(fd, this.#bytes);
     const lines = this.#entries.slice(this.#written).map((entry) => `${JSON.stringify(entry)}\n`);
@@ -153,10 +173,12 @@ export class ChatFolder implements LogSink {
     }
     release?.();
     this.meta = { ...this.meta, copiedFrom: [...this.meta.copiedFrom, { id: this.id, entries: this.#written }] };
+    const original = this.path;
     this.id = randomUUID();
     this.damagedLine = undefined;
     this.#written = this.#bytes = this.#size = 0;
     this.#writeMeta();
+    copyBlobs(original, this.path);
     return this.#claim();
   }
 

@@ -1,4 +1,6 @@
+import { Activity } from './composer/activity';
 import { Composer } from './composer/composer';
+import { Footer } from './composer/footer';
 import { Queue } from './composer/queue';
 import { announcement, chat } from './state/panel';
 import { Transcript } from './transcript/transcript';
@@ -12,8 +14,10 @@ export function App() {
       {current ? <Transcript key={current.id} chat={current} /> : <div class="transcript" />}
       <div class="dock">
         {current && <KeyReminder chat={current} />}
+        <Activity />
         <Queue />
         <Composer />
+        <Footer />
       </div>
       <div class="unseen" role="status">
         {announcement}

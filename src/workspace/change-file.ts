@@ -1,7 +1,8 @@
+import fs from 'node:fs/promises';
 import type { PathUse } from '../policy/effect';
 import { rangeEdits } from './line-diff';
 import { confirmPath } from './paths';
-import { readEditable, withLf, type EditableFile } from './text-file';
+import { fileSize, readEditable, withLf, type EditableFile } from './text-file';
 import type { Workspace } from './workspace';
 
 /** Makes the new text from the present one, which is undefined for a missing file. Throws to refuse. */
@@ -14,7 +15,7 @@ export interface FileChange {
   saved: string;
 }
 
-/** Every change to a file goes through here. */
+/** Every change to a file's text goes through here. */
 export async function changeFile(
   workspace: Workspace,
   path: PathUse,
@@ -32,4 +33,12 @@ export async function changeFile(
   }
   if (wanted === before.text && !before.unsaved) return { before, wanted, saved: wanted };
   return { before, wanted, saved: await workspace.edit(path, before.text, rangeEdits(before.text, wanted)) };
+}
+
+/** Undo keeps files, so a folder or a link, which it could not bring back, is left to a command. */
+export async function confirmPlainFile(path: PathUse): Promise<void> {
+  await confirmPath(path);
+  if ((await fileSize(path)) === undefined) throw new Error(`${path.shown} does not exist.`);
+  if ((await fs.lstat(path.named)).isSymbolicLink())
+    throw new Error(`That is a symbolic link to ${path.shown}. Use a command.`);
 }

@@ -127,6 +127,7 @@ test('a turn reads, edits and tests, asking before each change', async ({ api, o
 
 test('a first run asks for a key; Stop, New Chat, Clear API Key and Show Log work', async ({ api, open }) => {
   const editor = await open({ key: false });
+  await expect(editor.button('Set API Key')).toBeVisible();
   await editor.screenshot('first-run');
   await editor.button('Set API Key').click();
   await editor.page.locator('.quick-input-widget input[type=password]').fill(' "typed-dummy-key" ');

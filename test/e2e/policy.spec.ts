@@ -201,11 +201,18 @@ test("the administrator's file tightens, pins and caps, and blocks everything wh
   const before = api.requests.length;
   await say(editor, 'Two');
   await expect(editor.transcript).toContainText('cannot be read');
+
+  // Consent is given, but nothing is ever sent to this name.
+  fs.writeFileSync(file, JSON.stringify({ baseUrl: 'http://gateway.invalid' }));
+  await say(editor, 'Three');
+  await editor.button('Review Connection').click();
+  await editor.page.getByRole('button', { name: 'Send Unencrypted' }).click();
+  await expect(status(editor)).not.toHaveText(/Sending blocked/);
   expect(api.requests).toHaveLength(before);
   fs.rmSync(path.dirname(file), { recursive: true });
 });
 
-test('Restricted Mode reads but does not run, and an unencrypted gateway needs consent', async ({ api, open }) => {
+test('Restricted Mode reads but does not run', async ({ api, open }) => {
   api.play({ content: [toolUse('read_file', { path: 'a.txt' }), toolUse('run_command', { command: 'true' })] }, done);
   const editor = await open({
     trust: 'restricted',
@@ -215,17 +222,4 @@ test('Restricted Mode reads but does not run, and an unencrypted gateway needs c
   await say(editor, 'Go');
   expect(JSON.stringify(api.messages[1].messages.at(-1))).toMatch(/Alpha.*Commands are off in Restricted Mode/);
   expect(tool(api.messages[0], 'web_search').allowed_callers).toEqual(['direct']);
-
-  // Consent is given, but nothing is ever sent to this name.
-  const settings = JSON.parse(fs.readFileSync(editor.userSettingsFile, 'utf8'));
-  fs.writeFileSync(
-    editor.userSettingsFile,
-    JSON.stringify({ ...settings, 'outrider.baseUrl': 'http://gateway.invalid' }),
-  );
-  await expect(status(editor)).toHaveText(/Sending blocked/);
-  await say(editor, 'Again');
-  await editor.button('Review…').click();
-  await editor.page.getByRole('button', { name: 'Send Unencrypted' }).click();
-  await expect(status(editor)).not.toHaveText(/Sending blocked/);
-  expect(api.messages).toHaveLength(2);
 });

@@ -23,6 +23,7 @@ export class MessagesRoute implements Route {
   constructor(
     private readonly models: FakeModel[],
     private readonly options: FakeApiOptions,
+    private readonly files: ReadonlyMap<string, unknown>,
   ) {}
 
   reset(): void {
@@ -39,6 +40,7 @@ export class MessagesRoute implements Route {
     if (!model) throw new Rejection(`model: ${body.model}`, 404, 'not_found_error');
     const betas = String(request.headers['anthropic-beta'] ?? '').split(/\s*,\s*/);
     const prefix = strict ? validate(body, betas, model, this.options, this.served) : undefined;
+    if (strict) this.checkUploads(body);
     if (body.container && this.expiredContainers.has(body.container)) {
       return sendError(response, { status: 500, error: { type: 'api_error', message: 'Internal server error' } });
     }
@@ -59,6 +61,15 @@ export class MessagesRoute implements Route {
     if (reply.holdAt) await whileConnected(response, reply.holdAt.until);
     if (reply.dropAt === undefined) sendJson(response, 200, message);
     else response.destroy();
+  }
+
+  /** Ids of another shape come from recordings, whose files were never uploaded here. */
+  private checkUploads({ messages }: MessagesBody): void {
+    for (const block of messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content))) {
+      const id = block.type === 'container_upload' ? String(block.file_id) : '';
+      if (/^file_[0-9a-f]+$/.test(id) && !this.files.has(id))
+        throw new Rejection(`File not found: ${id}`, 404, 'not_found_error');
+    }
   }
 
   private async nextReply(body: MessagesBody): Promise<Reply> {

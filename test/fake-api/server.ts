@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { newId } from './digest';
+import { filesRoutes, type StoredFile } from './files-routes';
 import { sendError, type Route } from './http';
 import { MessagesRoute } from './messages-route';
 import { defaultModels } from './models';
@@ -35,6 +36,8 @@ export interface FakeApi {
   /** Answers whenever nothing is queued. */
   respondWith(responder: Responder): void;
   expireContainer(id: string): void;
+  /** The Files API's store. A test puts here what its scripts are said to have written. */
+  files: Map<string, StoredFile>;
   /** Forgets the script, the expired containers and everything received. */
   reset(): void;
   close(): Promise<void>;
@@ -56,8 +59,9 @@ function isAuthorized(request: IncomingMessage, apiKey: string | undefined): boo
 
 export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeApi> {
   const models = options.models ?? defaultModels;
-  const script = new MessagesRoute(models, options);
-  const routes: Route[] = [script, ...modelsRoutes(models)];
+  const files = new Map<string, StoredFile>();
+  const script = new MessagesRoute(models, options, files);
+  const routes: Route[] = [script, ...modelsRoutes(models), ...filesRoutes(files)];
   const requests: ReceivedRequest[] = [];
   const messages: MessagesBody[] = [];
   const rejections: string[] = [];
@@ -77,7 +81,7 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
       },
     };
     if (keep) requests.push(received);
-    if (raw.length > MAX_REQUEST_BYTES)
+    if (url.pathname === '/v1/messages' && raw.length > MAX_REQUEST_BYTES)
       throw new Rejection('Request exceeds the maximum size', 413, 'request_too_large');
     const body = (received.body = parseJson(request, raw));
     const route = routes.find((candidate) => candidate.method === method && candidate.path.test(url.pathname));
@@ -119,11 +123,13 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
     requests,
     messages,
     rejections,
+    files,
     play: (...replies) => void script.queue.push(...replies),
     respondWith: (responder) => void (script.responder = responder),
     expireContainer: (id) => void script.expiredContainers.add(id),
     reset() {
       script.reset();
+      files.clear();
       for (const list of [requests, messages, rejections]) list.length = 0;
     },
     close: () =>

@@ -8,8 +8,8 @@ import { PROJECT } from './project';
 export { expect };
 
 export const THEMES = ['dark', 'light', 'high-contrast'] as const;
-export const IDLE: ChatStatus = { running: false, queued: [] };
-export const RUNNING: ChatStatus = { running: true, queued: [] };
+export const IDLE: ChatStatus = { running: false, queued: [], attached: [] };
+export const RUNNING: ChatStatus = { running: true, queued: [], attached: [] };
 
 /** VS Code's default values, in the order of THEMES. An empty one is a colour that the theme leaves unset. */
 const COLOURS: Record<string, string[]> = {
@@ -132,7 +132,16 @@ export class PanelPage {
   settings(change = {}) {
     return this.send({
       type: 'settings',
-      settings: { hasKey: true, model: 'claude-opus-5-5', zeroDataRetention: false, ...change },
+      settings: {
+        hasKey: true,
+        model: 'claude-opus-5-5',
+        zeroDataRetention: false,
+        retentionUnknown: false,
+        domains: { label: 'Any domain', tooltip: '', filtered: false },
+        mode: 'ask',
+        modes: ['plan', 'ask', 'edit', 'auto'],
+        ...change,
+      },
     });
   }
 

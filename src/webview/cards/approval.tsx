@@ -1,4 +1,5 @@
-import type { CallItem } from '../../protocol';
+import { useRef } from 'preact/hooks';
+import type { Approval as Question, CallItem } from '../../protocol';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
 import { focusComposer } from '../state/panel';
@@ -6,25 +7,57 @@ import { Command } from './command';
 import { Diff } from './diff';
 import { indented } from './partial-json';
 
-export function Approval({ call, reason }: { call: CallItem; reason?: string }) {
-  const answer = (allow: boolean) => (event: MouseEvent) => {
-    // The second half of a double click could land on the next question, unread.
-    if (event.detail > 1) return;
-    post({ type: 'answer', callId: call.id, allow });
+export function Approval({ call, question }: { call: CallItem; question: Question }) {
+  const { reason, prefix, previewable } = question;
+  const note = useRef<HTMLInputElement>(null);
+  const answer = (allow: boolean, remember = false) => {
+    post({ type: 'answer', callId: call.id, allow, remember, note: note.current?.value });
     focusComposer();
+  };
+  // The second half of a double click could land on the next question, unread.
+  const onClick = (allow: boolean, remember?: boolean) => (event: MouseEvent) => {
+    if (event.detail <= 1) answer(allow, remember);
   };
   return (
     <div class="card-body">
       <Subject call={call} />
-      {reason && <p>{reason}</p>}
+      {reason && (
+        <p>
+          <Revealed text={reason} />
+        </p>
+      )}
       <div class="actions">
-        <button type="button" class="button primary" onClick={answer(true)}>
+        <button type="button" class="button primary" onClick={onClick(true)}>
           Allow
         </button>
-        <button type="button" class="button" onClick={answer(false)}>
+        <button type="button" class="button" onClick={onClick(false)}>
           Deny
         </button>
+        {previewable && (
+          <button type="button" class="text-button" onClick={() => post({ type: 'openDiff', callId: call.id })}>
+            Open diff
+          </button>
+        )}
       </div>
+      {prefix && (
+        <button
+          type="button"
+          class="text-button"
+          title="In this workspace. Revoke it in Show Policy."
+          onClick={onClick(true, true)}
+        >
+          Always allow <Revealed text={`“${prefix}”`} />
+        </button>
+      )}
+      <input
+        ref={note}
+        class="field"
+        aria-label="Note to send with a denial"
+        placeholder="Or deny with a note…"
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && !event.isComposing && event.currentTarget.value.trim()) answer(false);
+        }}
+      />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { CallItem } from '../../protocol';
+import { post } from '../host';
 import type { Row } from '../state/chat-view';
 import { Approval } from './approval';
 import { CallBody } from './call-body';
@@ -24,10 +25,13 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
         onToggle={approval ? undefined : setOpen}
       />
       {approval ? (
-        <Approval call={call} reason={approval.reason} />
+        <Approval call={call} question={approval} />
       ) : (
         <>
           {call.reason && <p class="card-reason">{call.reason}</p>}
+          {call.detail?.type === 'fetch' && call.detail.approvable && (
+            <ApproveUrl callId={call.id} url={call.detail.url} />
+          )}
           {open && (
             // A card that opened by itself closes when its call ends, unless the user has reached into it.
             <div class="card-body" onPointerDown={() => setOpen(true)} onFocusIn={() => setOpen(true)}>
@@ -46,4 +50,18 @@ const nestedCard = (row: Row) => <NestedCard key={row.id} row={row} />;
 function NestedCard({ row }: { row: Row }) {
   const item = row.item.value;
   return item.kind === 'call' ? <CallCard row={row} call={item} /> : null;
+}
+
+/** The whole URL is shown, since its query is what could carry data out. */
+function ApproveUrl({ callId, url }: { callId: string; url: string }) {
+  return (
+    <div class="card-body">
+      <pre class="box wrapped">{url}</pre>
+      <div class="actions">
+        <button type="button" class="button" onClick={() => post({ type: 'approveUrl', callId })}>
+          Approve URL
+        </button>
+      </div>
+    </div>
+  );
 }

@@ -29,8 +29,16 @@ export function NestedCalls({ rows, renderCall }: Props) {
         if (alike.length <= FEW) return [renderCall(row)];
         return alike[0] === row ? [<Fold key={name} name={name} rows={alike} renderCall={renderCall} />] : [];
       })}
+      <KeptOut rows={rows} />
     </div>
   );
+}
+
+function KeptOut({ rows }: Pick<Props, 'rows'>) {
+  const bytes = rows.reduce((sum, { item: { value } }) => sum + (value.kind === 'call' ? (value.keptOut ?? 0) : 0), 0);
+  const size =
+    bytes < 1e3 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  return bytes > 0 ? <p class="caption">{size} stayed out of the model's context</p> : null;
 }
 
 function Fold({ name, rows, renderCall }: Props & { name: string }) {

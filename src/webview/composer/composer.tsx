@@ -1,9 +1,10 @@
 import { useSignalEffect } from '@preact/signals';
 import { useRef } from 'preact/hooks';
+import { AttachmentChip } from '../controls/chip';
 import { IconButton } from '../controls/icon-button';
 import { post } from '../host';
-import { chat, draft, focusComposer, focusRequests, running, setDraft } from '../state/panel';
-import { Footer } from './footer';
+import { chat, draft, focusComposer, focusRequests, running, setDraft, status } from '../state/panel';
+import { Choices } from './footer';
 
 /** The key code of a key that an input method has taken. */
 const IME_KEY = 229;
@@ -37,6 +38,7 @@ export function Composer() {
   });
   return (
     <div class="composer">
+      <Attached />
       <textarea
         ref={input}
         aria-label="Message"
@@ -47,10 +49,23 @@ export function Composer() {
         onKeyDown={sendOnEnter}
       />
       <div class="composer-bar">
-        <Footer />
+        <Choices />
+        <IconButton icon="cloud-upload" label="Analyze in Sandbox" onClick={() => post({ type: 'upload' })} />
         {running.value && <IconButton icon="stop-circle" label="Stop" onClick={stop} />}
         <IconButton icon="send" label="Send" disabled={!draft.value.trim()} onClick={send} />
       </div>
     </div>
+  );
+}
+
+function Attached() {
+  const { attached } = status.value;
+  if (attached.length === 0) return null;
+  return (
+    <ul class="attachments" aria-label="Attached">
+      {attached.map((chip) => (
+        <AttachmentChip key={chip.id} chip={chip} onRemove={() => post({ type: 'detach', id: chip.id })} />
+      ))}
+    </ul>
   );
 }

@@ -1,12 +1,15 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { ChatStatus, HostMessage, Item, PanelSettings } from '../../protocol';
+import type { Activity, ChatStatus, HostMessage, Item, PanelSettings } from '../../protocol';
 import { post } from '../host';
 import { ChatView } from './chat-view';
 
 export const chat = signal<ChatView>();
-export const status = signal<ChatStatus>({ running: false, queued: [] });
+export const status = signal<ChatStatus>({ running: false, queued: [], attached: [] });
 export const running = computed(() => status.value.running);
 export const settings = signal<PanelSettings>();
+export const activity = signal<Activity>({ commands: [], servers: [] });
+/** Pictures from the sandbox as data URLs, by the id of their item. */
+export const images = signal<Partial<Record<string, string>>>({});
 export const draft = signal('');
 /** Goes up each time the composer should take the focus. */
 export const focusRequests = signal(0);
@@ -32,6 +35,12 @@ export function receive(message: HostMessage): void {
       case 'settings':
         settings.value = message.settings;
         return;
+      case 'activity':
+        activity.value = message.activity;
+        return;
+      case 'image':
+        images.value = { ...images.value, [message.id]: message.dataUrl };
+        return;
       case 'compose':
         setDraft(draft.value + (/\S$/.test(draft.value) ? '\n' : '') + message.text);
         return focusComposer();
@@ -47,6 +56,7 @@ function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
     if (chat.value || !draft.value) draft.value = message.draft;
     chat.value = new ChatView(message.chatId);
     announcement.value = '';
+    images.value = {};
   }
   chat.value.load(message.items);
   status.value = message.status;

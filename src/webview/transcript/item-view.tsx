@@ -4,8 +4,11 @@ import { ThinkingCard } from '../cards/thinking-card';
 import { UnknownCard } from '../cards/unknown-card';
 import { Markdown } from '../markdown/markdown';
 import type { Row } from '../state/chat-view';
+import { Changes } from './changes';
 import { NoticeView } from './notice';
+import { SandboxFile } from './sandbox-file';
 import { Sources } from './sources';
+import { UserMessage } from './user-message';
 
 export function ItemView({ row }: { row: Row }) {
   const item = row.item.value;
@@ -20,11 +23,11 @@ export function ItemView({ row }: { row: Row }) {
 function content(row: Row, item: Item) {
   switch (item.kind) {
     case 'user':
-      return (
-        <article class="user" aria-label="You" dir="auto">
-          {item.text}
-        </article>
-      );
+      return <UserMessage message={item} />;
+    case 'file':
+      return <SandboxFile file={item} />;
+    case 'changes':
+      return <Changes changes={item} />;
     case 'text':
       return <Markdown text={item.text} citations={item.citations} />;
     case 'thinking':

@@ -11,7 +11,9 @@ import { resolvePolicy } from '../../../src/policy/policy';
 import { ChatFolder } from '../../../src/store/chat-folder';
 import { Ledger } from '../../../src/store/ledger';
 import { defineTool, type Tool } from '../../../src/tools/tool';
+import type { Workspace } from '../../../src/workspace/workspace';
 import { startFakeApi, type Block, type FakeApiOptions, type MessagesBody } from '../../fake-api';
+import { diskWorkspace } from '../workspace/disk-workspace';
 
 export const never = new Promise<never>(() => undefined);
 export const until = (check: () => unknown) => vi.waitUntil(check, { interval: 2, timeout: 4000 });
@@ -44,7 +46,8 @@ export function sampleTools(ran: string[]): Tool[] {
 interface Options {
   settings?: Record<string, unknown>;
   api?: FakeApiOptions;
-  tools?: Tool[];
+  files?: Record<string, string | Uint8Array>;
+  tools?: (workspace: Workspace) => Tool[];
 }
 
 /** A real chat, loop, SDK client and store against the fake API. The test fails if the API rejects a request. */
@@ -56,7 +59,8 @@ export async function startChat(options: Options = {}) {
   const ran: string[] = [];
   const problems: string[] = [];
   const errors: unknown[] = [];
-  const tools = options.tools ?? sampleTools(ran);
+  const workspace = diskWorkspace(options.files);
+  const tools = options.tools?.(workspace) ?? sampleTools(ran);
   const policy: ChatServices['policy'] = (chat) =>
     resolvePolicy({ scopes: [{ kind: 'user', label: 'User settings', values: settings }], trusted: true, chat });
   const store = {
@@ -68,8 +72,8 @@ export async function startChat(options: Options = {}) {
   const services: ChatServices = {
     policy,
     secrets: new Set(['dummy-key']),
-    tools: () => tools,
-    environment: () => 'Platform: test',
+    tools: async () => tools,
+    workspace,
     logError: (error) => errors.push(error),
     connect: async (chat) =>
       createApi({
@@ -84,6 +88,8 @@ export async function startChat(options: Options = {}) {
   const rig = {
     api,
     store,
+    workspace,
+    tools,
     ledger,
     services,
     ran,

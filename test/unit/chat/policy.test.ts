@@ -98,7 +98,7 @@ describe('Zero Data Retention', () => {
     rig.api.respondWith(() => done);
     await rig.say('One');
     await rig.say('Two');
-    expect(rig.items('notice')).toMatchObject([
+    expect(rig.items('notice').filter(({ level }) => level === 'warning')).toMatchObject([
       { text: expect.stringContaining('does not know whether claude-opus-5-6') },
     ]);
   });

@@ -3,12 +3,12 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { checkParams } from '../../../src/api/gate';
 import { barredDomains, domainLabel, explainRejection } from '../../../src/policy/explain';
 import { modelProfile } from '../../../src/policy/model';
-import { serverTools } from '../../../src/policy/server-tools';
+import { webTools } from '../../../src/policy/server-tools';
 import { startFakeApi, text } from '../../fake-api';
 import { noticesOf, policyOf } from './scopes';
 
 const lists = (allowed, blocked?) => ({ 'web.allowedDomains': allowed, 'web.blockedDomains': blocked });
-const toolsOf = (policy) => serverTools(policy, modelProfile(policy.model));
+const toolsOf = (policy) => webTools(policy, modelProfile(policy.model));
 const requestOf = (policy) => ({
   model: policy.model,
   max_tokens: 100,

@@ -5,7 +5,7 @@ import { explainPolicy, summarizePolicy } from '../../../src/policy/explain';
 import { features, unavailable } from '../../../src/policy/features';
 import { modelProfile, refusal, retention } from '../../../src/policy/model';
 import { isStricter } from '../../../src/policy/policy';
-import { serverTools } from '../../../src/policy/server-tools';
+import { webTools } from '../../../src/policy/server-tools';
 import { adminFileSchema } from '../../../src/policy/settings';
 import { fakeModel, modelInfo } from '../../fake-api/models';
 import { noticesOf, policyOf } from './scopes';
@@ -68,8 +68,7 @@ describe('scopes', () => {
     const list = { 'web.allowedDomains': ['a.com'] };
     const ban = { 'web.followWorkspaceLinks': false };
     const sources = [{}, { user: list }, { workspace: list }, { user: list, admin: ban }].map(
-      (values) =>
-        serverTools(policyOf(values), modelProfile('claude-opus-5-5'))[1].url_sources.client_tool_results.type,
+      (values) => webTools(policyOf(values), modelProfile('claude-opus-5-5'))[1].url_sources.client_tool_results.type,
     );
     expect(sources).toEqual(['none', 'all', 'none', 'none']);
   });
@@ -162,7 +161,7 @@ describe('models and features', () => {
     [{ 'sandbox.enabled': false }, 'claude-opus-5-5', ['direct']],
     [{ 'web.toolVersion': 'basic' }, 'claude-opus-5-5', ['direct']],
   ])('%j on %s has the callers %j', (user, id, callers) => {
-    const tools = serverTools(policyOf({ user }), modelProfile(id));
+    const tools = webTools(policyOf({ user }), modelProfile(id));
     expect(tools.map((tool) => tool.allowed_callers)).toEqual([callers, callers]);
   });
 

@@ -1,0 +1,49 @@
+import type { BetaTool } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { ToolDeclaration } from '../conversation/blocks';
+import type { History } from '../conversation/history';
+import type { ModelProfile } from '../policy/model';
+import type { Policy } from '../policy/policy';
+import { serverTools } from '../policy/server-tools';
+import type { Tool } from '../tools/tool';
+
+const isCustom = (tool: ToolDeclaration): tool is BetaTool => 'input_schema' in tool;
+
+/** The request's `tools`. Deferred ones come last, so that adding one leaves the rest as they were. */
+export function declareTools(
+  tools: readonly Tool[],
+  history: History,
+  policy: Policy,
+  model: ModelProfile,
+): ToolDeclaration[] {
+  const server = serverTools(policy, model);
+  const searchable = server.some(({ type }) => type?.startsWith('tool_search_'));
+  const scripts = policy.sandbox.callTools && model.scripts && model.codeExecution;
+  const custom = tools.map((tool): BetaTool => {
+    const scriptOutput = scripts ? tool.scriptOutput : undefined;
+    return {
+      name: tool.name,
+      description: scriptOutput ? `${tool.description} A script gets ${scriptOutput}` : tool.description,
+      input_schema: tool.inputSchema,
+      ...(scriptOutput && { allowed_callers: ['direct', 'code_execution_20260120'] }),
+      ...(searchable && tool.deferred && { defer_loading: true }),
+    };
+  });
+  const gone = goneTools(tools, history).map(({ name, input_schema }): BetaTool => {
+    return { name, description: 'This tool is gone.', input_schema, ...(searchable && { defer_loading: true }) };
+  });
+  const all = [...custom, ...gone];
+  return [...all.filter((tool) => !tool.defer_loading), ...server, ...all.filter((tool) => tool.defer_loading)];
+}
+
+/** The API rejects a history in which tool search found a tool that is no longer declared. */
+function goneTools(tools: readonly Tool[], history: History): BetaTool[] {
+  const found = new Set(
+    history.slots.flatMap(({ block }) =>
+      block.type === 'tool_search_tool_result' && 'tool_references' in block.content
+        ? block.content.tool_references.map(({ tool_name }) => tool_name)
+        : [],
+    ),
+  );
+  for (const { name } of tools) found.delete(name);
+  return history.setup?.tools.filter(isCustom).filter(({ name }) => found.has(name)) ?? [];
+}

@@ -1,0 +1,27 @@
+import { textOf } from '../conversation/blocks';
+import type { Log } from '../conversation/log';
+import type { Result } from './perform';
+
+/** A script stops waiting after about four minutes, and the model then tends to run it again. */
+export const SCRIPT_ROUND_MS = 180_000;
+/** What scripts read stays out of the model's context, but travels in every request, and one may hold 32 MB. */
+const REQUEST_BUDGET = 20_000_000;
+/** With this much of it in the history, finished scripts are worth the prompt cache that their digest costs. */
+const DIGEST_AT = 4_000_000;
+
+/** A script takes text only, and no more of it than the request has room for. */
+export function fitForScript(log: Log, result: Result): Result {
+  const content = textOf(result.content);
+  if (log.history.size().total + Buffer.byteLength(JSON.stringify(content)) <= REQUEST_BUDGET)
+    return { ...result, content };
+  const refusal =
+    'This script has read as much as one request can carry. Finish with what you have, and go on in a new script.';
+  return { outcome: 'failed', title: result.title, content: refusal };
+}
+
+/** To be called when nothing is open. */
+export function shedScriptRounds(log: Log): void {
+  const { history } = log;
+  if (history.slots.at(-1)?.role === 'user' && history.size().scripts > DIGEST_AT)
+    log.append({ type: 'digest', of: 'scripts' });
+}

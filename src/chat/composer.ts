@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import type { RequestBlock } from '../conversation/blocks';
+import type { SharedFile } from '../conversation/entry';
+import type { Chip } from '../conversation/view-item';
+import type { PathUse } from '../policy/effect';
+import type { ChatStatus } from '../protocol';
+import type { ChatFolder } from '../store/chat-folder';
+
+/** Something that goes with a message, ready to be sent. */
+export interface Attachment extends Chip {
+  blocks: RequestBlock[];
+  files?: SharedFile[];
+  /** Where it came from, to be held against the policy again when it is sent. */
+  source?: PathUse;
+}
+
+export interface Draft {
+  text: string;
+  attachments: Attachment[];
+}
+
+export type ComposerEvent = { type: 'status' } | { type: 'compose'; text: string };
+
+/** What the user has prepared and not sent yet: the draft, its attachments, and messages that wait for a turn. */
+export class Composer {
+  readonly #attachments = new Map<string, Attachment>();
+  readonly #queue = new Map<string, Draft>();
+
+  constructor(
+    private readonly folder: ChatFolder,
+    private readonly emit: (event: ComposerEvent) => void,
+  ) {}
+
+  get status(): Pick<ChatStatus, 'queued' | 'attached'> {
+    return {
+      queued: [...this.#queue].map(([id, { text }]) => ({ id, text })),
+      attached: [...this.#attachments].map(([id, { kind, label }]) => ({ id, kind, label })),
+    };
+  }
+
+  get hasQueued(): boolean {
+    return this.#queue.size > 0;
+  }
+
+  attach(attachment: Attachment): void {
+    this.#attachments.set(randomUUID(), attachment);
+    this.emit({ type: 'status' });
+  }
+
+  detach(id: string): void {
+    this.#attachments.delete(id);
+    this.emit({ type: 'status' });
+  }
+
+  takeAttachments(): Attachment[] {
+    const taken = [...this.#attachments.values()];
+    this.#attachments.clear();
+    return taken;
+  }
+
+  enqueue(draft: Draft): void {
+    this.#queue.set(randomUUID(), draft);
+    this.#queueChanged();
+  }
+
+  /** The queue is emptied only after `admit` has logged it, so a crash in between loses nothing. */
+  drain(admit: (draft: Draft) => void): void {
+    if (!this.hasQueued) return;
+    for (const draft of this.#queue.values()) admit(draft);
+    this.#queue.clear();
+    this.#queueChanged();
+  }
+
+  /** Moves one queued message, or all of them, back into the composer. */
+  takeBack(only?: string): void {
+    for (const [id, draft] of this.#queue) {
+      if (id !== (only ?? id)) continue;
+      this.restore(draft);
+      this.#queue.delete(id);
+      this.#queueChanged();
+    }
+  }
+
+  restore({ text, attachments }: Draft): void {
+    this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n') });
+    for (const attachment of attachments) this.attach(attachment);
+    this.emit({ type: 'compose', text });
+  }
+
+  #queueChanged(): void {
+    this.folder.updateMeta({ queued: [...this.#queue.values()].map(({ text }) => text) });
+    this.emit({ type: 'status' });
+  }
+}

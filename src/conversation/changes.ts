@@ -1,0 +1,58 @@
+import type { Entry, EntryOf } from './entry';
+import type { ChangedFile } from './view-item';
+
+type Snapshot = EntryOf<'change'>['before'];
+
+interface Change extends EntryOf<'change'> {
+  index: number;
+  /** Missing if a crash came between the change and its record. */
+  outcome?: EntryOf<'changed'>;
+}
+
+/** What a run of changes did to one file. */
+export interface FileChange extends ChangedFile {
+  real: string;
+  before: Snapshot;
+  /** The hash of the bytes that the last change left; null if it left no file, undefined if that is not known. */
+  after: string | null | undefined;
+  /** Something else changed the file between two of these changes. */
+  touched: boolean;
+}
+
+/** The file changes of a chat that have not been undone. */
+export class Changes {
+  #changes: Change[] = [];
+
+  apply(entry: Entry, index: number): void {
+    if (entry.type === 'change') this.#changes.push({ ...entry, index });
+    if (entry.type === 'changed') {
+      const change = this.#changes.findLast(({ real }) => real === entry.real);
+      if (change?.before.bytes === entry.after) this.#changes.splice(this.#changes.lastIndexOf(change), 1);
+      else if (change) change.outcome = entry;
+    }
+    if (entry.type === 'undo') {
+      this.#changes = this.#changes.filter((change) => change.index < entry.from || !entry.files.includes(change.real));
+    }
+  }
+
+  /** The net change to each file between two entries of the log. */
+  between(from: number, to = Infinity): FileChange[] {
+    const files = new Map<string, FileChange>();
+    const first = this.#changes.findLastIndex(({ index }) => index < from) + 1;
+    for (const { index, path, real, before, outcome } of this.#changes.slice(first)) {
+      if (index > to) break;
+      const earlier = files.get(real);
+      const start = earlier?.before ?? before;
+      const touched = earlier !== undefined && (earlier.touched || earlier.after !== before.bytes || !!before.unsaved);
+      const status = start.bytes === null ? 'created' : outcome?.after === null ? 'deleted' : 'edited';
+      const { after, added = 0, removed = 0 } = outcome ?? {};
+      files.set(real, { path, real, status, before: start, after, touched, added, removed });
+    }
+    return [...files.values()].filter((file) => file.after !== file.before.bytes);
+  }
+
+  /** The index of the latest change, if there is one. */
+  get latest(): number | undefined {
+    return this.#changes.at(-1)?.index;
+  }
+}

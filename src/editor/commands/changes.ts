@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import { changedSince, pathOf, textBefore, undoFiles, type UndoParts } from '../../chat/undo';
+import type { FileChange } from '../../conversation/changes';
+import type { ChangeRange } from '../../protocol';
+import type { App } from '../app';
+import { uriOf } from '../workspace/documents';
+
+function partsOf({ current: { chat }, services }: App): UndoParts {
+  return { workspace: services.workspace, folder: chat.folder, log: chat.log };
+}
+
+/** Without a range: the last turn whose changes still stand. */
+function select({ log }: UndoParts, range?: ChangeRange): { from: number; files: FileChange[] } {
+  const latest = log.changes.latest ?? 0;
+  const from = range?.from ?? log.entries.findLastIndex(({ type }, index) => type === 'end' && index < latest) + 1;
+  const files = log.changes.between(from, range?.to).filter(({ path }) => path === (range?.path ?? path));
+  if (files.length === 0)
+    void vscode.window.showInformationMessage('There are no edits by Outrider to show or undo here.');
+  return { from, files };
+}
+
+export async function reviewChanges(app: App, range?: ChangeRange): Promise<void> {
+  const parts = partsOf(app);
+  const { from, files } = select(parts, range);
+  const sides = files.map((file) => {
+    const now = uriOf(parts.workspace.roots(), pathOf(file));
+    const name = `before/${parts.folder.id}/${from}/${file.path}`;
+    const before = app.reports.uri(name, { text: () => textBefore(parts, file) });
+    return [now, file.status === 'created' ? undefined : before, file.status === 'deleted' ? undefined : now];
+  });
+  if (sides.length > 0) await vscode.commands.executeCommand('vscode.changes', 'Changes by Outrider', sides);
+}
+
+/** Resolves to false if the user backs out. */
+export async function undoChanges(app: App, range?: ChangeRange): Promise<boolean> {
+  const { chat } = app.current;
+  const parts = partsOf(app);
+  if (chat.status.running) {
+    void vscode.window.showInformationMessage('Stop the turn, or let it finish, before you undo its edits.');
+    return false;
+  }
+  const { from, files } = select(parts, range);
+  const chosen = await confirm(files, await changedSince(parts, files));
+  if (!chosen) return false;
+  const { entry, failures } = await undoFiles(parts, from, chosen);
+  if (entry) await chat.record(entry);
+  if (failures.length > 0) throw new Error(`Outrider could not undo ${failures.join(' ')}`);
+  return true;
+}
+
+async function confirm(files: FileChange[], changed: FileChange[]): Promise<FileChange[] | undefined> {
+  if (changed.length === 0) return files;
+  const [all, others] = ['Discard and Undo', 'Undo the Other Files'];
+  const answer = await vscode.window.showWarningMessage(
+    'Undoing would discard changes made after Outrider’s edits.',
+    { modal: true, detail: changed.map(({ path }) => path).join('\n') },
+    ...(changed.length < files.length ? [others, all] : [all]),
+  );
+  if (answer === undefined) return undefined;
+  return answer === all ? files : files.filter((file) => !changed.includes(file));
+}
+
+/** Shows an edit that waits for approval in the diff editor. */
+export async function openDiff({ current, reports }: App, callId: string): Promise<void> {
+  const preview = current.chat.preview(callId);
+  if (!preview) return;
+  const side = (name: 'before' | 'after') =>
+    reports.uri(`${name}/${callId}/${preview.path}`, { text: () => preview[name] });
+  await vscode.commands.executeCommand('vscode.diff', side('before'), side('after'), `${preview.path} (proposed edit)`);
+}

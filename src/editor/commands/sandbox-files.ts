@@ -1,0 +1,111 @@
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import nodePath from 'node:path';
+import * as vscode from 'vscode';
+import type { Api } from '../../api/types';
+import type { Chat } from '../../chat/chat';
+import { safeName } from '../../chat/sandbox-files';
+import { byteSize, count, withoutUrls } from '../../conversation/text';
+import type { FileItem } from '../../conversation/view-item';
+import type { PathUse } from '../../policy/effect';
+import { unavailable } from '../../policy/features';
+import { attachablePath } from '../../workspace/attachments';
+import type { App } from '../app';
+import { withProgress } from '../progress';
+
+const UPLOAD_BYTES = 500_000_000;
+const UPLOAD_FILES = 100;
+
+export async function apiFor({ services }: App, chat: Parameters<App['services']['connect']>[0]): Promise<Api> {
+  const api = await services.connect(chat);
+  if ('level' in api) throw new Error(api.text);
+  return api;
+}
+
+export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<void> {
+  const { chat } = app.current;
+  const reason = unavailable('fileUpload', chat.policy);
+  if (reason !== undefined) throw new Error(reason);
+  const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
+  const uris =
+    given ?? (await vscode.window.showOpenDialog({ canSelectMany: true, defaultUri, title: 'Analyze in Sandbox' }));
+  if (!uris?.length) return;
+  if (uris.length > UPLOAD_FILES) throw new Error(`Choose at most ${UPLOAD_FILES} files, or an archive of them.`);
+
+  const files = await Promise.all(uris.map((uri) => describeUpload(app, chat, uri)));
+  const api = await apiFor(app, chat);
+  const model = await api.model(chat.policy.model);
+  if (!model.codeExecution) throw new Error(`${model.name} cannot run code. Select another model.`);
+  const list = files.map(({ path, bytes }) => `${path.shown} (${byteSize(bytes)})`).join('\n');
+  const detail = `${list}\n\nThe saved files will be stored at Anthropic until you delete this chat, for at most 30 days.`;
+  const question = `Upload ${count(files.length, 'file')} to Anthropic's sandbox?`;
+  if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Upload'))) return;
+
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 1);
+  await withProgress('Uploading', async (progress, signal) => {
+    for (const { path, bytes } of files) {
+      progress.report({ message: path.shown });
+      const name = safeName(nodePath.basename(path.named));
+      const uploaded = await api.files.upload({ name, path: path.real }, signal);
+      if (uploaded.fault?.kind === 'aborted') return;
+      if (uploaded.fault) throw new Error(`${path.shown} was not uploaded. ${uploaded.fault.text}`);
+      chat.note({ type: 'upload', fileId: uploaded.value, path: path.shown });
+      const text = withoutUrls(`[Outrider] ${path.shown} was uploaded to the sandbox as ${name}.`);
+      chat.composer.attach({
+        kind: 'upload',
+        label: name,
+        blocks: [
+          { type: 'container_upload', file_id: uploaded.value },
+          { type: 'text', text },
+        ],
+      });
+      progress.report({ increment: (100 * bytes) / total });
+    }
+  });
+  await vscode.commands.executeCommand('outrider.openChat');
+}
+
+async function describeUpload(
+  { services }: App,
+  chat: Chat,
+  uri: vscode.Uri,
+): Promise<{ path: PathUse; bytes: number }> {
+  const path = await attachablePath(services.workspace, chat.policy, uri.fsPath);
+  const stats = await fs.stat(path.real);
+  if (!stats.isFile()) throw new Error(`${path.shown} is not a file. Choose files, or an archive of a folder.`);
+  if (stats.size > UPLOAD_BYTES) throw new Error(`${path.shown} is ${byteSize(stats.size)}, and the limit is 500 MB.`);
+  return { path, bytes: stats.size };
+}
+
+function fileItem({ current }: App, id: string): FileItem {
+  const item = current.chat.log.transcript.items.get(id);
+  if (item?.kind !== 'file') throw new Error('This file is not part of the open chat.');
+  return item;
+}
+
+async function contentOf(app: App, { blob, fileId, name }: FileItem): Promise<Uint8Array> {
+  const { chat } = app.current;
+  if (blob !== undefined) return chat.folder.getBlob(blob);
+  const api = await apiFor(app, chat);
+  const outcome = await withProgress(`Fetching ${name}`, (_, signal) => api.files.download(fileId, signal));
+  if (outcome.fault) throw new Error(`${name} was not fetched. ${outcome.fault.text}`);
+  return outcome.value;
+}
+
+export async function imageOf(app: App, id: string): Promise<string> {
+  const item = fileItem(app, id);
+  return `data:${item.mediaType};base64,${Buffer.from(await contentOf(app, item)).toString('base64')}`;
+}
+
+export async function openSandboxFile(app: App, id: string): Promise<void> {
+  const item = fileItem(app, id);
+  await app.virtualFiles.open(`${item.fileId}/${item.name}`, await contentOf(app, item));
+}
+
+/** The dialog asks before it replaces a file. */
+export async function saveSandboxFile(app: App, id: string): Promise<void> {
+  const item = fileItem(app, id);
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(os.homedir());
+  const target = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, item.name) });
+  if (target) await vscode.workspace.fs.writeFile(target, await contentOf(app, item));
+}

@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import { errorText } from '../conversation/text';
+
+type Progress = vscode.Progress<{ message?: string; increment?: number }>;
+
+/** A notification with progress, whose Cancel button aborts the signal. */
+export async function withProgress<Value>(
+  title: string,
+  work: (progress: Progress, signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+  return vscode.window.withProgress(options, (progress, token) => {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    return work(progress, controller.signal);
+  });
+}
+
+/** Commands refuse by throwing, and the message is written for the user. */
+export async function showingErrors(work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    // A notification renders [text](command:…) as a link, and file names and API messages can hold anything.
+    void vscode.window.showErrorMessage(errorText(error).replaceAll('](', '] ('));
+  }
+}

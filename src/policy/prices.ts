@@ -1,0 +1,23 @@
+import { identify } from './model';
+import type { Policy } from './policy';
+
+type Price = Policy['prices'][string] & { long?: { above: number; factor: number } };
+
+/** Anthropic's list prices in dollars per million tokens, as of December 2026. The API does not report them. */
+const LISTED: Partial<Record<string, Price>> = {
+  'fable-5-2': { input: 8, output: 40, cacheRead: 0.2 },
+  'mythos-5-2': { input: 8, output: 40, cacheRead: 0.2 },
+  'fable-5-1': { input: 10, output: 50, cacheRead: 0.25 },
+  'opus-5-5': { input: 4, output: 20, cacheRead: 0.2 },
+  'opus-5': { input: 5, output: 25, cacheRead: 0.5 },
+  'sonnet-5-5': { input: 2, output: 10, cacheRead: 0.1 },
+  'sonnet-5': { input: 2, output: 10, cacheRead: 0.2 },
+  'haiku-5-5': { input: 0.1, output: 0.5, cacheRead: 0.01, long: { above: 100_000, factor: 5 } },
+  'haiku-4-5': { input: 1, output: 5, cacheRead: 0.1 },
+};
+
+export function priceOf({ prices }: Pick<Policy, 'prices'>, model: string): Price | undefined {
+  const key = identify(model)?.key;
+  const own = Object.entries(prices).find(([id]) => id === model || (key !== undefined && identify(id)?.key === key));
+  return own?.[1] ?? LISTED[key ?? ''];
+}

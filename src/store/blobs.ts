@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+
+export const hashBytes = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+
+const blobFile = (folder: string, hash: string) => path.join(folder, 'blobs', path.basename(hash));
+
+/** Synced, and renamed into place, because the file that it copies is about to be overwritten. */
+export function writeBlob(folder: string, hash: string, bytes: Uint8Array): void {
+  const file = blobFile(folder, hash);
+  if (fs.existsSync(file)) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(`${file}.${process.pid}`, bytes, { mode: 0o600, flush: true });
+  fs.renameSync(`${file}.${process.pid}`, file);
+}
+
+export async function readBlob(folder: string, hash: string): Promise<Uint8Array> {
+  const bytes = await fs.promises.readFile(blobFile(folder, hash));
+  if (hashBytes(bytes) !== hash) throw new Error('The saved copy is damaged.');
+  return bytes;
+}
+
+export function copyBlobs(from: string, to: string): void {
+  const source = path.join(from, 'blobs');
+  if (fs.existsSync(source)) fs.cpSync(source, path.join(to, 'blobs'), { recursive: true });
+}

@@ -1,0 +1,31 @@
+import { useEffect } from 'preact/hooks';
+import type { FileItem } from '../../protocol';
+import { Icon } from '../controls/icon';
+import { post } from '../host';
+import { images } from '../state/panel';
+
+export function SandboxFile({ file: { id, name, size, image, problem } }: { file: FileItem }) {
+  const source = images.value[id];
+  useEffect(() => {
+    if (image && !source) post({ type: 'sandboxFile', id, action: 'show' });
+  }, [id, image, source]);
+  return (
+    <div class="changes" role="group" aria-label={`File ${name}`}>
+      <div class="changes-row">
+        <Icon name={image ? 'file-media' : 'file'} />
+        <span class="changes-name" title={`${name}, made in the sandbox`}>
+          {name}
+        </span>
+        <span class="caption">{size}</span>
+        <button type="button" class="text-button" onClick={() => post({ type: 'sandboxFile', id, action: 'open' })}>
+          Open
+        </button>
+        <button type="button" class="text-button" onClick={() => post({ type: 'sandboxFile', id, action: 'save' })}>
+          Save…
+        </button>
+      </div>
+      {problem && <p class="caption">It was not fetched. {problem}</p>}
+      {source && <img class="figure" src={source} alt={name} />}
+    </div>
+  );
+}

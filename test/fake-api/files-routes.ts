@@ -1,0 +1,71 @@
+import { newId } from './digest';
+import { sendJson, type Route } from './http';
+import { reject, Rejection } from './rejection';
+
+export interface StoredFile {
+  name: string;
+  type: string;
+  content: Buffer;
+  /** Made in the sandbox. Only these can be downloaded. */
+  generated: boolean;
+}
+
+export function filesRoutes(files: Map<string, StoredFile>): Route[] {
+  const find = (id: string): StoredFile => {
+    const file = files.get(id);
+    if (!file) throw new Rejection(`File not found: ${id}`, 404, 'not_found_error');
+    return file;
+  };
+  const metadata = (id: string) => {
+    const { name, type, content, generated } = find(id);
+    const about = { filename: name, mime_type: type, size_bytes: content.length, downloadable: generated };
+    return { type: 'file', id, created_at: new Date().toISOString(), ...about };
+  };
+  return [
+    {
+      method: 'POST',
+      path: /^\/v1\/files$/,
+      async handle({ request, response, raw }) {
+        const headers = { 'content-type': request.headers['content-type'] ?? '' };
+        const file = (await new Response(new Uint8Array(raw), { headers }).formData()).get('file');
+        if (!(file instanceof File)) reject('file: Field required');
+        const id = newId('file');
+        files.set(id, {
+          name: file.name,
+          type: file.type,
+          content: Buffer.from(await file.arrayBuffer()),
+          generated: false,
+        });
+        sendJson(response, 200, metadata(id));
+      },
+    },
+    {
+      method: 'GET',
+      path: /^\/v1\/files$/,
+      handle: ({ response }) => sendJson(response, 200, { data: [...files.keys()].map(metadata), next_page: null }),
+    },
+    {
+      method: 'GET',
+      path: /^\/v1\/files\/(\w+)$/,
+      handle: ({ response }, id) => sendJson(response, 200, metadata(id)),
+    },
+    {
+      method: 'GET',
+      path: /^\/v1\/files\/(\w+)\/content$/,
+      handle({ response }, id) {
+        const { generated, type, content } = find(id);
+        if (!generated) reject(`File ${id} is not downloadable`);
+        response.writeHead(200, { 'content-type': type }).end(content);
+      },
+    },
+    {
+      method: 'DELETE',
+      path: /^\/v1\/files\/(\w+)$/,
+      handle({ response }, id) {
+        find(id);
+        files.delete(id);
+        sendJson(response, 200, { id, type: 'file_deleted' });
+      },
+    },
+  ];
+}
