@@ -7,10 +7,16 @@ import type { Effect, PathUse } from '../policy/effect';
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {
   signal: AbortSignal;
+  /** The caller is a sandbox script, which wants whole data as plain text or JSON, not an excerpt for reading. */
+  forScript: boolean;
   /** Whether policy bars file tools from this path. Tools that find files by themselves leave these out. */
-  isDenied(path: PathUse): boolean;
+  isDenied: (path: PathUse) => boolean;
   /** The hash that a file had when the model last read or wrote it. */
   seenHash(path: string): string | undefined;
+  /** True if the model has not seen this version of the file, and no other call of this round is about to show it. */
+  firstToShow(path: string, hash: string): boolean;
+  /** Whether policy lets instruction files such as AGENTS.md reach the model. */
+  instructions: boolean;
   /** Shows output on the call's card while it runs. */
   progress(text: string): void;
 }
@@ -27,11 +33,19 @@ export interface ToolOutput {
   files?: SharedFile[];
 }
 
+/** An edit in full, for the diff editor. */
+export interface EditPreview {
+  path: string;
+  before: string;
+  after: string;
+}
+
 /** A call that is ready to run. Preparing changes nothing and reveals nothing: policy has not decided yet. */
 export interface PreparedCall {
   effect: Effect;
   summary: string;
   detail?: LocalDetail;
+  preview?: EditPreview;
   run(): Promise<ToolOutput>;
 }
 
@@ -42,6 +56,10 @@ export interface Tool {
   inputSchema: { type: 'object'; [keyword: string]: unknown };
   /** Read-only calls of one response run at the same time. */
   readOnly: boolean;
+  /** Declared, but out of the model's context until tool search finds it. */
+  deferred?: boolean;
+  /** Set if scripts may call it: what they get back, in words for the tool's description. */
+  scriptOutput?: string;
   prepare(input: unknown, context: CallContext): Promise<PreparedCall>;
 }
 
