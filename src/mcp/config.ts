@@ -31,10 +31,9 @@ const stdio = z.object({
 const http = z.object({ url: filled, headers: variables });
 const input = z.object({
   id: z.string(),
-  type: z.string().optional(),
-  description: z.string().optional(),
-  default: scalar.optional(),
-  password: z.boolean().optional(),
+  description: z.string().optional().catch(undefined),
+  default: scalar.optional().catch(undefined),
+  password: z.boolean().optional().catch(true),
   options: z.array(z.union([scalar, z.object({ value: scalar }).transform(({ value }) => value)])).optional(),
 });
 const anyObject = z.record(z.string(), z.unknown());

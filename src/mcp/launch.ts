@@ -17,10 +17,12 @@ export interface Surroundings {
 
 const VARIABLE = /\$\{([^{}]*(?:\$\{[^{}]*\}[^{}]*)*)\}/g;
 const KEY_VARIABLE = /^ANTHROPIC_.*(KEY|TOKEN)$/i;
+/** A gateway's placeholder, such as "x", would match most of the environment. */
+const SHORTEST_KEY = 8;
 const KEY_REFUSAL = 'and Outrider gives no Anthropic key to a server.';
 
 export const holdsApiKey = (text: string, around: Surroundings): boolean =>
-  /sk-ant-[\w-]{8}/.test(text) || around.apiKeys().some((key) => text.includes(key));
+  /sk-ant-[\w-]{8}/.test(text) || around.apiKeys().some((key) => key.length >= SHORTEST_KEY && text.includes(key));
 
 /** The inputs that a server uses. One that is not declared counts as a secret. */
 export function inputsOf({ definition, inputs }: Configured): Input[] {

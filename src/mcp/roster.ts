@@ -29,6 +29,7 @@ export interface Host extends Processes {
   knownSecrets: Set<string>;
   state: { get(key: string): unknown; update(key: string, value: unknown): PromiseLike<void> };
   secrets: { get(key: string): PromiseLike<string | undefined>; store(key: string, value: string): PromiseLike<void> };
+  redact(text: string): string;
   policy(): Policy;
   confirm(question: string, detail: string): Promise<boolean>;
   ask(server: string, input: Input, previous: string | undefined): Promise<string | undefined>;
@@ -191,8 +192,7 @@ export class Roster {
 
   #server(name: string): Server {
     const { host } = this;
-    const redact = (text: string) =>
-      [...host.knownSecrets].reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+    const redact = (text: string) => host.redact(text);
     return new Server(name, {
       redact,
       changed: () => host.changed(),

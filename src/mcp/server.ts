@@ -88,7 +88,9 @@ export class Server {
         run.listing = true;
         setTimeout(() => {
           void list()
-            .catch((error: unknown) => this.owner.log(`Its new tools could not be listed. ${messageOf(error)}`))
+            .catch(
+              (error: unknown) => current() && this.owner.log(`Its new tools could not be listed. ${messageOf(error)}`),
+            )
             .then(listed);
         }, RELIST_MS);
       };

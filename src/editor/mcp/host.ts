@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { withoutSecrets } from '../../conversation/text';
 import { Roster } from '../../mcp/roster';
 import { commandEnvironment } from '../../shell/invocation';
 import { endTree } from '../../shell/process-tree';
@@ -14,6 +15,7 @@ export function createRoster({ context, policies, knownSecrets, output }: McpPar
     secrets: context.secrets,
     endTree,
     changed,
+    redact: (text) => withoutSecrets(text, knownSecrets),
     policy: () => policies.current,
     log: (text) => output.info(text),
     confirm: async (question, detail) =>
@@ -28,7 +30,8 @@ export function createRoster({ context, policies, knownSecrets, output }: McpPar
         placeHolder,
         prompt: "The value is kept in the editor's secret storage.",
         password: input.password,
-        value: previous ?? input.default,
+        // A masked default would be text that the user confirms without seeing it.
+        value: previous ?? (input.password ? undefined : input.default),
       });
     },
   });

@@ -1,0 +1,125 @@
+import { describe, expect, it } from 'vitest';
+import { readSources } from '../../../src/mcp/config';
+import { launchOf } from '../../../src/mcp/launch';
+import { serverSlug } from '../../../src/mcp/names';
+import { callResult, outputOf } from '../../../src/mcp/result';
+import { fitSchema } from '../../../src/mcp/schema';
+
+const file = (text, label = '.mcp.json') => ({ label, folder: '/w', file: `/w/${label}`, text });
+
+describe('configuration', () => {
+  const clean = '{"servers":{"s":{"type":"stdio","command":"run","args":["80"]}}}';
+
+  it.each([
+    `\uFEFF${clean}`,
+    '// ours\r\n{"mcpServers":{"s":{/* local */"command":"run","args":["80",],},},}',
+    '{"$schema":"x","inputs":[],"servers":{"s":{"type":"STDIO","command":" run ","args":[80],"dev":{}}}}',
+  ])('reads %j like a clean file', (text) => {
+    expect(readSources([file(text)])).toMatchObject([{ name: 's', definition: { command: 'run', args: ['80'] } }]);
+  });
+
+  it.each(['', '// nothing yet', '{}', '{"servers":{}}'])('finds nothing in %j', (text) => {
+    expect(readSources([file(text)])).toEqual([]);
+  });
+
+  it.each([
+    ['{\n"servers": {\n"s": {"command": "a" "args": []}}}', 'line 3: the JSON is not valid'],
+    ['{\n"s": {"command": "a"}}', 'line 2: servers belong under'],
+    ['{"servers": []}', 'line 1: "servers" must be an object'],
+    ['{"servers": {\r\n"s": {"command": "a", "args": "b"}}}', 'line 2: "args" is not valid'],
+    ['{"servers": {"s": {}}}', 'line 1: it needs a "command" or a "url"'],
+    ['{"servers": {"s": {"type": "sse", "url": "x"}}}', 'line 1: the type "sse" is not supported'],
+    ['{\0}\0', 'line 1: the file is not UTF-8'],
+  ])('names the place of the fault in %j', (text, detail) => {
+    expect(readSources([file(text)])).toMatchObject([
+      { state: 'failed', detail: expect.stringContaining(`.mcp.json, ${detail}`) },
+    ]);
+  });
+
+  it('keeps an input whose description is null', () => {
+    const text = '{"inputs":[{"id":"a","description":null,"default":1}],"servers":{"s":{"command":"run"}}}';
+    expect(readSources([file(text)])).toMatchObject([{ inputs: [{ id: 'a', default: '1' }] }]);
+  });
+
+  it("leaves the user's server its name, and runs a repeated one once", () => {
+    const user = { label: 'user', servers: { s: { command: 'mine' } } };
+    expect(readSources([user, file(clean), file(clean, '.vscode/mcp.json')])).toMatchObject([
+      { name: 's', definition: { command: 'mine' } },
+      { name: 's-2', definition: { command: 'run' } },
+    ]);
+  });
+
+  it.each(['git__hub', 'git_', '日本', `${'a'.repeat(30)}_${'b'.repeat(30)}`])('gives %s a clear prefix', (name) => {
+    expect(serverSlug(name)).toMatch(/^[a-z0-9-]+(_[a-z0-9-]+)*$/);
+  });
+
+  it.each([{ url: 'http://127.0.0.1/${K}' }, { url: 'http://127.0.0.1', headers: { A: 'Bearer ${env:K}' } }])(
+    'puts no key in %j',
+    (definition) => {
+      const around = { environment: { K: 'dummy-key' }, apiKeys: () => ['dummy-key'] };
+      const server = { name: 's', source: file(''), definition, inputs: [] };
+      expect(() => launchOf(server, around, new Map(), {})).toThrow('no Anthropic key');
+    },
+  );
+});
+
+describe('schemas', () => {
+  it.each([undefined, null, 'x', [], { type: 'string' }])('turns %j into an object', (given) => {
+    expect(fitSchema(given).schema).toEqual({ type: 'object', properties: {} });
+  });
+
+  it('offers the branches of a union side by side', () => {
+    const branch = (kind, name) => ({ properties: { kind: { const: kind }, [name]: {} }, required: ['kind', name] });
+    const { schema } = fitSchema({ oneOf: [branch('a', 'x'), { $ref: '#/$defs/b' }], $defs: { b: branch('b', 'y') } });
+    expect(schema).not.toHaveProperty('oneOf');
+    expect(schema.properties).toEqual({ kind: { anyOf: [{ const: 'a' }, { const: 'b' }] }, x: {}, y: {} });
+    expect(schema.required).toEqual(['kind']);
+  });
+
+  it('drops what draft 2020-12 forbids', () => {
+    const a = { type: 'any', required: true, exclusiveMinimum: true, minimum: 1, $ref: '#/nowhere' };
+    const { schema } = fitSchema({ properties: { a, b: { items: [{ type: 'string' }] } }, required: ['a', 'a'] });
+    expect(schema).toEqual({
+      type: 'object',
+      properties: { a: { minimum: 1 }, b: { prefixItems: [{ type: 'string' }] } },
+      required: ['a'],
+    });
+  });
+
+  it('tells a circle from a shared definition', () => {
+    const ref = (name) => ({ $ref: `#/$defs/${name}` });
+    const properties = { x: ref('a'), y: ref('a') };
+    expect(fitSchema({ properties, $defs: { a: ref('b'), b: {} } }).recursive).toBe(false);
+    expect(fitSchema({ properties, $defs: { a: ref('b'), b: { items: ref('a') } } }).recursive).toBe(true);
+  });
+});
+
+describe('results', () => {
+  const output = (result) => outputOf(callResult.parse(result), false).content;
+  const gif = (width, padding = 0) => {
+    const bytes = Buffer.concat([Buffer.from('GIF89a\0\0\x01\0'), Buffer.alloc(padding)]);
+    bytes.writeUInt16LE(width, 6);
+    return { type: 'image', mimeType: 'image/png', data: bytes.toString('base64') };
+  };
+
+  it("takes an image's type from its bytes, and adds no blank text", () => {
+    expect(output({ content: [{ type: 'text', text: ' ' }, gif(1)] })).toMatchObject([
+      { source: { media_type: 'image/gif' } },
+    ]);
+  });
+
+  it.each([
+    ['pixels', gif(8001)],
+    ['size', gif(1, 4_000_000)],
+    ['not a PNG', { type: 'image', data: btoa('<svg></svg>') }],
+    ['audio', { type: 'audio', data: 'AAAA' }],
+  ])('leaves out what the API rejects: %s', (reason, part) => {
+    expect(output({ content: [part] })).toEqual(expect.stringContaining(reason));
+  });
+
+  it('always gives well-formed text', () => {
+    expect(output({})).toBe('[The tool gave no text.]');
+    expect(output({ structuredContent: { a: 1 } })).toBe('{"a":1}');
+    expect(output({ content: [{ type: 'text', text: '\ud800' }, gif(1)], isError: true })).toBe('\ufffd');
+  });
+});

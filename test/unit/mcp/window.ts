@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { expect, onTestFinished, vi } from 'vitest';
+import { withoutSecrets } from '../../../src/conversation/text';
+import { Roster } from '../../../src/mcp/roster';
+import { endTree } from '../../../src/shell/process-tree';
+import type { CallContext } from '../../../src/tools/tool';
+import { policyOf } from '../policy/scopes';
+
+export const KEY = 'dummy-key-of-this-window';
+export const everything = {
+  command: process.execPath,
+  args: [path.resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js'), 'stdio'],
+};
+export const odd = (mode = 'plain') => ({
+  command: process.execPath,
+  args: ['--import', 'tsx', path.join(import.meta.dirname, 'odd-server.ts'), mode],
+  cwd: process.cwd(),
+});
+export const until = (check) => vi.waitFor(check, { timeout: 15_000 });
+
+/** The servers of a window with one folder, whose user agrees to everything unless a test says otherwise. */
+export function openWindow({ environment = {}, allowTools = [] as string[] } = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-mcp-'));
+  const [state, secrets, logged] = [new Map(), new Map(), [] as string[]];
+  const host = {
+    environment: { PATH: process.env.PATH, ...environment },
+    knownSecrets: new Set([KEY]),
+    state: { get: (key) => state.get(key), update: (key, value) => Promise.resolve(void state.set(key, value)) },
+    secrets: {
+      get: (key) => Promise.resolve(secrets.get(key)),
+      store: (key, value) => Promise.resolve(void secrets.set(key, value)),
+    },
+    policy: vi.fn(() => policyOf({ user: { 'permissions.allowTools': allowTools } })),
+    confirm: vi.fn().mockResolvedValue(true),
+    ask: vi.fn().mockResolvedValue('typed-secret-1'),
+    changed: vi.fn(),
+    log: (text) => logged.push(text),
+    redact: (text): string => withoutSecrets(text, host.knownSecrets),
+    endTree,
+  };
+  const roster = new Roster(host);
+  onTestFinished(async () => {
+    await roster.dispose();
+    fs.rmSync(folder, { recursive: true });
+  });
+  const tools = (signal = new AbortController().signal) => roster.tools(host.policy(), signal);
+  const status = () => roster.statuses()[0]!;
+  return {
+    ...{ folder, host, roster, state, secrets, logged, tools, status },
+    setUser: (servers) => roster.update([{ label: 'outrider.mcp.servers', folder, servers }]),
+    setFile: (content, name = '.mcp.json') =>
+      roster.update([{ label: name, folder, file: path.join(folder, name), text: JSON.stringify(content) }]),
+    reaches: (wanted) => until(() => expect(status()).toMatchObject({ state: wanted })),
+    async call(name, input = {}, context = {}) {
+      const tool = (await tools()).find((one) => one.name === name)!;
+      return run(tool, input, context);
+    },
+  };
+}
+
+export async function run(tool, input = {}, context = {}) {
+  const base: Partial<CallContext> = { signal: new AbortController().signal, forScript: false, progress: vi.fn() };
+  return (await tool.prepare(input, { ...base, ...context })).run();
+}
