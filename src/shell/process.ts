@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import { commandEnvironment, invocation } from './invocation';
-import { endTree, thisSystem } from './process-tree';
+import { endTree } from './process-tree';
+import { endGroupWithHost } from './watchdog';
 
 /** How long the output may stay open once the shell has gone. */
 const DRAIN_MS = 500;
@@ -44,8 +45,7 @@ export async function runProcess(request: ProcessRequest, onOutput: (text: strin
   for (const output of outputs) output.setEncoding('utf8').on('data', onOutput);
 
   // execa ends a child when this process exits, unless the child is detached.
-  const onHostExit = () => grouped && thisSystem.kill(-pid, 'SIGKILL');
-  process.once('exit', onHostExit);
+  const release = grouped ? endGroupWithHost(pid) : undefined;
   const listening = new AbortController();
   try {
     const exited = once(child, 'exit');
@@ -60,7 +60,7 @@ export async function runProcess(request: ProcessRequest, onOutput: (text: strin
     return { code: child.exitCode ?? undefined, signal: child.signalCode ?? undefined, stopped, leftovers };
   } finally {
     listening.abort();
-    process.off('exit', onHostExit);
+    release?.();
     for (const output of outputs) output.destroy();
   }
 }

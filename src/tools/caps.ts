@@ -1,13 +1,12 @@
+import { MEDIA_LIMITS } from '../workspace/media';
+
 /** Every limit on what a tool returns or shows. Lengths are in UTF-16 units. */
 export const CAPS = {
   readChars: 60_000,
   readLines: 2000,
   /** A larger file is scanned for the wanted lines and never held whole. */
   wholeFileBytes: 10_000_000,
-  /** The API's limit is 5 MB once in base64. */
-  imageBytes: 3_750_000,
-  imagePixels: 8000,
-  pdfBytes: 10_000_000,
+  ...MEDIA_LIMITS,
 
   listedFiles: 500,
   listedFolders: 40,
@@ -15,6 +14,14 @@ export const CAPS = {
   matches: 200,
   matchChars: 300,
   searchChars: 30_000,
+  /** Problems, symbols or references in one answer. */
+  places: 100,
+  problemChars: 500,
+  /** A script gets whole data, up to these. */
+  scriptFileBytes: 5_000_000,
+  scriptFiles: 100_000,
+  scriptMatches: 20_000,
+  scriptMatchChars: 2000,
 
   /** The lines that an edit's error names or quotes. */
   errorLines: 20,

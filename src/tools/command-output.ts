@@ -1,89 +1,42 @@
-import { stripVTControlCharacters } from 'node:util';
-import { count } from '../conversation/text';
-import { CAPS, head, tail } from './caps';
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import { oneLine } from '../conversation/text';
+import type { Workspace } from '../workspace/workspace';
+import { CAPS } from './caps';
+import { defineTool, type Tool } from './tool';
 
-/** Colour codes and progress bars vanish in cleaning, so more is kept than will be returned. */
-const SLACK = 8;
-
-/** Leaves tabs, line breaks and carriage returns. */
-export function withoutControls(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n\r]/gu, '');
-}
-
-/** What a terminal would be left showing: of a line that was redrawn, only its last state. */
-export function cleanOutput(raw: string): string {
-  const lines = withoutControls(raw).split('\n');
-  return lines.map((line) => line.split('\r').findLast(Boolean) ?? '').join('\n');
-}
-
-/** The end of a stream of text, in flat memory. */
-export class Tail {
-  private chunks: string[] = [];
-  private held = 0;
-  private seen = 0;
-
-  constructor(private readonly limit: number) {}
-
-  add(text: string): void {
-    this.chunks.push(text);
-    this.held += text.length;
-    this.seen += text.length;
-    if (this.held > 2 * this.limit) this.keepEnd();
-  }
-
-  /** Empties it. */
-  take(): { text: string; dropped: number } {
-    const text = this.keepEnd();
-    const dropped = this.seen - text.length;
-    [this.chunks, this.held, this.seen] = [[], 0, 0];
-    return { text, dropped };
-  }
-
-  private keepEnd(): string {
-    const text = tail(this.chunks.join(''), this.limit);
-    [this.chunks, this.held] = [[text], text.length];
-    return text;
-  }
-}
-
-/** A command's output for the model: all of it, or its beginning and end. */
-export class Capture {
-  private start = '';
-  private readonly end = new Tail(SLACK * CAPS.commandTailChars);
-
-  add(text: string): void {
-    if (this.start.length < SLACK * CAPS.commandHeadChars) this.start += text;
-    else this.end.add(text);
-  }
-
-  finish(): string {
-    const { text, dropped } = this.end.take();
-    const parts = (dropped > 0 ? [this.start, text] : [this.start + text]).map((part) => cleanOutput(part).trimEnd());
-    const length = parts.reduce((sum, part) => sum + part.length, 0);
-    const [opening = '', closing = opening] = parts;
-    if (dropped === 0 && length <= CAPS.commandHeadChars + CAPS.commandTailChars) return opening;
-    const [first, last] = [head(opening, CAPS.commandHeadChars), tail(closing, CAPS.commandTailChars)];
-    const missing = count(dropped + length - first.length - last.length, 'character');
-    return `${first}\n[${missing} left out. To see them, filter the output, or send it to a file and read that.]\n${last}`;
-  }
-}
-
-/** Passes output on at a pace that a view can draw, and skips what comes faster. */
-export class LiveOutput {
-  private readonly waiting = new Tail(CAPS.liveTerminalChars);
-  private timer: NodeJS.Timeout | undefined;
-
-  constructor(private readonly show: (text: string) => void) {}
-
-  add(text: string): void {
-    this.waiting.add(text);
-    this.timer ??= setTimeout(() => this.flush(), CAPS.liveMs);
-  }
-
-  flush(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    const { text, dropped } = this.waiting.take();
-    if (text) this.show(`${dropped > 0 ? '\n[…]\n' : ''}${withoutControls(text)}`);
-  }
+export function commandOutput({ background }: Workspace): Tool {
+  return defineTool({
+    name: 'command_output',
+    description: 'Reads the new output of a background command, such as a dev server, or stops (kills) it.',
+    readOnly: false,
+    deferred: true,
+    input: z.object({
+      id: z.string().min(1).max(100).describe('From run_command'),
+      stop: z.boolean().optional(),
+      wait_seconds: z.number().min(0).max(600).optional().describe('Wait up to this long for new output or the end'),
+    }),
+    prepare({ id, stop, wait_seconds: seconds = 0 }, { signal }) {
+      const job = background.get(id);
+      if (!job) throw new Error(`There is no background command ${id}. They end when the window closes or reloads.`);
+      const name = oneLine(job.command, 100);
+      return Promise.resolve({
+        // It touches nothing but a process that the user has already allowed.
+        effect: { kind: 'read', paths: [] },
+        summary: stop ? `Stop ${name}` : `Read the output of ${name}`,
+        async run() {
+          if (stop) await background.stop(id, 'Stopped');
+          const deadline = Date.now() + seconds * 1000;
+          const quiet = () => !job.hasOutput() && background.list().some((running) => running.id === id);
+          while (quiet() && Date.now() < deadline) await delay(CAPS.liveMs, undefined, { signal });
+          const status = background.get(id)?.status;
+          return {
+            content: `${job.takeOutput() || '[No new output]'}\n[${status ?? 'Still running'}]`,
+            meta: status ? 'ended' : 'running',
+            ...(stop && { title: `Stopped ${name}` }),
+          };
+        },
+      });
+    },
+  });
 }

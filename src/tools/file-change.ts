@@ -30,9 +30,12 @@ export async function prepareChange(workspace: Workspace, plan: ChangePlan, cont
     effect: { kind: 'edit', paths: [path] },
     summary: `${verb} ${path.shown}`,
     detail: diffDetail(fileDiff(path.shown, withLf(before), withLf(after))),
+    preview: { path: path.shown, before, after },
     async run() {
       refuseDenied(path, context);
-      return report(path, await changeFile(workspace, path, rewrite, context.signal), context);
+      const newErrors = await (await import('./problems')).watchErrors(workspace, path, context);
+      const change = await changeFile(workspace, path, rewrite, context.signal);
+      return report(path, change, await newErrors(!change.before), context);
     },
   } satisfies PreparedCall;
 }
@@ -42,7 +45,12 @@ function diffDetail(diff: FileDiff): LocalDetail {
   return { type: 'diff', files: [{ ...diff, patch }] };
 }
 
-function report(path: PathUse, { before, wanted, saved }: FileChange, context: CallContext): ToolOutput {
+function report(
+  path: PathUse,
+  { before, wanted, saved }: FileChange,
+  errors: string | undefined,
+  context: CallContext,
+): ToolOutput {
   const diff = fileDiff(path.shown, before?.text ?? '', saved);
   const title = `${before ? 'Edited' : 'Created'} ${path.shown}`;
   const meta = `+${diff.added} -${diff.removed}`;
@@ -52,6 +60,7 @@ function report(path: PathUse, { before, wanted, saved }: FileChange, context: C
   if (before?.mixedLineBreaks && !unchanged) notes.push('Its line endings were mixed, and are now all of one kind.');
   const onSave = saved === wanted ? '' : fileDiff(path.shown, wanted, saved).patch;
   if (onSave) notes.push(`On saving, the editor changed it further:\n${capped(onSave, CAPS.quoteChars, 'Read it.')}`);
+  if (errors) notes.push(errors);
 
   const knewAll = !before?.text || context.seenHash(path.shown) === hashText(before.text);
   const knowsAll = knewAll && onSave.length <= CAPS.quoteChars;

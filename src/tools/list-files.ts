@@ -11,6 +11,7 @@ export function listFiles(workspace: Workspace): Tool {
     name: 'list_files',
     description: "Lists the workspace's files, one path a line.",
     readOnly: true,
+    scriptOutput: 'JSON: {"files": [path], "truncated": bool}.',
     input: z.object(scopeInputs),
     prepare({ glob, include_ignored: includeIgnored }, context) {
       const what = glob ? oneLine(glob, 80) : 'files';
@@ -20,6 +21,13 @@ export function listFiles(workspace: Workspace): Tool {
         async run() {
           const files = await findFiles(workspace, { ...context, glob, includeIgnored }, CAPS.countedFiles);
           const total = `${files.length === CAPS.countedFiles ? 'at least ' : ''}${count(files.length, 'file')}`;
+          if (context.forScript) {
+            const answer = {
+              files: files.sort().slice(0, CAPS.scriptFiles),
+              truncated: files.length > CAPS.scriptFiles,
+            };
+            return { content: JSON.stringify(answer), title: `Listed ${what}`, meta: total };
+          }
           const content = files.length === 0 ? nothingFound('files', includeIgnored) : listing(files.sort(), total);
           return { content, title: `Listed ${what}`, meta: total };
         },

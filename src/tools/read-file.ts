@@ -2,14 +2,16 @@ import fs from 'node:fs/promises';
 import * as z from 'zod';
 import { byteSize, count } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
+import { nestedInstructions } from '../workspace/instructions';
+import { mediaKind } from '../workspace/media';
 import { confirmPath, resolvePath } from '../workspace/paths';
 import { bytesFromLine, decodeFile, fileSize, hashText, unsavedText, withLf } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 import { CAPS, head, tail } from './caps';
 import { refuseDenied } from './denial';
 import { pathInput } from './inputs';
-import { isMedia, readMedia } from './media';
-import { defineTool, type Tool, type ToolOutput } from './tool';
+import { readMedia } from './media';
+import { defineTool, type CallContext, type Tool, type ToolOutput } from './tool';
 
 interface Range {
   start: number;
@@ -30,6 +32,7 @@ export function readFile(workspace: Workspace): Tool {
       'Reads a text file, unsaved changes included, or an image or PDF. ' +
       'Each line comes after its number and a tab, which are not part of the file.',
     readOnly: true,
+    scriptOutput: 'the text itself, whole, with LF line breaks and no numbers. Over 5 MB it gets an error.',
     input: z.object({
       path: pathInput,
       start_line: z.int32().min(1).optional(),
@@ -46,11 +49,57 @@ export function readFile(workspace: Workspace): Tool {
         async run() {
           refuseDenied(path, context);
           await confirmPath(path);
-          return read(workspace, path, range, context.signal);
+          if (context.forScript) return readForScript(workspace, path, range);
+          const output = await read(workspace, path, range, context.signal);
+          return context.instructions ? withInstructions(workspace, path, output, context) : output;
         },
       };
     },
   });
+}
+
+async function readForScript(workspace: Workspace, path: PathUse, { start, end }: Range): Promise<ToolOutput> {
+  let text = unsavedText(workspace, path);
+  if (text === undefined) {
+    const size = await fileSize(path);
+    if (size === undefined) throw new Error(`${path.shown} does not exist.`);
+    if (size > CAPS.scriptFileBytes) {
+      throw new Error(
+        `${path.shown} is ${byteSize(size)}, more than a script can be sent. Search it, or ask the user to upload it.`,
+      );
+    }
+    text = withLf(await decodeFile(workspace, path, await fs.readFile(path.real)));
+  }
+  const content =
+    start === 1 && end === Infinity
+      ? text
+      : text
+          .split(/(?<=\n)/)
+          .slice(start - 1, end)
+          .join('');
+  return { content, meta: byteSize(Buffer.byteLength(content)), files: [{ path: path.shown }] };
+}
+
+/** A folder's instruction file arrives with the first read beneath it, and again when it has changed. */
+async function withInstructions(
+  workspace: Workspace,
+  path: PathUse,
+  output: ToolOutput,
+  context: CallContext,
+): Promise<ToolOutput> {
+  const found = await nestedInstructions(workspace, path, context.isDenied);
+  const fresh = found.filter((file) => file.path !== path.shown && context.firstToShow(file.path, file.hash));
+  if (fresh.length === 0) return output;
+  const notes = fresh.map((file) => ({
+    type: 'text' as const,
+    text: `The project's instructions for this folder, from ${file.path}:\n\n${file.text}`,
+  }));
+  const own = typeof output.content === 'string' ? [{ type: 'text' as const, text: output.content }] : output.content;
+  return {
+    ...output,
+    content: [...own, ...notes],
+    files: [...(output.files ?? []), ...fresh.map((file) => ({ path: file.path, hash: file.hash }))],
+  };
 }
 
 async function read(workspace: Workspace, path: PathUse, range: Range, signal: AbortSignal): Promise<ToolOutput> {
@@ -58,7 +107,8 @@ async function read(workspace: Workspace, path: PathUse, range: Range, signal: A
   if (unsaved !== undefined) return fromText(path, unsaved, range);
   const size = await fileSize(path);
   if (size === undefined) throw new Error(`${path.shown} does not exist.`);
-  if (isMedia(path)) return readMedia(path, size);
+  const media = mediaKind(path.real);
+  if (media) return readMedia(path, size, media);
   const decode = async (bytes: Uint8Array) => withLf(await decodeFile(workspace, path, bytes));
   if (size <= CAPS.wholeFileBytes) return fromText(path, await decode(await fs.readFile(path.real)), range);
 

@@ -11,6 +11,7 @@ export function searchFiles(workspace: Workspace): Tool {
     name: 'search_files',
     description: "Searches the workspace's files, unsaved changes included. Answers path:line:text.",
     readOnly: true,
+    scriptOutput: 'JSON: {"matches": [{"path", "line", "text"}], "truncated": bool}. A long line ends in " [...".',
     input: z.object({
       pattern: z.string().min(1).max(10_000).describe('A ripgrep regex for one line. (?i) ignores case'),
       ...scopeInputs,
@@ -21,15 +22,28 @@ export function searchFiles(workspace: Workspace): Tool {
         effect: { kind: 'read', paths: [] },
         summary: `Search for ${what}`,
         async run() {
-          const limits = { limit: CAPS.matches + 1, lineChars: CAPS.matchChars };
+          const limits = context.forScript
+            ? { limit: CAPS.scriptMatches + 1, lineChars: CAPS.scriptMatchChars }
+            : { limit: CAPS.matches + 1, lineChars: CAPS.matchChars };
           const matches = await findText(workspace, { ...context, ...limits, pattern, glob, includeIgnored });
           const title = `Searched for ${what}`;
+          if (context.forScript) return { ...forScript(matches), title };
           if (matches.length > 0) return { ...present(matches), title };
           return { content: nothingFound('matches', includeIgnored), meta: 'no matches', title };
         },
       });
     },
   });
+}
+
+function forScript(all: Match[]): ToolOutput {
+  const matches = all.slice(0, CAPS.scriptMatches).map(({ path, line, text }) => ({ path, line, text }));
+  const files = [...new Set(matches.map(({ path }) => path))].map((path) => ({ path }));
+  return {
+    content: JSON.stringify({ matches, truncated: all.length > matches.length }),
+    meta: `${matches.length} found`,
+    files,
+  };
 }
 
 function present(matches: Match[]): ToolOutput {

@@ -1,4 +1,6 @@
 import type { PathUse } from '../policy/effect';
+import type { BackgroundCommands } from './background';
+import type { Language } from './language';
 
 export interface Root {
   /** Unique among the roots. It begins every path when there are several. */
@@ -43,6 +45,8 @@ export interface Workspace {
   /** The ripgrep binary, and the folder that holds tree-sitter's runtime and grammars. */
   readonly ripgrep: string;
   readonly grammars: string;
+  readonly background: BackgroundCommands;
+  language(): Promise<Language>;
   roots(): Root[];
   /** The path of the user's shell. */
   shell(): string;
@@ -58,6 +62,12 @@ export interface Workspace {
    * file is as it was. All text here has LF line breaks; the file keeps its own.
    */
   edit(path: PathUse, before: string, edits: RangeEdit[]): Promise<string>;
+  move(from: PathUse, to: PathUse): Promise<void>;
+  delete(path: PathUse): Promise<void>;
+  /** Saves the file if it has unsaved changes. */
+  saveUnsaved(path: PathUse): Promise<void>;
+  /** Brings the editor up to date with a file that was written around it, and then puts `unsaved` back in, unsaved. */
+  reload(path: PathUse, unsaved?: string): Promise<void>;
   /** `interrupt` is called when the user stops the command from the terminal. */
   showCommand(command: string, interrupt: () => void): TerminalRun;
 }

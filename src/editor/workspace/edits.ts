@@ -35,9 +35,28 @@ export async function editFile(uri: vscode.Uri, path: PathUse, before: string, e
   throw new Error(`VS Code could not save ${path.shown}, which ${cause}. ${state}`);
 }
 
-async function isOnDisk(document: vscode.TextDocument): Promise<boolean> {
+export async function saveUnsaved(path: PathUse): Promise<void> {
+  const document = openDocument(path);
+  if (document?.isDirty && !(await document.save()) && !(await isOnDisk(document))) {
+    throw new Error(`VS Code could not save the unsaved changes in ${path.shown}. Save or revert them first.`);
+  }
+}
+
+export async function reloadFile(uri: vscode.Uri, path: PathUse, unsaved: string | undefined): Promise<void> {
+  const document =
+    openDocument(path) ?? (unsaved === undefined ? undefined : await vscode.workspace.openTextDocument(uri));
+  if (!document) return;
+  await catchUp(document, await storedText(document));
+  if (unsaved !== undefined) await apply(document, rangeEdits(textOf(document), unsaved));
+}
+
+async function storedText(document: vscode.TextDocument): Promise<string> {
   const bytes = await vscode.workspace.fs.readFile(document.uri);
-  return withLf(await vscode.workspace.decode(bytes, { encoding: document.encoding })) === textOf(document);
+  return withLf(await vscode.workspace.decode(bytes, { encoding: document.encoding }));
+}
+
+async function isOnDisk(document: vscode.TextDocument): Promise<boolean> {
+  return (await storedText(document)) === textOf(document);
 }
 
 async function apply(document: vscode.TextDocument, edits: RangeEdit[]): Promise<boolean> {

@@ -1,16 +1,16 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { BackgroundCommands } from '../../workspace/background';
 import { toRoots } from '../../workspace/paths';
 import type { Root, SearchSettings, Workspace } from '../../workspace/workspace';
 import { openDocument, unsavedFiles, uriOf } from './documents';
-import { createFile, editFile } from './edits';
+import { createFile, editFile, reloadFile, saveUnsaved } from './edits';
 import { CommandTerminal } from './terminal';
-
-export { describeEnvironment } from '../../workspace/environment';
 
 export function createWorkspace(extensionPath: string): Workspace & vscode.Disposable {
   const windows = process.platform === 'win32';
   const terminal = new CommandTerminal();
+  const background = new BackgroundCommands();
   let known: Root[] | undefined;
   const roots = () => (known ??= currentRoots());
   const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(() => (known = undefined));
@@ -18,6 +18,8 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
   const workspace: Workspace = {
     ripgrep: path.join(extensionPath, 'dist', 'bin', windows ? 'rg.exe' : 'rg'),
     grammars: path.join(extensionPath, 'dist', 'grammars'),
+    background,
+    language: async () => (await import('./language')).createLanguage((file) => uriOf(roots(), file)),
     roots,
     shell: () => vscode.env.shell || (windows ? 'powershell.exe' : '/bin/sh'),
     searchSettings,
@@ -35,9 +37,14 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     },
     create: (file, text) => createFile(uriOf(roots(), file), file, text),
     edit: (file, before, edits) => editFile(uriOf(roots(), file), file, before, edits),
+    // Not a WorkspaceEdit, which would let other extensions change further files that undo knows nothing of.
+    move: async (from, to) => vscode.workspace.fs.rename(uriOf(roots(), from), uriOf(roots(), to)),
+    delete: async (file) => vscode.workspace.fs.delete(uriOf(roots(), file)),
+    saveUnsaved,
+    reload: (file, unsaved) => reloadFile(uriOf(roots(), file), file, unsaved),
     showCommand: (command, interrupt) => terminal.show(command, interrupt),
   };
-  return Object.assign(vscode.Disposable.from(folderChanges, terminal), workspace);
+  return Object.assign(vscode.Disposable.from(folderChanges, background, terminal), workspace);
 }
 
 function currentRoots(): Root[] {

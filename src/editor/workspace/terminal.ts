@@ -48,7 +48,8 @@ export class CommandTerminal implements vscode.Disposable {
         this.interrupt();
       },
       handleInput: (keys) => {
-        if (keys.includes(CTRL_C)) this.interrupt();
+        // The newest only, so that stopping a test run leaves the dev server up.
+        if (keys.includes(CTRL_C)) [...this.running].at(-1)?.();
       },
     };
     return vscode.window.createTerminal({ name: 'Outrider', pty, isTransient: true });

@@ -4,16 +4,20 @@ import type { CallContext, PreparedCall } from '../../../src/tools/tool';
 import type { Workspace } from '../../../src/workspace/workspace';
 
 /** Calls tools as a chat does, approving everything and remembering what was read. `.env` files are denied. */
-export function caller(workspace: Workspace) {
+export function caller(workspace: Workspace, overrides: Partial<CallContext> = {}) {
   const tools = builtInTools(workspace);
   const seen = new Map<string, string>();
   const stop = new AbortController();
   const progress: string[] = [];
   const context: CallContext = {
     signal: stop.signal,
-    isDenied: ({ real }) => real.endsWith('.env'),
+    isDenied: ({ real }) => /\.env(\.\w+)?$/.test(real),
     seenHash: (path) => seen.get(path),
     progress: (text) => progress.push(text),
+    forScript: false,
+    instructions: true,
+    firstToShow: (path, hash) => seen.get(path) !== hash && Boolean(seen.set(path, hash)),
+    ...overrides,
   };
   const prepare = (name: string, input: object) => tools.find((tool) => tool.name === name)!.prepare(input, context);
   async function run(prepared: PreparedCall) {

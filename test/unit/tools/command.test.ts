@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test, vi } from 'vitest';
-import { Capture } from '../../../src/tools/command-output';
+import { Capture } from '../../../src/tools/output-capture';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
 

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { onTestFinished } from 'vitest';
+import { BackgroundCommands } from '../../../src/workspace/background';
 import { toRoots } from '../../../src/workspace/paths';
 import type { Position, RangeEdit, Workspace } from '../../../src/workspace/workspace';
 
@@ -36,8 +37,17 @@ export function diskWorkspace(files: Record<string, string | Uint8Array> = {}, f
   const roots = toRoots(folders.map((name) => ({ name: path.basename(at(name)), path: at(name) })));
   const buffers = new Map<string, string>();
   const excludes: string[] = [];
+  const background = new BackgroundCommands();
+  onTestFinished(() => background.dispose());
 
   const workspace: Workspace = {
+    background,
+    language: async () => ({
+      analyse: async () => ({ analysed: false, problems: [] }),
+      knownProblems: () => [],
+      symbols: async () => [],
+      references: async () => [],
+    }),
     ripgrep: rgPath,
     grammars: GRAMMARS,
     roots: () => roots,
@@ -56,6 +66,16 @@ export function diskWorkspace(files: Record<string, string | Uint8Array> = {}, f
       buffers.delete(real);
       return text;
     },
+    async move(from, to) {
+      fs.mkdirSync(path.dirname(to.real), { recursive: true });
+      fs.renameSync(from.real, to.real);
+    },
+    delete: async ({ real }) => fs.rmSync(real),
+    async saveUnsaved({ real }) {
+      if (buffers.has(real)) write(real, buffers.get(real));
+      buffers.delete(real);
+    },
+    reload: async ({ real }, unsaved) => void (unsaved !== undefined && buffers.set(real, unsaved)),
     showCommand: () => ({ write() {}, end() {} }),
   };
   return Object.assign(workspace, {

@@ -1,0 +1,96 @@
+import { stripVTControlCharacters } from 'node:util';
+import { count } from '../conversation/text';
+import { CAPS, head, tail } from './caps';
+
+/** Colour codes and progress bars vanish in cleaning, so more is kept than will be returned. */
+const SLACK = 8;
+
+/** Leaves tabs, line breaks and carriage returns. */
+export function withoutControls(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n\r]/gu, '');
+}
+
+/** What a terminal would be left showing: of a line that was redrawn, only its last state. */
+export function cleanOutput(raw: string): string {
+  const lines = withoutControls(raw).split('\n');
+  return lines.map((line) => line.split('\r').findLast(Boolean) ?? '').join('\n');
+}
+
+/** The end of a stream of text, in flat memory. */
+export class Tail {
+  private chunks: string[] = [];
+  private held = 0;
+  private seen = 0;
+
+  constructor(private readonly limit: number) {}
+
+  add(text: string): void {
+    this.chunks.push(text);
+    this.held += text.length;
+    this.seen += text.length;
+    if (this.held > 2 * this.limit) this.keepEnd();
+  }
+
+  /** Empties it. */
+  take(): { text: string; dropped: number } {
+    const text = this.keepEnd();
+    const dropped = this.seen - text.length;
+    [this.chunks, this.held, this.seen] = [[], 0, 0];
+    return { text, dropped };
+  }
+
+  private keepEnd(): string {
+    const text = tail(this.chunks.join(''), this.limit);
+    [this.chunks, this.held] = [[text], text.length];
+    return text;
+  }
+}
+
+/** A command's output for the model: all of it, or its beginning and end. */
+export class Capture {
+  private start = '';
+  private readonly end = new Tail(SLACK * CAPS.commandTailChars);
+
+  add(text: string): void {
+    if (this.start.length < SLACK * CAPS.commandHeadChars) this.start += text;
+    else this.end.add(text);
+  }
+
+  isEmpty(): boolean {
+    return this.start === '';
+  }
+
+  /** Empties it. */
+  take(): string {
+    const { start } = this;
+    this.start = '';
+    const { text, dropped } = this.end.take();
+    const parts = (dropped > 0 ? [start, text] : [start + text]).map((part) => cleanOutput(part).trimEnd());
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    const [opening = '', closing = opening] = parts;
+    if (dropped === 0 && length <= CAPS.commandHeadChars + CAPS.commandTailChars) return opening;
+    const [first, last] = [head(opening, CAPS.commandHeadChars), tail(closing, CAPS.commandTailChars)];
+    const missing = count(dropped + length - first.length - last.length, 'character');
+    return `${first}\n[${missing} left out. To see them, filter the output, or send it to a file and read that.]\n${last}`;
+  }
+}
+
+/** Passes output on at a pace that a view can draw, and skips what comes faster. */
+export class LiveOutput {
+  private readonly waiting = new Tail(CAPS.liveTerminalChars);
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly show: (text: string) => void) {}
+
+  add(text: string): void {
+    this.waiting.add(text);
+    this.timer ??= setTimeout(() => this.flush(), CAPS.liveMs);
+  }
+
+  flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const { text, dropped } = this.waiting.take();
+    if (text) this.show(`${dropped > 0 ? '\n[…]\n' : ''}${withoutControls(text)}`);
+  }
+}

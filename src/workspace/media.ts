@@ -1,0 +1,71 @@
+import { byteSize } from '../conversation/text';
+
+export const MEDIA_LIMITS = {
+  /** The API's limit is 5 MB once in base64. */
+  imageBytes: 3_750_000,
+  imagePixels: 8000,
+  pdfBytes: 10_000_000,
+  pdfPages: 100,
+} as const;
+
+export type MediaKind = 'image' | 'pdf';
+export type MediaType = 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
+
+const IMAGE_TYPES: Record<string, MediaType | undefined> = {
+  png: 'image/png',
+  jpg: 'image/jpeg',
+  gif: 'image/gif',
+  webp: 'image/webp',
+};
+
+export function mediaKind(name: string): MediaKind | undefined {
+  if (/\.pdf$/i.test(name)) return 'pdf';
+  return /\.(png|jpe?g|gif|webp)$/i.test(name) ? 'image' : undefined;
+}
+
+/** Needs no bytes, so that a huge file is refused before it is read. */
+export function checkMediaSize(size: number, name: string, kind: MediaKind): void {
+  const [what, limit] = kind === 'pdf' ? ['a PDF', MEDIA_LIMITS.pdfBytes] : ['an image', MEDIA_LIMITS.imageBytes];
+  if (size > limit) throw new Error(`${name} is ${byteSize(size)}, and the limit for ${what} is ${byteSize(limit)}.`);
+}
+
+/**
+ * Gives the type that the bytes really have, or throws with the reason why the API would reject them. A rejected block
+ * would fail every later request of the chat too.
+ */
+export async function checkMedia(
+  bytes: Uint8Array,
+  name: string,
+  kind = mediaKind(name) ?? 'image',
+): Promise<MediaType> {
+  checkMediaSize(bytes.length, name, kind);
+  return kind === 'pdf' ? checkPdf(bytes, name) : checkImage(bytes, name);
+}
+
+async function checkImage(bytes: Uint8Array, name: string): Promise<MediaType> {
+  const image = await import('image-size').then(({ imageSize }) => imageSize(bytes)).catch(() => undefined);
+  const type = IMAGE_TYPES[image?.type ?? ''];
+  if (!type || !image?.width || !image.height) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
+  if (Math.max(image.width, image.height) > MEDIA_LIMITS.imagePixels)
+    throw new Error(`${name} is over ${MEDIA_LIMITS.imagePixels} pixels wide or high.`);
+  if (isCutOff(Buffer.from(bytes), type)) throw new Error(`${name} is damaged: the end of the image is missing.`);
+  return type;
+}
+
+/** An interrupted download has a sound header. */
+function isCutOff(bytes: Buffer, type: MediaType): boolean {
+  if (type === 'image/png') return !bytes.includes('IEND');
+  if (type === 'image/webp') return bytes.length < bytes.readUInt32LE(4) + 8;
+  if (type === 'image/gif') return !bytes.includes('003b', -1024, 'hex');
+  return !bytes.includes('ffd9', 0, 'hex');
+}
+
+async function checkPdf(bytes: Uint8Array, name: string): Promise<MediaType> {
+  const { countPages } = await import('./pdf-pages');
+  const pages = await countPages(bytes).catch(() => 0);
+  if (pages === 'encrypted') throw new Error(`${name} is encrypted, and the API takes no encrypted PDF.`);
+  if (pages === 0) throw new Error(`${name} is not a PDF, or is damaged.`);
+  if (pages > MEDIA_LIMITS.pdfPages)
+    throw new Error(`${name} has ${pages} pages, and the limit is ${MEDIA_LIMITS.pdfPages}.`);
+  return 'application/pdf';
+}
