@@ -1,5 +1,6 @@
 import { Activity } from './composer/activity';
 import { Composer } from './composer/composer';
+import { dropTarget } from './composer/dropped-files';
 import { Footer } from './composer/footer';
 import { Queue } from './composer/queue';
 import { announcement, chat } from './state/panel';
@@ -9,7 +10,7 @@ import { KeyReminder } from './transcript/welcome';
 export function App() {
   const current = chat.value;
   return (
-    <main class="panel">
+    <main class="panel" {...dropTarget}>
       <h1 class="unseen">Outrider chat</h1>
       {current ? <Transcript key={current.id} chat={current} /> : <div class="transcript" />}
       <div class="dock">

@@ -5,6 +5,7 @@ import './styles/markdown.css';
 import './styles/code.css';
 import './styles/cards.css';
 import './styles/composer.css';
+import './styles/usage.css';
 import { render } from 'preact';
 import type { HostMessage } from '../protocol';
 import { App } from './app';

@@ -1,5 +1,6 @@
 import { useRef } from 'preact/hooks';
 import type { Approval as Question, CallItem } from '../../protocol';
+import { submits } from '../controls/keys';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
 import { focusComposer } from '../state/panel';
@@ -55,7 +56,7 @@ export function Approval({ call, question }: { call: CallItem; question: Questio
         aria-label="Note to send with a denial"
         placeholder="Or deny with a note…"
         onKeyDown={(event) => {
-          if (event.key === 'Enter' && !event.isComposing && event.currentTarget.value.trim()) answer(false);
+          if (submits(event) && event.currentTarget.value.trim()) answer(false);
         }}
       />
     </div>

@@ -1,4 +1,5 @@
 import type { CallItem } from '../../protocol';
+import { IconButton } from '../controls/icon-button';
 import { post } from '../host';
 import type { Row } from '../state/chat-view';
 import { Approval } from './approval';
@@ -23,6 +24,16 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
         meta={meta}
         open={open}
         onToggle={approval ? undefined : setOpen}
+        action={
+          call.detail?.type === 'fetch' &&
+          state === 'done' && (
+            <IconButton
+              icon="go-to-file"
+              label="Open page"
+              onClick={() => post({ type: 'openPage', callId: call.id })}
+            />
+          )
+        }
       />
       {approval ? (
         <Approval call={call} question={approval} />

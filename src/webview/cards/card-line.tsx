@@ -6,13 +6,14 @@ interface Props {
   icon: ComponentChildren;
   title: string;
   meta?: string;
+  action?: ComponentChildren;
   open: boolean;
   /** Without it, there is nothing to open. */
   onToggle?: (open: boolean) => void;
 }
 
 /** The one line that a card shows when it is closed. */
-export function CardLine({ icon, title, meta, open, onToggle }: Props) {
+export function CardLine({ icon, title, meta, action, open, onToggle }: Props) {
   const label = (
     <span class="card-title">
       <Revealed text={title} />
@@ -30,6 +31,7 @@ export function CardLine({ icon, title, meta, open, onToggle }: Props) {
         label
       )}
       {meta && <span class="card-meta">{meta}</span>}
+      {action}
     </div>
   );
 }

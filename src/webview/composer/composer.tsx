@@ -1,19 +1,23 @@
 import { useSignalEffect } from '@preact/signals';
-import { useRef } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { AttachmentChip } from '../controls/chip';
 import { IconButton } from '../controls/icon-button';
+import { composing, submits } from '../controls/keys';
 import { post } from '../host';
-import { chat, draft, focusComposer, focusRequests, running, setDraft, status } from '../state/panel';
-import { Choices } from './footer';
-
-/** The key code of a key that an input method has taken. */
-const IME_KEY = 229;
+import { closeMentions, completeMention, typedMention } from '../state/mentions';
+import { chat, draft, editorChip, focusComposer, focusRequests, running, setDraft, status } from '../state/panel';
+import { Choices } from './choices';
+import { dragging, pasteFiles, unreadable } from './dropped-files';
+import { chooseMention, mentionAttributes, Mentions, steerMentions } from './mentions';
+import { Recall } from './recall';
 
 function send(): void {
   const text = draft.value;
   if (!text.trim()) return;
-  post({ type: 'send', text });
+  post({ type: 'send', text, withEditorContext: editorChip.value !== undefined });
   setDraft('');
+  closeMentions();
+  unreadable.value = undefined;
   chat.value?.window.follow();
   focusComposer();
 }
@@ -23,33 +27,62 @@ function stop(): void {
   focusComposer();
 }
 
-function sendOnEnter(event: KeyboardEvent): void {
-  // Safari ends the composition before the Enter that confirms it, and only the key code tells.
-  // eslint-disable-next-line @typescript-eslint/no-deprecated
-  if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY) return;
-  event.preventDefault();
-  send();
+function complete({ value, selectionEnd }: HTMLTextAreaElement): void {
+  completeMention(value.slice(0, selectionEnd));
+}
+
+/** Returns whether the key had a meaning here. */
+function press(input: HTMLTextAreaElement, event: KeyboardEvent, recall: Recall): boolean {
+  if (composing(event)) return false;
+  if (steerMentions(input, event)) return true;
+  if (submits(event)) {
+    send();
+    return true;
+  }
+  const modified = event.shiftKey || event.altKey || event.ctrlKey || event.metaKey;
+  const earlier = modified ? undefined : recall.step(event.key, input);
+  if (earlier !== undefined) setDraft(earlier);
+  return earlier !== undefined;
 }
 
 export function Composer() {
   const input = useRef<HTMLTextAreaElement>(null);
+  const current = chat.value;
+  const recall = useMemo(() => new Recall(current), [current]);
   useSignalEffect(() => {
     if (focusRequests.value > 0) input.current?.focus();
   });
+  const followCaret = () => input.current && typedMention.value && complete(input.current);
   return (
-    <div class="composer">
+    <div class="composer" data-dragging={dragging.value}>
+      <Mentions onChoose={(mention) => input.current && chooseMention(input.current, mention)} />
       <Attached />
+      {unreadable.value && (
+        <p class="caption" role="alert">
+          {unreadable.value}
+        </p>
+      )}
       <textarea
         ref={input}
         aria-label="Message"
-        placeholder={running.value ? 'Add to this turn' : 'Ask about your code or the web'}
+        aria-autocomplete="list"
+        {...mentionAttributes()}
+        placeholder={running.value ? 'Add to this turn' : 'Ask anything, @ to add context'}
         dir="auto"
         value={draft.value}
-        onInput={(event) => setDraft(event.currentTarget.value)}
-        onKeyDown={sendOnEnter}
+        onInput={({ currentTarget }) => {
+          setDraft(currentTarget.value);
+          complete(currentTarget);
+        }}
+        onKeyDown={(event) => press(event.currentTarget, event, recall) && event.preventDefault()}
+        onKeyUp={followCaret}
+        onClick={followCaret}
+        onBlur={closeMentions}
+        onPaste={pasteFiles}
       />
       <div class="composer-bar">
         <Choices />
+        <IconButton icon="attach" label="Attach file" onClick={() => post({ type: 'pickAttachment' })} />
         <IconButton icon="cloud-upload" label="Analyze in Sandbox" onClick={() => post({ type: 'upload' })} />
         {running.value && <IconButton icon="stop-circle" label="Stop" onClick={stop} />}
         <IconButton icon="send" label="Send" disabled={!draft.value.trim()} onClick={send} />
@@ -60,12 +93,26 @@ export function Composer() {
 
 function Attached() {
   const { attached } = status.value;
-  if (attached.length === 0) return null;
+  const open = editorChip.value;
+  if (attached.length === 0 && !open) return null;
+  const remove = (action: () => void) => () => {
+    action();
+    focusComposer();
+  };
   return (
-    <ul class="attachments" aria-label="Attached">
-      {attached.map((chip) => (
-        <AttachmentChip key={chip.id} chip={chip} onRemove={() => post({ type: 'detach', id: chip.id })} />
-      ))}
-    </ul>
+    <div class="context">
+      {open && (
+        <ul class="attachments from-editor" aria-label="From the editor">
+          <AttachmentChip chip={open} onRemove={remove(() => (editorChip.value = undefined))} />
+        </ul>
+      )}
+      {attached.length > 0 && (
+        <ul class="attachments" aria-label="Attached">
+          {attached.map((chip) => (
+            <AttachmentChip key={chip.id} chip={chip} onRemove={remove(() => post({ type: 'detach', id: chip.id }))} />
+          ))}
+        </ul>
+      )}
+    </div>
   );
 }

@@ -1,46 +1,18 @@
-import type { Mode, PanelSettings } from '../../protocol';
+import type { PanelSettings } from '../../protocol';
 import { Icon } from '../controls/icon';
 import { post } from '../host';
-import { settings } from '../state/panel';
-import { modelName } from './model-name';
+import { settings, status } from '../state/panel';
+import { ChatUsage } from '../usage/chat-usage';
 
-const MODES: Record<Mode, { label: string; hint: string }> = {
-  plan: { label: 'Plan', hint: 'Only reads and researches' },
-  ask: { label: 'Ask', hint: 'Asks before edits and commands' },
-  edit: { label: 'Edit', hint: 'Edits freely, and asks before commands' },
-  auto: { label: 'Auto', hint: 'Edits and runs commands freely' },
-};
-
-/** What this chat runs with: inside the composer, beside Send. */
-export function Choices() {
-  const current = settings.value;
-  if (!current) return <div class="choices" />;
+/** The policy and the chat's size and cost at a glance, under the composer. */
+export function Footer() {
+  const { usage } = status.value;
   return (
-    <div class="choices">
-      <select
-        class="chip"
-        aria-label="Mode"
-        title={MODES[current.mode].hint}
-        value={current.mode}
-        onChange={(event) => post({ type: 'setMode', mode: event.currentTarget.value as Mode })}
-      >
-        {current.modes.map((mode) => (
-          <option key={mode} value={mode}>
-            {MODES[mode].label}
-          </option>
-        ))}
-      </select>
-      <span class="chip model" title={current.model}>
-        {modelName(current.model)}
-      </span>
+    <div class="footer">
+      {settings.value && <PolicyChips {...settings.value} />}
+      {usage && <ChatUsage {...usage} />}
     </div>
   );
-}
-
-/** The policy at a glance, under the composer. */
-export function Footer() {
-  const current = settings.value;
-  return <div class="footer">{current && <PolicyChips {...current} />}</div>;
 }
 
 function PolicyChips({ domains, zeroDataRetention, retentionUnknown }: PanelSettings) {

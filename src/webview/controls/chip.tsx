@@ -2,7 +2,7 @@ import type { Chip } from '../../protocol';
 import { Icon } from './icon';
 import { IconButton } from './icon-button';
 
-const ICONS: Record<Chip['kind'], string> = {
+export const CHIP_ICONS: Record<Chip['kind'], string> = {
   upload: 'cloud-upload',
   file: 'file',
   folder: 'folder',
@@ -16,7 +16,7 @@ const ICONS: Record<Chip['kind'], string> = {
 export function AttachmentChip({ chip: { kind, label }, onRemove }: { chip: Chip; onRemove?: () => void }) {
   return (
     <li class="attachment" title={label}>
-      <Icon name={ICONS[kind]} />
+      <Icon name={CHIP_ICONS[kind]} />
       <span>{label}</span>
       {onRemove && <IconButton icon="close" label={`Remove ${label}`} onClick={onRemove} />}
     </li>

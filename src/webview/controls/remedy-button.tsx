@@ -8,13 +8,18 @@ const LABELS: Record<Remedy, string> = {
   newChat: 'New Chat',
   showPolicy: 'Show Policy',
   allowHttp: 'Review Connection',
+  selectModel: 'Select Model',
+  compactChat: 'Compact Chat',
+  checkConnection: 'Check Connection',
+  setPrices: 'Set Prices',
 };
 
-export function RemedyButton({ remedy, primary }: { remedy: Remedy; primary?: boolean }) {
+export function RemedyButton({ remedy, primary, disabled }: { remedy: Remedy; primary?: boolean; disabled?: boolean }) {
   return (
     <button
       type="button"
       class={primary ? 'button primary' : 'button'}
+      disabled={disabled}
       onClick={() => post({ type: 'remedy', remedy })}
     >
       {LABELS[remedy]}

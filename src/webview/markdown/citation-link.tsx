@@ -1,11 +1,12 @@
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Citation } from '../../protocol';
+import { HostLink } from '../controls/host-link';
 import { Link } from '../controls/link';
 import { hostOf } from '../controls/web-url';
 
 const MARGIN = 8;
 
-export function CitationLink({ citation }: { citation: Citation }) {
+export function CitationLink({ citation, quotes }: { citation: Citation; quotes: string[] }) {
   const [shown, setShown] = useState(false);
   const anchor = useRef<HTMLSpanElement>(null);
   const hover = useRef<HTMLSpanElement>(null);
@@ -31,7 +32,7 @@ export function CitationLink({ citation }: { citation: Citation }) {
     return () => listening.abort();
   }, [shown]);
 
-  const { number, title, url, quote } = citation;
+  const { number, title, url, quote, callId } = citation;
   const host = hostOf(url);
   const marker = {
     class: 'badge',
@@ -40,7 +41,11 @@ export function CitationLink({ citation }: { citation: Citation }) {
   };
   return (
     <span class="citation" ref={anchor} onMouseEnter={show} onMouseLeave={hide} onFocusIn={show} onFocusOut={hide}>
-      {host ? (
+      {callId ? (
+        <HostLink message={{ type: 'openPage', callId, quote }} {...marker}>
+          {number}
+        </HostLink>
+      ) : host ? (
         <Link url={url} title="" {...marker}>
           {number}
         </Link>
@@ -53,7 +58,7 @@ export function CitationLink({ citation }: { citation: Citation }) {
         <span class="hover" role="tooltip" id={id} ref={hover}>
           <strong>{title}</strong>
           {host && <span class="quiet">{host}</span>}
-          {quote && <span class="quote">{quote}</span>}
+          {quotes.map((each) => each && <span class="quote">{each}</span>)}
         </span>
       )}
     </span>

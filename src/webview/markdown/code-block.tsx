@@ -2,6 +2,8 @@ import type { ComponentChild } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { CopyButton } from '../controls/copy-button';
 import { GrowingText } from '../controls/growing-text';
+import { IconButton } from '../controls/icon-button';
+import { post } from '../host';
 import { codeChunks } from './code-chunks';
 import { highlight } from './highlight';
 
@@ -16,6 +18,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
         </code>
       </pre>
       <div class="code-actions">
+        <IconButton icon="insert" label="Insert" onClick={() => post({ type: 'insertCode', text: code })} />
         <CopyButton text={code} />
       </div>
     </div>

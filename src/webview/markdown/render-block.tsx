@@ -2,10 +2,12 @@ import type { Token } from 'markdown-it';
 import { h, type ComponentChild } from 'preact';
 import type { Citation } from '../../protocol';
 import { GrowingText } from '../controls/growing-text';
+import { HostLink } from '../controls/host-link';
 import { Link } from '../controls/link';
 import type { Block } from './blocks';
 import { CitationLink } from './citation-link';
 import { CodeBlock } from './code-block';
+import { placeInCode, placeInLink, splitAtPlaces, type FilePlace } from './file-places';
 import { parseMarked, splitMarked } from './markers';
 
 type Cite = (index: number) => ComponentChild;
@@ -13,20 +15,35 @@ type Cite = (index: number) => ComponentChild;
 /** Builds elements straight from tokens, so that no text from the model is ever read as HTML. */
 export function renderBlock(block: Block): ComponentChild[] {
   const groups = mergeRepeats(block.citations);
-  const offsets = groups.map(({ offset }) => offset - block.start);
+  const offsets = groups.map(({ citation }) => citation.offset - block.start);
   const { tokens, unplaced } = parseMarked(block.source, offsets);
-  const cite: Cite = (index) => groups[index] && <CitationLink citation={groups[index]} />;
+  const cite: Cite = (index) => groups[index] && <CitationLink {...groups[index]} />;
   return [...renderTokens(tokens, cite), unplaced.length > 0 && <p class="citations">{unplaced.map(cite)}</p>];
 }
 
 /** Two passages of one source at one place get one marker that quotes both. */
-function mergeRepeats(citations: readonly Citation[]): Citation[] {
-  return [...Map.groupBy(citations, ({ offset, number }) => `${offset} ${number}`).values()].map((group) =>
-    group.reduce((all, { quote }) => (all.quote.includes(quote) ? all : { ...all, quote: `${all.quote}\n\n${quote}` })),
+function mergeRepeats(citations: readonly Citation[]) {
+  const groups = Map.groupBy(citations, ({ offset, number }) => `${offset} ${number}`);
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map((citation) => ({ citation, quotes: [...new Set(group.map(({ quote }) => quote))] })),
   );
 }
 
-function renderTokens(tokens: Token[], cite: Cite): ComponentChild[] {
+function fileLink(place: FilePlace, children: ComponentChild): ComponentChild {
+  return (
+    <HostLink class="file-link" title={`Open ${place.path}`} message={{ type: 'openFile', ...place }}>
+      {children}
+    </HostLink>
+  );
+}
+
+function prose(text: string): ComponentChild[] {
+  return splitAtPlaces(text).map((part) =>
+    typeof part === 'string' ? <GrowingText text={part} /> : fileLink(part.place, part.text),
+  );
+}
+
+function renderTokens(tokens: Token[], cite: Cite, inLink = false): ComponentChild[] {
   const parents: { token: Token; siblings: ComponentChild[] }[] = [];
   let nodes: ComponentChild[] = [];
   // A link cannot hold another, so citations in a link's text come after it.
@@ -35,7 +52,7 @@ function renderTokens(tokens: Token[], cite: Cite): ComponentChild[] {
 
   for (const token of tokens) {
     if (token.nesting === 0) {
-      nodes.push(...leaf(token, citeOutsideLink));
+      nodes.push(...leaf(token, citeOutsideLink, inLink || afterLink !== undefined));
     } else if (token.nesting === 1) {
       parents.push({ token, siblings: nodes });
       nodes = [];
@@ -57,8 +74,10 @@ function renderTokens(tokens: Token[], cite: Cite): ComponentChild[] {
 function element(token: Token, children: ComponentChild[]): ComponentChild {
   const attribute = (name: string) => String(token.attrGet(name) ?? '');
   switch (token.type) {
-    case 'link_open':
-      return <Link url={attribute('href')}>{children}</Link>;
+    case 'link_open': {
+      const place = placeInLink(attribute('href'));
+      return place ? fileLink(place, children) : <Link url={attribute('href')}>{children}</Link>;
+    }
     // A tight list's paragraphs are drawn too: the list may yet turn loose, and that must not rebuild its items.
     case 'paragraph_open':
       return <p class={token.hidden ? 'tight' : undefined}>{children}</p>;
@@ -81,8 +100,8 @@ function element(token: Token, children: ComponentChild[]): ComponentChild {
   }
 }
 
-function leaf(token: Token, cite: Cite): ComponentChild[] {
-  if (token.children) return renderTokens(token.children, cite);
+function leaf(token: Token, cite: Cite, inLink: boolean): ComponentChild[] {
+  if (token.children) return renderTokens(token.children, cite, inLink);
   const parts = splitMarked(token.content);
   const code = () => parts.filter((part) => typeof part === 'string').join('');
   const cited = () => parts.filter((part) => typeof part === 'number').map(cite);
@@ -92,8 +111,11 @@ function leaf(token: Token, cite: Cite): ComponentChild[] {
       return [<br />];
     case 'hr':
       return [<hr />];
-    case 'code_inline':
-      return [<code>{code()}</code>, ...cited()];
+    case 'code_inline': {
+      const place = inLink ? undefined : placeInCode(code());
+      const shown = <code>{code()}</code>;
+      return [place ? fileLink(place, shown) : shown, ...cited()];
+    }
     case 'fence':
     case 'code_block': {
       const links = cited();
@@ -103,6 +125,9 @@ function leaf(token: Token, cite: Cite): ComponentChild[] {
       ];
     }
     default:
-      return parts.map((part) => (typeof part === 'string' ? <GrowingText text={part} /> : cite(part)));
+      return parts.flatMap((part) => {
+        if (typeof part === 'number') return [cite(part)];
+        return inLink ? [<GrowingText text={part} />] : prose(part);
+      });
   }
 }

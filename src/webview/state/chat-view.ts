@@ -10,7 +10,11 @@ export interface Row {
   nested: Signal<readonly Row[]>;
   /** The user's choice to open or close it, which outlasts its time in the DOM. */
   open: Signal<boolean | undefined>;
+  /** The new text of a message that is being edited. */
+  rewrite: Signal<string | undefined>;
 }
+
+const TRAILERS = new Set<Item['kind']>(['cost', 'changes', 'file']);
 
 export class ChatView {
   readonly #byId = new Map<string, Row>();
@@ -20,7 +24,12 @@ export class ChatView {
   readonly window = new ItemWindow(this.#count);
   readonly empty = computed(() => this.#count.value === 0);
   readonly visible = computed(() => this.#top.value.slice(this.window.start.value, this.window.end.value));
-  readonly last = computed(() => this.#top.value[this.#count.value - 1]?.item.value);
+  /** The last item, apart from those that sum up a turn. */
+  readonly last = computed(() =>
+    this.#count.value === 0
+      ? undefined
+      : this.#top.value.findLast(({ item }) => !TRAILERS.has(item.peek().kind))?.item.value,
+  );
   /** The calls that wait for the user's answer, oldest first. */
   readonly approvals = signal<readonly CallItem[]>([]);
 
@@ -34,6 +43,10 @@ export class ChatView {
     this.#count.value = 0;
     this.approvals.value = [];
     for (const item of items) this.#put(item, earlier.get(item.id));
+  }
+
+  userTexts(): string[] {
+    return this.#top.value.flatMap(({ item: { value } }) => (value.kind === 'user' && value.text ? [value.text] : []));
   }
 
   apply(patch: Patch): void {
@@ -53,7 +66,13 @@ export class ChatView {
   }
 
   #add(item: Item, earlier?: Row): Row {
-    const row: Row = earlier ?? { id: item.id, item: signal(item), nested: signal([]), open: signal() };
+    const row: Row = earlier ?? {
+      id: item.id,
+      item: signal(item),
+      nested: signal([]),
+      open: signal(),
+      rewrite: signal(),
+    };
     if (row.nested.value.length > 0) row.nested.value = [];
     const parent = item.kind === 'call' && item.parent ? this.#byId.get(item.parent) : undefined;
     if (parent) parent.nested.value = [...parent.nested.value, row];

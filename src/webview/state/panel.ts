@@ -1,11 +1,16 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Activity, ChatStatus, HostMessage, Item, PanelSettings } from '../../protocol';
+import type { Activity, ChatStatus, Chip, HostMessage, Item, PanelSettings } from '../../protocol';
 import { post } from '../host';
 import { ChatView } from './chat-view';
+import { closeMentions, offerMentions } from './mentions';
 
 export const chat = signal<ChatView>();
 export const status = signal<ChatStatus>({ running: false, queued: [], attached: [] });
 export const running = computed(() => status.value.running);
+export const latestChange = computed(() => status.value.latestChange ?? -1);
+/** The active file or selection, unless the user has removed its chip. */
+export const editorChip = signal<Chip>();
+let offeredChip: Chip | undefined;
 export const settings = signal<PanelSettings>();
 export const activity = signal<Activity>({ commands: [], servers: [] });
 /** Pictures from the sandbox as data URLs, by the id of their item. */
@@ -41,6 +46,12 @@ export function receive(message: HostMessage): void {
       case 'image':
         images.value = { ...images.value, [message.id]: message.dataUrl };
         return;
+      case 'editorContext':
+        if (JSON.stringify(message.chip) !== JSON.stringify(offeredChip)) editorChip.value = message.chip;
+        offeredChip = message.chip;
+        return;
+      case 'mentions':
+        return offerMentions(message.query, message.options);
       case 'compose':
         setDraft(draft.value + (/\S$/.test(draft.value) ? '\n' : '') + message.text);
         return focusComposer();
@@ -57,6 +68,8 @@ function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
     chat.value = new ChatView(message.chatId);
     announcement.value = '';
     images.value = {};
+    editorChip.value = offeredChip;
+    closeMentions();
   }
   chat.value.load(message.items);
   status.value = message.status;
@@ -82,6 +95,7 @@ function ending({ resume }: ChatStatus, last: Item | undefined): string {
   if (resume === 'continue') return 'The turn is paused.';
   if (resume === 'retry' || (last?.kind === 'notice' && last.level === 'error')) return 'The turn ended with an error.';
   if (last?.kind === 'notice') return 'The turn ended with a notice.';
+  if (last?.kind === 'summary') return 'Chat compacted.';
   const answered = (last?.kind === 'text' || last?.kind === 'sources') && !last.cut;
   return answered ? 'Answer finished.' : 'The turn ended without an answer.';
 }

@@ -4,10 +4,12 @@ import { ThinkingCard } from '../cards/thinking-card';
 import { UnknownCard } from '../cards/unknown-card';
 import { Markdown } from '../markdown/markdown';
 import type { Row } from '../state/chat-view';
+import { TurnCost } from '../usage/turn-cost';
 import { Changes } from './changes';
 import { NoticeView } from './notice';
 import { SandboxFile } from './sandbox-file';
 import { Sources } from './sources';
+import { Summary } from './summary';
 import { UserMessage } from './user-message';
 
 export function ItemView({ row }: { row: Row }) {
@@ -23,7 +25,7 @@ export function ItemView({ row }: { row: Row }) {
 function content(row: Row, item: Item) {
   switch (item.kind) {
     case 'user':
-      return <UserMessage message={item} />;
+      return <UserMessage row={row} message={item} />;
     case 'file':
       return <SandboxFile file={item} />;
     case 'changes':
@@ -36,6 +38,10 @@ function content(row: Row, item: Item) {
       return <CallCard row={row} call={item} />;
     case 'sources':
       return <Sources sources={item.sources} />;
+    case 'cost':
+      return <TurnCost row={row} cost={item.cost} />;
+    case 'summary':
+      return <Summary row={row} text={item.text} />;
     case 'notice':
       return <NoticeView notice={item} />;
     case 'unknown':

@@ -4,25 +4,27 @@ import { post } from '../host';
 import { focusComposer, status } from '../state/panel';
 import { NoticeView } from './notice';
 
+const LABELS = { continue: 'Continue', retry: 'Retry', plan: 'Carry out plan' };
+
 export function TurnStatus({ asking }: { asking: boolean }) {
-  const { running, resume, retry } = status.value;
+  const { running, resume, retry, compacting, planReady } = status.value;
   if (retry) return <Countdown key={retry.at} {...retry} />;
-  if (running) {
+  if (running || compacting) {
     return asking ? null : (
       <p class="working">
         <Icon name="ellipsis" />
-        Working
+        {compacting ? 'Compacting' : 'Working'}
       </p>
     );
   }
-  if (!resume) return null;
-  const takeUp = () => {
-    post({ type: 'resume' });
+  if (!resume && !planReady) return null;
+  const goOn = () => {
+    post({ type: resume ? 'resume' : 'carryOutPlan' });
     focusComposer();
   };
   return (
-    <button type="button" class="button primary" onClick={takeUp}>
-      {resume === 'continue' ? 'Continue' : 'Retry'}
+    <button type="button" class="button primary" onClick={goOn}>
+      {LABELS[resume ?? 'plan']}
     </button>
   );
 }

@@ -1,21 +1,34 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { UserItem } from '../../protocol';
 import { AttachmentChip } from '../controls/chip';
 import { IconButton } from '../controls/icon-button';
+import { composing, submits } from '../controls/keys';
 import { post } from '../host';
-import { status } from '../state/panel';
+import type { Row } from '../state/chat-view';
+import { chat, focusComposer, latestChange, running } from '../state/panel';
 
-export function UserMessage({ message: { text, entry, chips = [] } }: { message: UserItem }) {
-  const { running, latestChange = -1 } = status.value;
+export function UserMessage({ row, message: { text, entry, cut, chips = [] } }: { row: Row; message: UserItem }) {
+  const actions = useRef<HTMLDivElement>(null);
+  const editable = !running.value && !cut;
+  const editing = editable && row.rewrite.value !== undefined;
+  const cancelled = useRef(false);
+  useLayoutEffect(() => {
+    if (cancelled.current) actions.current?.querySelector<HTMLElement>('button:last-child')?.focus();
+    cancelled.current = false;
+  }, [editing]);
+
+  if (editing) return <Rewrite row={row} entry={entry} onCancel={() => (cancelled.current = true)} />;
   return (
     <div class="user-row">
-      <div class="user-actions">
-        {!running && latestChange > entry && (
+      <div class="user-actions" ref={actions}>
+        {!running.value && latestChange.value > entry && (
           <IconButton
             icon="discard"
             label="Undo edits since this message"
             onClick={() => post({ type: 'undo', range: { from: entry } })}
           />
         )}
+        {editable && <IconButton icon="edit" label="Edit message" onClick={() => (row.rewrite.value = text)} />}
       </div>
       <article class="user" aria-label="You" dir="auto">
         {text}
@@ -27,6 +40,54 @@ export function UserMessage({ message: { text, entry, chips = [] } }: { message:
           </ul>
         )}
       </article>
+    </div>
+  );
+}
+
+function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: () => void }) {
+  const input = useRef<HTMLTextAreaElement>(null);
+  const text = row.rewrite.value ?? '';
+  useLayoutEffect(() => {
+    // It is drawn again when it scrolls back into the page, and must not take the focus from elsewhere then.
+    if (document.activeElement === document.body) input.current?.focus();
+  }, []);
+
+  function cancel() {
+    onCancel();
+    row.rewrite.value = undefined;
+  }
+  function run() {
+    if (!text.trim()) return;
+    post({ type: 'rerun', entry, text });
+    row.rewrite.value = undefined;
+    chat.value?.window.follow();
+    focusComposer();
+  }
+  return (
+    <div class="rewrite" onKeyDown={(event) => event.key === 'Escape' && !composing(event) && cancel()}>
+      <div class="composer">
+        <textarea
+          ref={input}
+          aria-label="Edit message"
+          dir="auto"
+          value={text}
+          onInput={(event) => (row.rewrite.value = event.currentTarget.value)}
+          onKeyDown={(event) => {
+            if (!submits(event)) return;
+            event.preventDefault();
+            run();
+          }}
+        />
+      </div>
+      <div class="actions">
+        <button type="button" class="button primary" disabled={!text.trim()} onClick={run}>
+          Run again
+        </button>
+        <button type="button" class="button" onClick={cancel}>
+          Cancel
+        </button>
+        <span class="caption">Replaces all that follows</span>
+      </div>
     </div>
   );
 }

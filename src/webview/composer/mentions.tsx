@@ -1,0 +1,74 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Mention } from '../../protocol';
+import { CHIP_ICONS } from '../controls/chip';
+import { Icon } from '../controls/icon';
+import { post } from '../host';
+import { activeMention, closeMentions, mentionOptions, typedMention } from '../state/mentions';
+import { setDraft } from '../state/panel';
+
+const LIST = 'mentions';
+
+/** What ties the text box to the list for a screen reader. */
+export function mentionAttributes() {
+  if (mentionOptions.value.length === 0) return {};
+  return { 'aria-controls': LIST, 'aria-activedescendant': `${LIST}-${activeMention.value}` };
+}
+
+export function chooseMention(input: HTMLTextAreaElement, mention: Mention): void {
+  const typed = typedMention.value;
+  if (!typed) return;
+  const end = typed.start + typed.query.length + 1;
+  input.setRangeText(`@${mention.path} `, typed.start, input.value[end] === ' ' ? end + 1 : end, 'end');
+  setDraft(input.value);
+  closeMentions();
+  post({ type: 'attachMention', mention });
+}
+
+/** Returns whether the list took the key. */
+export function steerMentions(input: HTMLTextAreaElement, { key, shiftKey }: KeyboardEvent): boolean {
+  const { length } = mentionOptions.value;
+  const active = mentionOptions.value[activeMention.value];
+  if (!active || shiftKey) return false;
+  if (key === 'ArrowDown') activeMention.value = (activeMention.value + 1) % length;
+  else if (key === 'ArrowUp') activeMention.value = (activeMention.value + length - 1) % length;
+  else if (key === 'Enter' || key === 'Tab') chooseMention(input, active);
+  else if (key === 'Escape') closeMentions();
+  else return false;
+  return true;
+}
+
+export function Mentions({ onChoose }: { onChoose: (mention: Mention) => void }) {
+  const list = useRef<HTMLUListElement>(null);
+  const options = mentionOptions.value;
+  const active = activeMention.value;
+  useLayoutEffect(() => void list.current?.children[active]?.scrollIntoView({ block: 'nearest' }), [active, options]);
+  if (options.length === 0) return null;
+  return (
+    <ul
+      class="mentions"
+      id={LIST}
+      ref={list}
+      role="listbox"
+      aria-label="Mentions"
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {options.map((mention, index) => {
+        const cut = mention.path.replace(/\/$/, '').lastIndexOf('/');
+        return (
+          <li
+            id={`${LIST}-${index}`}
+            role="option"
+            aria-label={mention.path}
+            aria-selected={index === active}
+            title={mention.path}
+            onClick={() => onChoose(mention)}
+          >
+            <Icon name={CHIP_ICONS[mention.kind]} />
+            <span class="file-name">{mention.path.slice(cut + 1)}</span>
+            <span class="file-folder">{mention.path.slice(0, Math.max(0, cut))}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
