@@ -1,4 +1,4 @@
-import { expect, IDLE, RUNNING, test, user } from '../rig/panel-page';
+import { COST, expect, IDLE, RUNNING, test, USAGE, user } from '../rig/panel-page';
 
 test('Enter sends, unless it confirms an IME candidate or comes with Shift', async ({ panel }) => {
   const height = async () => (await panel.composer.boundingBox()).height;
@@ -13,7 +13,7 @@ test('Enter sends, unless it confirms an IME candidate or comes with Shift', asy
   expect((await panel.posted('draft')).at(-1)).toEqual({ type: 'draft', text: '日本\na' });
 
   await panel.composer.press('Enter');
-  expect(await panel.posted('send')).toEqual([{ type: 'send', text: '日本\na' }]);
+  expect(await panel.posted('send')).toEqual([{ type: 'send', text: '日本\na', withEditorContext: false }]);
   await expect(panel.composer).toHaveValue('');
 });
 
@@ -21,11 +21,13 @@ test('Stop shows exactly while a turn runs, and messages can be queued meanwhile
   await expect(panel.button('Stop')).toBeHidden();
   await panel.update([], { ...RUNNING, queued: [{ id: '1', text: 'Earlier' }] });
   await expect(page.getByRole('list', { name: 'Queued' })).toContainText('Earlier');
+  await panel.button('Take back').click();
+  expect(await panel.posted('takeBack')).toEqual([{ type: 'takeBack', id: '1' }]);
   await panel.composer.fill('Later');
   await panel.button('Send').click();
   await panel.button('Stop').click();
   expect([...(await panel.posted('send')), ...(await panel.posted('stop'))]).toEqual([
-    { type: 'send', text: 'Later' },
+    { type: 'send', text: 'Later', withEditorContext: false },
     { type: 'stop' },
   ]);
   await panel.update([], IDLE);
@@ -49,4 +51,97 @@ test('without a key there is one button to set it, in an empty chat or a full on
   await panel.put({ kind: 'notice', id: 'n', level: 'error', text: 'There is no key.', remedy: 'setApiKey' });
   await panel.button('Set API Key').click();
   expect(await panel.posted('remedy')).toEqual(Array(3).fill({ type: 'remedy', remedy: 'setApiKey' }));
+});
+
+test('@ completes from the keyboard, and drops a stale answer', async ({ panel, page }) => {
+  const list = page.getByRole('listbox', { name: 'Mentions' });
+  const options = ['src/a.ts', 'src/ab.ts'].map((path) => ({ kind: 'file' as const, path }));
+  await panel.composer.fill('me@x.org and more');
+  await panel.composer.evaluate((input: HTMLTextAreaElement) => input.setSelectionRange(8, 8));
+  await page.keyboard.type(' @a');
+  expect((await panel.posted('findMentions')).map(({ query }) => query)).toEqual(['', 'a']);
+  await panel.send({ type: 'mentions', query: '', options });
+  await expect(list).toBeHidden();
+  await panel.send({ type: 'mentions', query: 'a', options });
+  await page.keyboard.press('ArrowDown');
+  await expect(list.getByRole('option', { selected: true })).toHaveAccessibleName('src/ab.ts');
+  await page.keyboard.press('Enter');
+  await page.keyboard.type('@');
+  await expect(panel.composer).toHaveValue('me@x.org @src/ab.ts @and more');
+  expect(await panel.posted('attachMention')).toEqual([{ type: 'attachMention', mention: options[1] }]);
+  expect(await panel.posted('send')).toEqual([]);
+
+  await panel.send({ type: 'mentions', query: '', options });
+  await expect(list).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(list).toBeHidden();
+});
+
+test('the editor’s chip stays removed until it changes', async ({ panel }) => {
+  const offerAndSend = async (label: string) => {
+    await panel.send({ type: 'editorContext', chip: { kind: 'file', label } });
+    await panel.composer.fill('Hello');
+    await panel.composer.press('Enter');
+  };
+  await offerAndSend('a.ts');
+  await panel.button('Remove a.ts').click();
+  await offerAndSend('a.ts');
+  await offerAndSend('b.ts');
+  expect((await panel.posted('send')).map((sent) => sent.withEditorContext)).toEqual([true, false, true]);
+});
+
+test('pasted and dropped files go to the host, a huge one by its size alone', async ({ panel }) => {
+  await panel.composer.evaluate((input) => {
+    const [cells, clipboardData, dataTransfer] = [new DataTransfer(), new DataTransfer(), new DataTransfer()];
+    cells.items.add(new File(['x'], 'cells.png'));
+    for (const type of ['text/plain', 'text/html']) cells.setData(type, '1');
+    clipboardData.items.add(new File(['hi'], 'a.png'));
+    dataTransfer.items.add(new File([new Uint8Array(27e6)], 'big.pdf'));
+    input.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData: cells }));
+    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+  });
+  await expect
+    .poll(() => panel.posted('attachData'))
+    .toEqual([
+      { type: 'attachData', name: 'big.pdf', bytes: 27e6, base64: '' },
+      { type: 'attachData', name: 'a.png', bytes: 2, base64: 'aGk=' },
+    ]);
+  await panel.button('Attach file').click();
+  expect(await panel.posted('pickAttachment')).toHaveLength(1);
+});
+
+test('the arrows recall earlier messages, and never replace typed text', async ({ panel }) => {
+  await panel.show([user('a', 'First'), user('b', 'Second')]);
+  const seen = [];
+  for (const key of ['ArrowUp', 'ArrowUp', 'ArrowUp', 'ArrowDown', 'ArrowDown', 'x', 'ArrowUp']) {
+    await panel.composer.press(key);
+    seen.push(await panel.composer.inputValue());
+  }
+  expect(seen).toEqual(['Second', 'First', 'First', 'Second', '', 'x', 'x']);
+});
+
+test('costs and the meter open from the keyboard, and an unknown price is not zero', async ({ panel, page }) => {
+  const usage = { ...USAGE, cost: { ...COST, dollars: 0, unpriced: ['team/large'] } };
+  await panel.show([{ kind: 'cost', id: 'c', cost: COST }], { ...IDLE, usage });
+  await panel.button('This turn: $0.08').press('Enter');
+  await expect(panel.log.getByRole('row')).toHaveText([
+    'Input1,204 tokens$0.0060',
+    'Cache writes4,100 tokens$0.0256',
+    'Cache reads18,400 tokens$0.0092',
+    'Output812 tokens$0.0203',
+    'Searches2$0.0200',
+  ]);
+  for (const name of ['This chat: Cost unknown', '12% of context']) {
+    await panel.button(name).press('Enter');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await expect(panel.button(name)).toBeFocused();
+  }
+  await panel.button('Select model: Opus 5.5').click();
+  expect((await panel.posted('remedy')).map(({ remedy }) => remedy)).toEqual([
+    'setPrices',
+    'compactChat',
+    'selectModel',
+  ]);
 });

@@ -1,4 +1,4 @@
-import { answer, expect, RUNNING, test, user } from '../rig/panel-page';
+import { answer, call, expect, RUNNING, test, user } from '../rig/panel-page';
 
 test('HTML, images and links that are not to the web stay inert text', async ({ panel }) => {
   const text =
@@ -40,6 +40,8 @@ test('citations leave code, tables, headings and links as they were', async ({ p
   await panel.log.locator('pre').hover();
   await panel.button('Copy').click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('let a;');
+  await panel.button('Insert').click();
+  expect(await panel.posted('insertCode')).toEqual([{ type: 'insertCode', text: 'let a;' }]);
 });
 
 test('a streamed answer ends up as one that arrived whole', async ({ panel }) => {
@@ -73,3 +75,27 @@ for (const [place, start, more] of [
     expect(await state()).toEqual(before);
   });
 }
+
+test('paths open their file, and a fetched page opens at the quote', async ({ panel }) => {
+  const citations = [
+    { number: 1, offset: 3, title: 'Guide', url: 'https://a.com', quote: 'Renamed.', callId: 'Fetched' },
+  ];
+  const text = 'See src/a.ts:3, `b.py`, [`c.md`](docs/my%20c.md#L7), `foo.bar()` and v1.2.3.';
+  await panel.show([
+    call('Fetched', { where: 'server', detail: { type: 'fetch', url: 'https://a.com' } }),
+    { kind: 'text', id: 'a', text, citations },
+  ]);
+  await panel.button('Open page').click();
+  for (const link of await panel.log.getByRole('link').all()) await link.press('Enter');
+  expect([
+    ...(await panel.posted('openPage')),
+    ...(await panel.posted('openFile')),
+    ...(await panel.posted('openLink')),
+  ]).toEqual([
+    { type: 'openPage', callId: 'Fetched' },
+    { type: 'openPage', callId: 'Fetched', quote: 'Renamed.' },
+    { type: 'openFile', path: 'src/a.ts', line: 3 },
+    { type: 'openFile', path: 'b.py' },
+    { type: 'openFile', path: 'docs/my c.md', line: 7 },
+  ]);
+});

@@ -1,4 +1,4 @@
-import { answer, call, expect, IDLE, RUNNING, test, user } from '../rig/panel-page';
+import { answer, call, COST, expect, IDLE, RUNNING, test, user } from '../rig/panel-page';
 
 const messages = (count: number) => Array.from({ length: count }, (_, n) => user(`m${n}`, `Message ${n}.`));
 
@@ -62,10 +62,11 @@ test('an approval shows hidden characters, is announced and leaves the focus alo
   await expect(panel.composer).toBeFocused();
 
   await page.keyboard.press('Shift+Tab');
+  await page.keyboard.type('Not now');
   await page.keyboard.press('Enter');
   await panel.button('Allow').dblclick();
   expect(await panel.posted('answer')).toEqual(
-    [false, true].map((allow) => ({ type: 'answer', callId: 'Run ls', allow })),
+    [false, true].map((allow) => ({ type: 'answer', callId: 'Run ls', allow, remember: false, note: 'Not now' })),
   );
 
   await panel.put({ ...asking, state: 'running', approval: undefined });
@@ -73,7 +74,7 @@ test('an approval shows hidden characters, is announced and leaves the focus alo
   await expect(panel.card('Run ls')).toContainText('a.txt b.txt');
   await panel.update([], IDLE);
   await expect(page.getByRole('status')).toHaveText('The turn ended without an answer.');
-  await panel.put(answer('a', 'Two files.'));
+  await panel.put(answer('a', 'Two files.'), { kind: 'cost', id: 'cost', cost: COST });
   await panel.update([], IDLE);
   await expect(page.getByRole('status')).toHaveText('Answer finished.');
 });
@@ -114,4 +115,49 @@ test('a turn that waits to retry counts down, and one that paused can go on', as
   await panel.update([], { ...IDLE, resume: 'retry' });
   await panel.button('Retry').click();
   expect(await panel.posted('resume')).toHaveLength(2);
+  await panel.update([], { ...IDLE, planReady: true });
+  await panel.button('Carry out plan').click();
+  expect(await panel.posted('carryOutPlan')).toHaveLength(1);
+});
+
+test('a message is edited and run again, except during a turn or when cut', async ({ panel, page }) => {
+  const [edit, box] = [panel.button('Edit message'), page.getByRole('textbox', { name: 'Edit message' })];
+  await panel.show(
+    [
+      { ...user('a', 'Cut'), cut: true },
+      { kind: 'user', id: 'b', entry: 4, text: 'Old' },
+    ],
+    RUNNING,
+  );
+  await expect(edit).toHaveCount(0);
+  await panel.update([], IDLE);
+  await edit.press('Enter');
+  await expect(box).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(edit).toBeFocused();
+  await edit.click();
+  await page.keyboard.type('er');
+  await panel.button('Run again').click();
+  expect(await panel.posted('rerun')).toEqual([{ type: 'rerun', entry: 4, text: 'Older' }]);
+  await edit.click();
+  await expect(box).toHaveValue('Older');
+});
+
+test('compacting shows as work, and then as a marker that opens', async ({ panel }) => {
+  await panel.show(messages(1), { ...RUNNING, compacting: true });
+  await expect(panel.log.getByText('Compacting')).toBeVisible();
+  await panel.put({ kind: 'summary', id: 's', text: 'The **goal** so far.' });
+  await expect(panel.log).not.toContainText('goal');
+  await panel.button('Chat compacted').click();
+  await expect(panel.card('Chat compacted')).toContainText('The goal so far.');
+});
+
+test('a closed script says where it runs, and shows a question from among its folded calls', async ({ panel }) => {
+  const reads = Array.from({ length: 2000 }, (_, n) => call(`Read ${n}`, { parent: 'Script', keptOut: 100 }));
+  await panel.show([call('Script', { where: 'sandbox' }), ...reads], RUNNING);
+  await expect(panel.card('Script').getByRole('img', { name: /not on your machine/ })).toBeVisible();
+  await panel.put({ ...reads[1500], state: 'waiting', approval: {} });
+  await expect(panel.card('Read 1500').getByRole('button', { name: 'Allow' })).toBeVisible();
+  await panel.put(reads[1500]);
+  await expect(panel.card('Script')).toHaveText("Scriptread_file × 2000200 KB stayed out of the model's context");
 });

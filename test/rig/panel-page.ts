@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { test as base, expect, type Page } from '@playwright/test';
 import * as esbuild from 'esbuild';
-import type { CallItem, ChatStatus, HostMessage, Item, Patch, WebviewMessage } from '../../src/protocol';
+import type { CallItem, ChatStatus, Cost, HostMessage, Item, Patch, WebviewMessage } from '../../src/protocol';
 import { findChromium } from './programs';
 import { PROJECT } from './project';
 
@@ -45,6 +45,12 @@ const COLOURS: Record<string, string[]> = {
   'editorHoverWidget-background': ['#202020', '#f8f8f8', '#0c141f'],
   'editorHoverWidget-foreground': ['#ccc', '#3b3b3b', '#fff'],
   'editorHoverWidget-border': ['#454545', '#c8c8c8', '#6fc3df'],
+  contrastActiveBorder: ['', '', '#f38518'],
+  'list-activeSelectionBackground': ['#04395e', '#e8e8e8', ''],
+  'list-activeSelectionForeground': ['#fff', '#000', ''],
+  'toolbar-hoverBackground': ['#5a5d5e50', '#b8b8b850', ''],
+  'button-hoverBackground': ['#026ec1', '#0258a8', '#000'],
+  'button-secondaryHoverBackground': ['#3c3c3c', '#ccc', ''],
   'widget-shadow': ['#0000005c', '#00000029', ''],
   'diffEditor-insertedLineBackground': ['#9bb95533', '#9bb95533', ''],
   'diffEditor-removedLineBackground': ['#ff000033', '#ff000033', ''],
@@ -65,11 +71,11 @@ function themeCss(theme: (typeof THEMES)[number]): string {
 }
 
 const HTML = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Outrider</title>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src data:">
 <link rel="stylesheet" href="theme.css"><link rel="stylesheet" href="main.css">
 <div id="root"></div><script src="main.js"></script></html>`;
 
-async function buildWebview() {
+export async function buildWebview() {
   const { outputFiles } = await esbuild.build({
     absWorkingDir: PROJECT,
     entryPoints: ['src/webview/main.tsx'],
@@ -94,7 +100,7 @@ export class PanelPage {
     readonly files: Map<string, Buffer>,
   ) {
     this.log = page.getByRole('log', { name: 'Conversation' });
-    this.composer = page.getByRole('textbox', { name: 'Message' });
+    this.composer = page.getByRole('textbox', { name: 'Message', exact: true });
     page.on('pageerror', (error) => this.faults.push(String(error)));
     page.on('console', (message) => message.type() === 'error' && this.faults.push(message.text()));
   }
@@ -182,7 +188,7 @@ export class PanelPage {
   }
 }
 
-export const user = (id: string, text: string): Item => ({ kind: 'user', id, text });
+export const user = (id: string, text: string): Item => ({ kind: 'user', id, entry: 0, text });
 
 /** Each `^` in the text stands for a citation at that place. */
 export function answer(id: string, marked: string): Item {
@@ -209,6 +215,17 @@ export function call(title: string, rest: Partial<CallItem> = {}): CallItem {
     ...rest,
   };
 }
+
+export const COST: Cost = {
+  input: { amount: 1204, dollars: 0.006 },
+  cacheWrites: { amount: 4100, dollars: 0.0256 },
+  cacheReads: { amount: 18_400, dollars: 0.0092 },
+  output: { amount: 812, dollars: 0.0203 },
+  searches: { amount: 2, dollars: 0.02 },
+  dollars: 0.0811,
+  unpriced: [],
+};
+export const USAGE = { cost: COST, contextTokens: 24_516, contextWindow: 200_000 };
 
 export const test = base.extend<{ panel: PanelPage }, { files: Map<string, Buffer> }>({
   /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter's pattern. */

@@ -1,5 +1,7 @@
 import type { CallItem } from '../../protocol';
+import { Icon } from '../controls/icon';
 import { IconButton } from '../controls/icon-button';
+import { Revealed } from '../controls/revealed';
 import { post } from '../host';
 import type { Row } from '../state/chat-view';
 import { Approval } from './approval';
@@ -22,6 +24,7 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
         icon={<StateIcon state={state} />}
         title={title}
         meta={meta}
+        place={call.where === 'sandbox' && <Icon name="cloud" label="In Anthropic’s sandbox, not on your machine" />}
         open={open}
         onToggle={approval ? undefined : setOpen}
         action={
@@ -51,7 +54,7 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
           )}
         </>
       )}
-      <NestedCalls rows={row.nested.value} renderCall={nestedCard} />
+      {row.nested.value && <NestedCalls calls={row.nested.value} renderCall={nestedCard} />}
     </div>
   );
 }
@@ -67,7 +70,9 @@ function NestedCard({ row }: { row: Row }) {
 function ApproveUrl({ callId, url }: { callId: string; url: string }) {
   return (
     <div class="card-body">
-      <pre class="box wrapped">{url}</pre>
+      <pre class="box wrapped">
+        <Revealed text={url} />
+      </pre>
       <div class="actions">
         <button type="button" class="button" onClick={() => post({ type: 'approveUrl', callId })}>
           Approve URL

@@ -6,6 +6,8 @@ interface Props {
   icon: ComponentChildren;
   title: string;
   meta?: string;
+  /** Marks where the work is done. It stays in view when the title is cut short. */
+  place?: ComponentChildren;
   action?: ComponentChildren;
   open: boolean;
   /** Without it, there is nothing to open. */
@@ -13,7 +15,7 @@ interface Props {
 }
 
 /** The one line that a card shows when it is closed. */
-export function CardLine({ icon, title, meta, action, open, onToggle }: Props) {
+export function CardLine({ icon, title, meta, place, action, open, onToggle }: Props) {
   const label = (
     <span class="card-title">
       <Revealed text={title} />
@@ -31,6 +33,7 @@ export function CardLine({ icon, title, meta, action, open, onToggle }: Props) {
         label
       )}
       {meta && <span class="card-meta">{meta}</span>}
+      {place}
       {action}
     </div>
   );

@@ -36,9 +36,10 @@ export function Activity() {
       {servers.length > 0 && (
         <details class="servers" open={servers.some(({ state }) => state === 'unapproved' || state === 'failed')}>
           <summary>
+            <Icon name="chevron-right" />
             MCP servers: {ready} of {servers.length} running
           </summary>
-          <ul class="queue" aria-label="MCP servers">
+          <ul class="queue" aria-label="MCP servers" tabIndex={0}>
             {servers.map((server) => (
               <Server key={server.name} {...server} />
             ))}
@@ -55,7 +56,10 @@ function Server({ name, state, detail }: ServerStatus) {
     <li class="server" data-state={state}>
       <Icon name={ICONS[state]} label={state} />
       <span class="server-text">
-        <Revealed text={name} /> <span>{detail}</span>
+        <strong>
+          <Revealed text={name} />
+        </strong>{' '}
+        <span>{detail}</span>
       </span>
       {state === 'unapproved' && (
         <button type="button" class="text-button" aria-label={`Review ${name}`} onClick={restart}>

@@ -40,7 +40,7 @@ export function Choices() {
         title={`Select model (${model}${effort ? `, ${effort} effort` : ''})`}
         onClick={() => post({ type: 'remedy', remedy: 'selectModel' })}
       >
-        <span>
+        <span class="model-text">
           {modelName(model)} {effort && <span class="quiet">{effort}</span>}
         </span>
         <Icon name="chevron-down" />

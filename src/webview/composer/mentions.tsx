@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Mention } from '../../protocol';
 import { CHIP_ICONS } from '../controls/chip';
 import { Icon } from '../controls/icon';
+import { PathLabel } from '../controls/path-label';
 import { post } from '../host';
 import { activeMention, closeMentions, mentionOptions, typedMention } from '../state/mentions';
 import { setDraft } from '../state/panel';
@@ -41,7 +42,9 @@ export function Mentions({ onChoose }: { onChoose: (mention: Mention) => void })
   const list = useRef<HTMLUListElement>(null);
   const options = mentionOptions.value;
   const active = activeMention.value;
-  useLayoutEffect(() => void list.current?.children[active]?.scrollIntoView({ block: 'nearest' }), [active, options]);
+  useLayoutEffect(() => {
+    list.current?.children[active]?.scrollIntoView({ block: 'nearest' });
+  }, [active, options]);
   if (options.length === 0) return null;
   return (
     <ul
@@ -49,26 +52,23 @@ export function Mentions({ onChoose }: { onChoose: (mention: Mention) => void })
       id={LIST}
       ref={list}
       role="listbox"
+      tabIndex={-1}
       aria-label="Mentions"
       onMouseDown={(event) => event.preventDefault()}
     >
-      {options.map((mention, index) => {
-        const cut = mention.path.replace(/\/$/, '').lastIndexOf('/');
-        return (
-          <li
-            id={`${LIST}-${index}`}
-            role="option"
-            aria-label={mention.path}
-            aria-selected={index === active}
-            title={mention.path}
-            onClick={() => onChoose(mention)}
-          >
-            <Icon name={CHIP_ICONS[mention.kind]} />
-            <span class="file-name">{mention.path.slice(cut + 1)}</span>
-            <span class="file-folder">{mention.path.slice(0, Math.max(0, cut))}</span>
-          </li>
-        );
-      })}
+      {options.map((mention, index) => (
+        <li
+          id={`${LIST}-${index}`}
+          role="option"
+          aria-label={mention.path}
+          aria-selected={index === active}
+          title={mention.path}
+          onClick={() => onChoose(mention)}
+        >
+          <Icon name={CHIP_ICONS[mention.kind]} />
+          <PathLabel path={mention.path} />
+        </li>
+      ))}
     </ul>
   );
 }

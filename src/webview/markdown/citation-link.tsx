@@ -1,4 +1,4 @@
-import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Citation } from '../../protocol';
 import { HostLink } from '../controls/host-link';
 import { Link } from '../controls/link';
@@ -23,11 +23,12 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
   }
 
   useLayoutEffect(place, [shown]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!shown) return;
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
     addEventListener('scroll', place, options);
+    addEventListener('resize', place, options);
     addEventListener('keydown', ({ key }) => key === 'Escape' && hide(), options);
     return () => listening.abort();
   }, [shown]);

@@ -13,6 +13,7 @@ const WELL_KNOWN =
 /** Products and member accesses that end like a file's name. */
 const LOOKALIKE =
   /^(?:(?:Node|Next|Nuxt|Nest|Vue|React|Express|Three|D3|Chart)\.js|(?:this|self|req|res|resp|request|response)\.\w+)$/;
+const SUFFIX = /^\.(?:d|test|spec|min|module)\.\w+$/;
 const HOST = /^[\w.-]+\.(?:com|org|net|io|dev|ai|app|co|edu|gov)$/i;
 
 /** `a.ts`, `a.ts:3`, `a.ts:3:7`, `a.ts:3-9` or `a.ts#L3`. Two leading slashes would name another machine. */
@@ -39,8 +40,7 @@ export function placeInCode(code: string): FilePlace | undefined {
   if (!folders.every((segment) => SEGMENT.test(segment))) return undefined;
   const name = folders.pop() ?? '';
   if (HOST.test(folders[0] ?? '') || folders.some(hasKnownExtension)) return undefined;
-  if (folders.length === 0 && (LOOKALIKE.test(name) || /^\.\w+\.\w+$/.test(name)) && !WELL_KNOWN.test(name))
-    return undefined;
+  if (folders.length === 0 && (LOOKALIKE.test(name) || SUFFIX.test(name))) return undefined;
   const pinned = folders.length > 0 && place.line !== undefined && /\.[a-z]\w*$/.test(name);
   return pinned || hasKnownExtension(name) || WELL_KNOWN.test(name) ? place : undefined;
 }

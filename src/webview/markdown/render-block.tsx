@@ -7,6 +7,7 @@ import { Link } from '../controls/link';
 import type { Block } from './blocks';
 import { CitationLink } from './citation-link';
 import { CodeBlock } from './code-block';
+import { languageOf, openFence } from './fence';
 import { placeInCode, placeInLink, splitAtPlaces, type FilePlace } from './file-places';
 import { parseMarked, splitMarked } from './markers';
 
@@ -14,9 +15,11 @@ type Cite = (index: number) => ComponentChild;
 
 /** Builds elements straight from tokens, so that no text from the model is ever read as HTML. */
 export function renderBlock(block: Block): ComponentChild[] {
+  const fence = block.citations.length === 0 && openFence(block.source);
+  if (fence) return [<CodeBlock {...fence} />];
   const groups = mergeRepeats(block.citations);
-  const offsets = groups.map(({ citation }) => citation.offset - block.start);
-  const { tokens, unplaced } = parseMarked(block.source, offsets);
+  const offsets = groups.map(({ citation }) => citation.offset - block.start + block.head.length);
+  const { tokens, unplaced } = parseMarked(block.head + block.source, offsets);
   const cite: Cite = (index) => groups[index] && <CitationLink {...groups[index]} />;
   return [...renderTokens(tokens, cite), unplaced.length > 0 && <p class="citations">{unplaced.map(cite)}</p>];
 }
@@ -120,7 +123,7 @@ function leaf(token: Token, cite: Cite, inLink: boolean): ComponentChild[] {
     case 'code_block': {
       const links = cited();
       return [
-        <CodeBlock code={code().replace(/\n$/, '')} language={token.info.trim().split(/[\s:]/)[0] ?? ''} />,
+        <CodeBlock code={code().replace(/\n$/, '')} language={languageOf(token.info)} />,
         links.length > 0 && <p class="citations">{links}</p>,
       ];
     }

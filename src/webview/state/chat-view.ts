@@ -1,13 +1,14 @@
 import { computed, signal, type Signal } from '@preact/signals';
 import type { CallItem, Item, Patch } from '../../protocol';
 import { ItemWindow } from './item-window';
+import { ScriptCalls } from './script-calls';
 
 /** An item on screen. Each has its own signals, so a change redraws that item alone. */
 export interface Row {
   id: string;
   item: Signal<Item>;
   /** The calls that this item's script made. */
-  nested: Signal<readonly Row[]>;
+  nested: Signal<ScriptCalls | undefined>;
   /** The user's choice to open or close it, which outlasts its time in the DOM. */
   open: Signal<boolean | undefined>;
   /** The new text of a message that is being edited. */
@@ -60,6 +61,8 @@ export class ChatView {
     const row = this.#byId.get(item.id) ?? this.#add(item, earlier);
     row.item.value = item;
     if (item.kind !== 'call') return;
+    const script = this.#scriptOf(item);
+    if (script) (script.nested.value ??= new ScriptCalls()).record(row, item);
     const listed = this.approvals.value.some(({ id }) => id === item.id);
     if (item.approval && !listed) this.approvals.value = [...this.approvals.value, item];
     if (!item.approval && listed) this.approvals.value = this.approvals.value.filter(({ id }) => id !== item.id);
@@ -69,15 +72,17 @@ export class ChatView {
     const row: Row = earlier ?? {
       id: item.id,
       item: signal(item),
-      nested: signal([]),
+      nested: signal(),
       open: signal(),
       rewrite: signal(),
     };
-    if (row.nested.value.length > 0) row.nested.value = [];
-    const parent = item.kind === 'call' && item.parent ? this.#byId.get(item.parent) : undefined;
-    if (parent) parent.nested.value = [...parent.nested.value, row];
-    else this.#count.value = this.#top.value.push(row);
+    row.nested.value = undefined;
+    if (!this.#scriptOf(item)) this.#count.value = this.#top.value.push(row);
     this.#byId.set(item.id, row);
     return row;
+  }
+
+  #scriptOf(item: Item): Row | undefined {
+    return item.kind === 'call' && item.parent ? this.#byId.get(item.parent) : undefined;
   }
 }

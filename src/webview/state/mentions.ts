@@ -2,6 +2,9 @@ import { signal } from '@preact/signals';
 import type { Mention } from '../../protocol';
 import { post } from '../host';
 
+/** Typing on is quicker than reading further. */
+const MOST = 10;
+
 /** The `@` word that ends at the caret. */
 export const typedMention = signal<{ start: number; query: string }>();
 /** They stay while the next answer is on its way, so that the list does not flicker. */
@@ -18,7 +21,7 @@ export function completeMention(beforeCaret: string): void {
 
 export function offerMentions(query: string, options: Mention[]): void {
   if (query !== typedMention.value?.query) return;
-  mentionOptions.value = options;
+  mentionOptions.value = options.slice(0, MOST);
   activeMention.value = 0;
 }
 

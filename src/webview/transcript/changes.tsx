@@ -1,7 +1,7 @@
 import type { ChangedFile, ChangesItem } from '../../protocol';
 import { Icon } from '../controls/icon';
 import { IconButton } from '../controls/icon-button';
-import { Revealed } from '../controls/revealed';
+import { PathLabel } from '../controls/path-label';
 import { post } from '../host';
 import { running } from '../state/panel';
 
@@ -15,7 +15,7 @@ export function Changes({ changes: { files, range } }: { changes: ChangesItem })
   const title = `${files.length} ${files.length === 1 ? 'file' : 'files'} changed`;
   return (
     <div class="changes" role="group" aria-label={title}>
-      <div class="changes-row">
+      <div class="changes-row changes-head">
         <span class="changes-name">{title}</span>
         {files.some((file) => !file.undone) && (
           <>
@@ -41,10 +41,11 @@ export function Changes({ changes: { files, range } }: { changes: ChangesItem })
             type="button"
             class="changes-name"
             title={path}
+            aria-label={path}
             disabled={undone}
             onClick={() => post({ type: 'review', range: { ...range, path } })}
           >
-            <Revealed text={path} />
+            <PathLabel path={path} />
           </button>
           <span class="caption">{undone ? 'Undone' : `+${added} −${removed}`}</span>
           {!undone && (

@@ -7,6 +7,9 @@ import { post } from '../host';
 import type { Row } from '../state/chat-view';
 import { chat, focusComposer, latestChange, running } from '../state/panel';
 
+/** The host may still ask before it runs an edited message. If the user backs out there, the edit is not lost. */
+const submitted = new WeakMap<Row, string>();
+
 export function UserMessage({ row, message: { text, entry, cut, chips = [] } }: { row: Row; message: UserItem }) {
   const actions = useRef<HTMLDivElement>(null);
   const editable = !running.value && !cut;
@@ -28,7 +31,13 @@ export function UserMessage({ row, message: { text, entry, cut, chips = [] } }: 
             onClick={() => post({ type: 'undo', range: { from: entry } })}
           />
         )}
-        {editable && <IconButton icon="edit" label="Edit message" onClick={() => (row.rewrite.value = text)} />}
+        {editable && (
+          <IconButton
+            icon="edit"
+            label="Edit message"
+            onClick={() => (row.rewrite.value = submitted.get(row) ?? text)}
+          />
+        )}
       </div>
       <article class="user" aria-label="You" dir="auto">
         {text}
@@ -54,11 +63,13 @@ function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: 
 
   function cancel() {
     onCancel();
+    submitted.delete(row);
     row.rewrite.value = undefined;
   }
   function run() {
     if (!text.trim()) return;
     post({ type: 'rerun', entry, text });
+    submitted.set(row, text);
     row.rewrite.value = undefined;
     chat.value?.window.follow();
     focusComposer();
@@ -79,6 +90,7 @@ function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: 
           }}
         />
       </div>
+      <p class="caption">Running again replaces all that follows.</p>
       <div class="actions">
         <button type="button" class="button primary" disabled={!text.trim()} onClick={run}>
           Run again
@@ -86,7 +98,6 @@ function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: 
         <button type="button" class="button" onClick={cancel}>
           Cancel
         </button>
-        <span class="caption">Replaces all that follows</span>
       </div>
     </div>
   );

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { duration } from '../../../src/webview/cards/duration';
 import { partialField } from '../../../src/webview/cards/partial-json';
 import { modelName } from '../../../src/webview/composer/model-name';
+import { dollars, share } from '../../../src/webview/usage/figures';
 
 test('a field that is cut off anywhere gives whole characters from its start', () => {
   const json = String.raw`{"note": "\"code\": \"no", "code": "a\n\"b\" \\ \u00e9 \ud83d\ude00!"}`;
@@ -22,3 +23,17 @@ test.each([
   ['claude-sonnet-4-20250514', 'Sonnet 4'],
   ['team/claude-large', 'team/claude-large'],
 ])('%s reads %s', (id, name) => expect(modelName(id)).toBe(name));
+
+test.each([
+  [0, '$0'],
+  [0.00004, '<$0.001'],
+  [0.0042, '$0.004'],
+  [0.0811, '$0.08'],
+  [1234.5, '$1,234.50'],
+])('%f dollars read %s', (amount, text) => expect(dollars(amount)).toBe(text));
+
+test.each([
+  [0, '0%'],
+  [300, '<1%'],
+  [199_900, '99%'],
+])('%i tokens of 200,000 read %s', (tokens, text) => expect(share(tokens, 200_000)).toBe(text));

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { EMPTY_OUTLINE, outline } from '../../../src/webview/markdown/blocks';
 import { codeChunks } from '../../../src/webview/markdown/code-chunks';
+import { openFence } from '../../../src/webview/markdown/fence';
 import { parseMarked, splitMarked } from '../../../src/webview/markdown/markers';
 import { outliner, parser } from '../../../src/webview/markdown/parser';
 
@@ -64,6 +65,29 @@ describe('blocks', () => {
     expect(blocks.map(({ source }) => source.split('\n')[0])).toEqual(firstLines);
   });
 
+  test('cut a long table into runs under the same head, however it arrives', () => {
+    const head = '| a | b |\n|---|--:|\n';
+    const text = `Intro\n\n${head}${Array.from({ length: 120 }, (_, n) => `| ${n} | x |\n`).join('')}\nEnd`;
+    const { blocks } = text.match(/.{1,7}/gs).reduce((so, next) => outline(so, so.text + next, []), EMPTY_OUTLINE);
+    expect(blocks).toEqual(outline(EMPTY_OUTLINE, text, []).blocks);
+    expect(blocks.map((block) => [block.head, block.source.split('\n')[0]])).toEqual([
+      ['', 'Intro'],
+      ['', '| a | b |'],
+      [head, '| 50 | x |'],
+      [head, '| 100 | x |'],
+      ['', 'End'],
+    ]);
+  });
+
+  test('that are a fence are not parsed while it grows, nor once text follows it', () => {
+    const open = outline(EMPTY_OUTLINE, 'Intro\n\n```js\nlet a;\n', []);
+    const closed = outline(open, `${open.text}\`\`\`\nThe`, []);
+    const parse = vi.spyOn(outliner, 'parse').mockClear();
+    outline(open, `${open.text}let b;`, []);
+    outline(closed, `${closed.text} end`, []);
+    expect(parse.mock.calls.map(([source]) => source)).toEqual(['The end']);
+  });
+
   test('follow a text that was replaced', () => {
     const { blocks } = outline(outline(EMPTY_OUTLINE, 'a\n\nb\n\nc\n\nd', []), 'x\n\ny', []);
     expect(blocks.map(({ source }) => source)).toEqual(['x\n\n', 'y']);
@@ -111,6 +135,22 @@ describe('citation markers', () => {
   test('cannot be written by the model', () => {
     expect(render('｜1n0｜ ｜n0｜ [1] real', [19], '^')).toBe('<p>｜1n0｜ ｜n0｜ [1] real^</p>\n');
   });
+});
+
+test('an open fence read without the parser is what the parser makes of it', () => {
+  let read = 0;
+  fc.assert(
+    fc.property(fc.constantFrom('```js\n', '~~~\n', '````\n'), markdown, (opening, rest) => {
+      const fence = openFence(opening + rest);
+      if (!fence) return;
+      read++;
+      const tokens = parser.parse(opening + rest, {});
+      // The parser drops a last line of nothing but spaces.
+      expect(tokens.map(({ type, content }) => [type, content.trimEnd()])).toEqual([['fence', fence.code.trimEnd()]]);
+    }),
+    RUNS,
+  );
+  expect(read).toBeGreaterThan(100);
 });
 
 test('long code is cut between statements, and nothing is lost', () => {
