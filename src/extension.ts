@@ -2,19 +2,24 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { ApiKeys } from './editor/api-keys';
 import type { App } from './editor/app';
+import { resumeBatches, runBatch, showBatches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
 import { ChatView } from './editor/chat-view';
+import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
 import { reviewChanges, undoChanges } from './editor/commands/changes';
 import { deleteChat } from './editor/commands/delete-chat';
+import { exportChat } from './editor/commands/export-chat';
 import { exportLedger } from './editor/commands/export-ledger';
 import { analyzeInSandbox } from './editor/commands/sandbox-files';
+import { selectModel } from './editor/commands/select-model';
 import { showDataSent } from './editor/commands/show-data-sent';
+import { showHistory } from './editor/commands/show-history';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { CurrentChat } from './editor/current-chat';
 import { McpServers } from './editor/mcp';
 import { PolicySource } from './editor/policy-source';
-import { showingErrors } from './editor/progress';
+import { showingErrors } from './editor/dialogs';
 import { Reports } from './editor/reports';
 import { createStatusItem, showStatus } from './editor/status-bar';
 import { VirtualFiles } from './editor/virtual-files';
@@ -44,6 +49,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   };
   await current.restore();
   showPolicyEverywhere();
+  void showingErrors(() => resumeBatches(app));
 
   const commands: Record<string, (...args: never[]) => unknown> = {
     openChat: () => view.reveal(),
@@ -54,6 +60,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     showLog: () => output.show(),
     analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(app, all ?? (one && [one])),
     deleteChat: () => deleteChat(app),
+    showHistory: () => showHistory(app),
+    selectModel: () => selectModel(app),
+    addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(app, one, all),
+    addTerminalToChat: () => addTerminalSelection(app),
+    lookUp: (problem?: vscode.Uri) => lookUp(app, problem),
+    compactChat: () => current.chat.compact(),
+    exportChat: () => exportChat(app),
+    runBatch: (...args) => runBatch(app, ...args),
+    showBatches: () => showBatches(app),
     reviewChanges: () => reviewChanges(app),
     undoTurn: () => undoChanges(app),
     showPolicy: () => showPolicy(app),
@@ -72,6 +87,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     app.virtualFiles,
     policies.onDidChange(() => current.chat.refreshPolicy()),
     current.onDidChangePolicy(showPolicyEverywhere),
+    vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, lookUpFixes, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
     vscode.window.registerWebviewViewProvider('outrider.chat', view, {
       webviewOptions: { retainContextWhenHidden: true },
     }),

@@ -1,35 +1,30 @@
 import { count } from '../conversation/text';
 import { dispatch } from './dispatch';
-import { recover } from './recover';
+import { Recovery } from './recover';
 import { request } from './request';
-import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
 
 /** Enough for any ordinary response, and leaves room to try a cut-off call again. */
 const USUAL_MAX_TOKENS = 32_000;
+const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
 
 export async function runTurn(turn: TurnContext): Promise<Ending> {
   const { log, model } = turn;
+  const recovery = new Recovery(turn);
+  const used = { steps: 0, continuations: 0 };
   let maxTokens = Math.min(USUAL_MAX_TOKENS, model.maxOutput);
-  let steps = 0;
-  let continuations = 0;
+  let ending: Ending | undefined;
   applySetup(turn);
 
-  while (!turn.signal.aborted) {
-    const { limits } = turn.policy();
-    if (steps >= limits.steps) return paused(count(steps, 'step'), 'steps');
-    if (continuations > limits.continuations)
-      return paused(count(limits.continuations, 'continuation'), 'continuations');
+  while (!turn.signal.aborted && !(ending ??= limitReached(turn, used))) {
     if (log.history.open.size === 0) {
       turn.admitQueued();
-      shedScriptRounds(log);
+      await recovery.makeRoom();
     }
-
     const outcome = await request(turn, maxTokens);
     if (outcome.fault) {
-      const ending = recover(turn, outcome.fault);
-      if (ending) return ending;
+      ending = await recovery.fromFault(outcome.fault);
       continue;
     }
     const step = outcome.value;
@@ -39,16 +34,17 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
       case 'halt':
         return { notice: step.notice };
       case 'overflow':
-        return { notice: { level: 'error', text: "The model's context window is full.", remedy: 'newChat' } };
+        ending = await recovery.fromOverflow();
+        break;
       case 'run-tools':
-        if ((await dispatch(turn)).direct) steps++;
+        if ((await dispatch(turn)).direct) used.steps++;
         break;
       case 'resume':
-        continuations++;
+        used.continuations++;
         break;
       case 'ask-for-more':
         log.append({ type: 'note', text: '[Outrider] You reached the output limit. Go on from where you stopped.' });
-        continuations++;
+        used.continuations++;
         break;
       case 'retry-longer':
         if (maxTokens >= model.maxOutput) return { notice: { level: 'error', text: TOO_LONG } };
@@ -56,11 +52,20 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
         break;
     }
   }
-  return {};
+  return ending ?? {};
 }
 
-const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
-
-function paused(after: string, limit: string): Ending {
-  return { notice: { level: 'info', text: `Paused after ${after} (outrider.limits.${limit}).` }, resume: 'continue' };
+function limitReached(turn: TurnContext, used: { steps: number; continuations: number }): Ending | undefined {
+  const { limits } = turn.policy();
+  const { dollars } = turn.log.spending.turn;
+  const paused = (after: string, limit: keyof typeof limits): Ending => ({
+    notice: { level: 'info', text: `Paused after ${after} (outrider.limits.${limit}).` },
+    resume: 'continue',
+  });
+  if (used.steps >= limits.steps) return paused(count(used.steps, 'step'), 'steps');
+  if (used.continuations > limits.continuations)
+    return paused(count(limits.continuations, 'continuation'), 'continuations');
+  return dollars > 0 && dollars >= limits.dollarsPerTurn
+    ? paused(`spending $${dollars.toFixed(2)}`, 'dollarsPerTurn')
+    : undefined;
 }

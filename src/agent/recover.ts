@@ -1,38 +1,103 @@
 import type { Fault } from '../api/types';
+import { isThinking } from '../conversation/blocks';
 import { settle } from '../conversation/settle';
+import type { Notice } from '../conversation/view-item';
 import { barredDomains, explainRejection } from '../policy/explain';
+import { compact, isNearlyFull, isTooLong } from './compact';
+import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
 
-/** Mends what a failed request blames, and returns nothing if the request is then worth sending again. */
-export function recover(turn: TurnContext, fault: Fault): Ending | undefined {
-  const { log } = turn;
-  if (fault.kind === 'aborted') return {};
-  if (fault.kind === 'container') {
-    // Whatever is pending would need the container that is gone.
-    settle(log);
-    log.append({ type: 'sandbox-reset' });
-    log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
-    return undefined;
+const failed = (notice: Omit<Notice, 'level'>): Ending => ({ notice: { level: 'error', ...notice }, resume: 'retry' });
+
+/** One turn's ways out of trouble. Each is tried a bounded number of times, so a turn cannot spin on a fault. */
+export class Recovery {
+  #overflows = 0;
+  #repaired = false;
+  #compactionFailed = false;
+
+  constructor(private readonly turn: TurnContext) {}
+
+  /** To be called when nothing is open. */
+  async makeRoom(): Promise<void> {
+    const { turn } = this;
+    shedScriptRounds(turn.log);
+    const answered = turn.log.history.slots.some(({ role }) => role === 'assistant');
+    if (this.#compactionFailed || !isNearlyFull(turn) || !answered) return;
+    const fault = await compact(turn);
+    this.#compactionFailed = fault !== undefined || isNearlyFull(turn);
+    if (!fault) applySetup(turn);
+    else if (fault.kind !== 'aborted') this.#warn(`The chat is nearly full, and could not be compacted. ${fault.text}`);
   }
-  if (log.history.hasUploads && /\bfile\b.*(not found|expired)/i.test(fault.apiMessage ?? '')) {
-    settle(log);
-    log.append({ type: 'digest', of: 'files' });
-    log.append({
-      type: 'notice',
-      level: 'warning',
-      text: 'A file of this chat is no longer stored at Anthropic. Upload it again if you need it.',
-    });
+
+  /** Returns nothing if the request is worth sending again. */
+  async fromOverflow(): Promise<Ending | undefined> {
+    const { turn } = this;
+    if (++this.#overflows > 2)
+      return failed({ text: 'The chat is too long for this model, even compacted.', remedy: 'newChat' });
+    settle(turn.log);
+    const fault = await compact(turn, this.#overflows === 1);
+    if (fault)
+      return failed({ text: `The chat is too long, and could not be compacted. ${fault.text}`, remedy: 'newChat' });
     applySetup(turn);
     return undefined;
   }
-  const apiMessage = fault.kind === 'rejected' ? (fault.apiMessage ?? '') : '';
-  if (turn.dropFromSearch(barredDomains(apiMessage))) {
-    applySetup(turn);
+
+  /** Mends what a failed request blames. Returns nothing if the request is then worth sending again. */
+  async fromFault(fault: Fault): Promise<Ending | undefined> {
+    if (fault.kind === 'aborted') return {};
+    if (isTooLong(fault)) return this.fromOverflow();
+    const conflict = fault.kind === 'rejected' && explainRejection(fault.apiMessage ?? '', this.turn.policy());
+    if (conflict) return failed({ text: conflict, remedy: 'showPolicy' });
+    if (!this.#mend(fault)) return failed({ text: fault.text, remedy: fault.remedy });
+    applySetup(this.turn);
     return undefined;
   }
-  const conflict = explainRejection(apiMessage, turn.policy());
-  if (conflict !== undefined)
-    return { notice: { level: 'error', text: conflict, remedy: 'showPolicy' }, resume: 'retry' };
-  return { notice: { level: 'error', text: fault.text, remedy: fault.remedy }, resume: 'retry' };
+
+  #mend(fault: Fault): boolean {
+    const { log } = this.turn;
+    const said = fault.apiMessage ?? '';
+    if (fault.kind === 'container') {
+      // Whatever is pending would need the container that is gone.
+      settle(log);
+      log.append({ type: 'sandbox-reset' });
+      log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
+      return true;
+    }
+    if (log.history.hasUploads && /\bfile\b.*(not found|expired)/i.test(said)) {
+      settle(log);
+      log.append({ type: 'digest', of: 'files' });
+      this.#warn('A file of this chat is no longer stored at Anthropic. Upload it again if you need it.');
+      return true;
+    }
+    return (
+      fault.kind === 'rejected' && (this.turn.dropFromSearch(barredDomains(said)) || this.#repair(said, fault.text))
+    );
+  }
+
+  /** Some of the API's rules for a history are inferred. If it rejects one all the same, this is tried once. */
+  #repair(said: string, text: string): boolean {
+    const { log } = this.turn;
+    const { history } = log;
+    if (this.#repaired || !/^messages\.|thinking|signature|tool.use|tool.result|container|image|pdf/i.test(said))
+      return false;
+    const hasThinking = history.slots.some(({ block }) => isThinking(block));
+    const media = /image|pdf/i.test(said) && history.hasMedia;
+    if (history.open.size === 0 && !hasThinking && !media) return false;
+    this.#repaired = true;
+    const dropsThinking = /thinking|signature/i.test(said) || history.open.size === 0;
+    if (!/thinking|signature/i.test(said) || !hasThinking) settle(log);
+    if (media || dropsThinking) log.append({ type: 'digest', of: media ? 'media' : 'thinking' });
+    const what = media
+      ? "the chat's images and PDFs"
+      : dropsThinking
+        ? "the model's earlier thinking"
+        : 'the unfinished end of the turn';
+    this.#warn(`${text} Outrider left out ${what}, and went on.`);
+    return true;
+  }
+
+  #warn(text: string): void {
+    this.turn.log.append({ type: 'notice', level: 'warning', text });
+  }
 }

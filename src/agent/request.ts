@@ -1,6 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Outcome } from '../api/types';
 import { isSandboxCall, type Params } from '../conversation/blocks';
+import { contextAfter, promptTokens } from '../conversation/cost';
 import type { EntryOf } from '../conversation/entry';
 import { discards, nextStep, type Step } from '../conversation/next-step';
 import type { TurnContext } from './turn-context';
@@ -29,22 +30,23 @@ export function buildParams(turn: TurnContext, maxTokens: number): Params {
   };
 }
 
+export function responseEntry(message: BetaMessage): EntryOf<'response'> {
+  const { model, content, stop_reason: stopReason, usage, container } = message;
+  return { type: 'response', model, content, stopReason, usage, container: container?.id };
+}
+
 /** Sends the history, shows the response as it streams, stores it, and says what it calls for. */
 export async function request(turn: TurnContext, maxTokens: number): Promise<Outcome<Step>> {
   const { log } = turn;
   const params = buildParams(turn, maxTokens);
   let durations: number[] = [];
   let lastStop = 0;
+  let promptAtStart = 0;
   const store = (message: BetaMessage, discarded: boolean) => {
     const entry: EntryOf<'response'> = {
-      type: 'response',
-      model: message.model,
-      content: message.content,
-      stopReason: message.stop_reason,
-      usage: message.usage,
-      container: message.container?.id,
+      ...responseEntry(message),
       durations: Array.from(durations, (ms: number | undefined) => ms ?? 0),
-      ...(discarded && { discarded }),
+      ...(discarded ? { discarded } : { contextTokens: contextAfter(message, promptAtStart) }),
     };
     log.append(entry);
     return entry;
@@ -55,7 +57,8 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
     needsContainer: [...log.history.open.values()].some(isSandboxCall),
     onBroken: (soFar) => store(soFar, true),
     onEvent(event, soFar) {
-      if (event.type === 'message_start') [durations, lastStop] = [[], Date.now()];
+      if (event.type === 'message_start')
+        [durations, lastStop, promptAtStart] = [[], Date.now(), promptTokens(soFar.usage)];
       if (event.type !== 'content_block_stop') return log.transcript.follow(event, soFar.content);
       const now = Date.now();
       log.transcript.follow(event, soFar.content, (durations[event.index] = now - lastStop));

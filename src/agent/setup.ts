@@ -6,13 +6,14 @@ import { declareTools } from './declare';
 import { systemPrompt } from './system-prompt';
 import type { TurnContext } from './turn-context';
 
-/** Brings the log's setup in line with the model and the policy, and leaves the history ready to be sent. */
-export function applySetup(turn: TurnContext): void {
+/** Brings the log's setup in line with the model and the policy. Returns whether it had to change. */
+export function chooseSetup(turn: TurnContext): boolean {
   const { log, model } = turn;
   const policy = turn.policy();
   const setup: Setup = {
     type: 'setup',
     model: model.id,
+    contextWindow: model.contextWindow,
     system: log.clean(systemPrompt(turn.instructions)),
     files: turn.instructions.map(({ path }) => ({ path })),
     tools: mapStrings(declareTools(turn.tools, log.history, policy, model), (text) => log.clean(text)),
@@ -27,6 +28,13 @@ export function applySetup(turn: TurnContext): void {
   if (log.history.hasUploads && !setup.tools.some(({ type }) => type?.startsWith('code_execution_'))) {
     log.append({ type: 'digest', of: 'files' });
   }
+  return changed;
+}
+
+/** Chooses the setup, and leaves the history ready to be sent. */
+export function applySetup(turn: TurnContext): void {
+  const { log } = turn;
+  const changed = chooseSetup(turn);
   // Only a paused turn may be sent with the model's own words last.
   const last = log.history.slots.at(-1);
   const entry = last && log.entries[last.position.entry];

@@ -34,6 +34,7 @@ export interface TurnContext {
   admitQueued(): void;
   /** Takes sites that bar Anthropic's crawler out of search. False if that changes nothing. */
   dropFromSearch(domains: string[]): boolean;
+  onCompacting(compacting: boolean): void;
   onRetry: RetryOptions['onRetry'];
 }
 

@@ -1,7 +1,7 @@
 import type { Connection } from './client';
 import { filesApi } from './files';
 import { streamMessage } from './messages';
-import { describeModel } from './models';
+import { describeModel, listModels } from './models';
 import { describeRequest } from './report';
 import type { Api } from './types';
 
@@ -10,6 +10,7 @@ export function createApi(connection: Connection): Api {
     files: filesApi(connection),
     stream: (params, options) => streamMessage(connection, params, options),
     model: (id, signal) => describeModel(connection, id, signal),
+    models: () => listModels(connection),
     recordRefusal(model, refusal) {
       const request = describeRequest(`${connection.baseUrl}/v1/messages`, { method: 'POST' }, [], connection.policy());
       connection.report({ ...request, models: [model], refusal });

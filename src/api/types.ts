@@ -62,6 +62,8 @@ export interface Api {
   stream(params: Params, options: StreamOptions): Promise<Outcome<BetaMessage>>;
   /** Never fails: without an answer from the Models API, it falls back to what is built in. */
   model(id: string, signal?: AbortSignal): Promise<ModelProfile>;
+  /** Every page of the Models API's list. */
+  models(): Promise<Outcome<ModelProfile[]>>;
   /** Reports a request that policy ruled out before it was built. */
   recordRefusal(model: string, reason: string): void;
 }

@@ -1,3 +1,5 @@
+import { compactOnRequest } from '../agent/compact-on-request';
+import { runTurn } from '../agent/loop';
 import type { Answer, Ending } from '../agent/turn-context';
 import type { Entry } from '../conversation/entry';
 import { Log } from '../conversation/log';
@@ -5,6 +7,7 @@ import { settle } from '../conversation/settle';
 import { oneLine } from '../conversation/text';
 import type { Notice } from '../conversation/view-item';
 import { isStricter, type Policy } from '../policy/policy';
+import { priceOf } from '../policy/prices';
 import type { ChatStatus } from '../protocol';
 import type { ChatFolder, ChatMeta } from '../store/chat-folder';
 import type { EditPreview } from '../tools/tool';
@@ -13,7 +16,9 @@ import { Composer, type Attachment, type ComposerEvent, type Draft } from './com
 import { playTurn } from './play-turn';
 import { addPolicyNotices } from './policy-notices';
 import { reopen } from './reopen';
+import { rewind } from './rewind';
 import type { ChatServices } from './services';
+import { chatStatus } from './status';
 import { Turn } from './turn';
 import { userEntry } from './user-message';
 
@@ -36,6 +41,7 @@ export class Chat {
     reopen(this.log, folder);
     this.composer = new Composer(folder, (event) => this.onEvent?.(event));
     this.#policy = this.#resolvePolicy();
+    this.#reprice();
   }
 
   get id(): string {
@@ -47,15 +53,7 @@ export class Chat {
   }
 
   get status(): ChatStatus {
-    const end = this.log.entries.findLast(({ type }) => type === 'end' || type === 'user');
-    const resume = !this.#turn && end?.type === 'end' ? end.resume : undefined;
-    return {
-      running: this.#turn !== undefined,
-      resume,
-      retry: this.#turn?.retry,
-      ...this.composer.status,
-      latestChange: this.log.changes.latest,
-    };
+    return chatStatus(this.log, this.#policy, this.composer, this.#turn);
   }
 
   /** Sends the text with what is attached in the composer, or queues it while a turn runs. */
@@ -68,12 +66,28 @@ export class Chat {
     this.#start();
   }
 
+  /** Replaces one of the user's messages and runs again from there. False if that cannot be done now. */
+  rerun(entry: number, text: string): boolean {
+    const attachments = this.#turn || !text.trim() ? undefined : rewind(this.log, entry);
+    if (!attachments) return false;
+    this.#addMessage({ text, attachments });
+    this.#start();
+    return true;
+  }
+
+  compact(): void {
+    if (this.#turn) throw new Error('A turn is running. It compacts the chat by itself if it needs to.');
+    if (!this.log.history.slots.some(({ role }) => role === 'assistant'))
+      throw new Error('There is nothing to compact yet.');
+    this.#start(compactOnRequest);
+  }
+
   setDraft(text: string): void {
     this.folder.updateMeta({ draft: this.log.clean(text) });
   }
 
   /** Sets something for this chat alone. */
-  choose(choice: Partial<Pick<ChatMeta, 'mode'>>): void {
+  choose(choice: Partial<Pick<ChatMeta, 'mode' | 'model' | 'effort'>>): void {
     this.folder.updateMeta(choice);
     this.refreshPolicy();
   }
@@ -126,15 +140,28 @@ export class Chat {
   }
 
   #resolvePolicy(): Policy {
-    const { mode, barredDomains } = this.folder.meta;
-    return this.services.policy({ zeroDataRetention: this.log.history.zeroDataRetention, mode, barredDomains });
+    const { mode, model, effort, barredDomains } = this.folder.meta;
+    return this.services.policy({
+      zeroDataRetention: this.log.history.zeroDataRetention,
+      mode,
+      model,
+      effort,
+      barredDomains,
+    });
   }
 
   #adoptPolicy(): void {
     const policy = this.#resolvePolicy();
     if (JSON.stringify(policy) === JSON.stringify(this.#policy)) return;
+    const repriced = JSON.stringify(policy.prices) !== JSON.stringify(this.#policy.prices);
     this.#policy = policy;
+    if (repriced) this.#reprice();
     this.onPolicy?.();
+    this.onEvent?.({ type: 'status' });
+  }
+
+  #reprice(): void {
+    this.log.spending.setPrices((model) => priceOf(this.#policy, model));
   }
 
   #dropFromSearch(domains: string[]): boolean {
@@ -155,25 +182,34 @@ export class Chat {
     this.composer.drain((draft) => this.#addMessage(draft));
   }
 
-  #start(): void {
-    this.idle = this.#run();
+  #start(job = runTurn): void {
+    this.idle = this.#run(job);
   }
 
-  async #run(): Promise<void> {
+  async #run(job: typeof runTurn): Promise<void> {
     const turn = (this.#turn = new Turn(this.log.transcript.items));
     this.onEvent?.({ type: 'status' });
-    const ending = await playTurn(this.services, this, {
-      log: this.log,
-      signal: turn.signal,
-      policy: () => this.#policy,
-      ask: (...question) => turn.ask(...question),
-      admitQueued: () => this.#admitQueued(),
-      dropFromSearch: (domains) => this.#dropFromSearch(domains),
-      onRetry: (wait) => {
-        turn.retry = wait;
-        this.onEvent?.({ type: 'status' });
+    const ending = await playTurn(
+      this.services,
+      this,
+      {
+        log: this.log,
+        signal: turn.signal,
+        policy: () => this.#policy,
+        ask: (...question) => turn.ask(...question),
+        admitQueued: () => this.#admitQueued(),
+        dropFromSearch: (domains) => this.#dropFromSearch(domains),
+        onRetry: (wait) => {
+          turn.retry = wait;
+          this.onEvent?.({ type: 'status' });
+        },
+        onCompacting: (compacting) => {
+          turn.compacting = compacting;
+          this.onEvent?.({ type: 'status' });
+        },
       },
-    });
+      job,
+    );
     const { notice, resume }: Ending = turn.stopNotice ? { notice: turn.stopNotice } : ending;
     if (!resume) settle(this.log);
     if (notice) this.log.append({ type: 'notice', ...notice });
@@ -182,7 +218,7 @@ export class Chat {
 
     if (this.composer.hasQueued && !notice) {
       this.#admitQueued();
-      return this.#run();
+      return this.#run(runTurn);
     }
     // After a stop or a fault, what was typed meanwhile may no longer apply.
     this.composer.takeBack();

@@ -6,6 +6,9 @@ import type { PathUse } from '../policy/effect';
 import type { ChatStatus } from '../protocol';
 import type { ChatFolder } from '../store/chat-folder';
 
+/** A request may hold 32 MB, and the chat so far needs some of that. */
+const ATTACHED_BYTES = 20_000_000;
+
 /** Something that goes with a message, ready to be sent. */
 export interface Attachment extends Chip {
   blocks: RequestBlock[];
@@ -43,7 +46,13 @@ export class Composer {
   }
 
   attach(attachment: Attachment): void {
-    this.#attachments.set(randomUUID(), attachment);
+    // A file that is attached again replaces its earlier text.
+    const id = attachment.source ? `${attachment.source.real} ${attachment.label}` : randomUUID();
+    const all = new Map(this.#attachments).set(id, attachment);
+    if (JSON.stringify([...all.values()]).length > ATTACHED_BYTES) {
+      throw new Error(`${attachment.label} does not fit: one message can carry 20 MB of attachments.`);
+    }
+    this.#attachments.set(id, attachment);
     this.emit({ type: 'status' });
   }
 
@@ -83,7 +92,7 @@ export class Composer {
 
   restore({ text, attachments }: Draft): void {
     this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n') });
-    for (const attachment of attachments) this.attach(attachment);
+    for (const attachment of attachments) this.#attachments.set(randomUUID(), attachment);
     this.emit({ type: 'compose', text });
   }
 

@@ -9,6 +9,7 @@ export function panelSettings(policy: Policy, hasKey: boolean): PanelSettings {
   return {
     hasKey,
     model,
+    effort: policy.effort,
     zeroDataRetention,
     retentionUnknown: zeroDataRetention && retention(model) === 'unknown',
     domains: domainLabel(policy),

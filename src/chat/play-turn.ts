@@ -1,4 +1,3 @@
-import { runTurn } from '../agent/loop';
 import type { Ending, TurnContext } from '../agent/turn-context';
 import type { Log } from '../conversation/log';
 import { errorText } from '../conversation/text';
@@ -19,6 +18,7 @@ export async function playTurn(
   services: ChatServices,
   chat: SendingChat & { log: Log; folder: ChatFolder },
   side: ChatSide,
+  job: (turn: TurnContext) => Promise<Ending>,
 ): Promise<Ending> {
   try {
     const api = await services.connect(chat);
@@ -28,7 +28,8 @@ export async function playTurn(
     const refused = refusal(policy, policy.model);
     if (refused !== undefined) {
       api.recordRefusal(policy.model, refused);
-      const remedy = policy.blocked?.kind === 'http-consent' ? 'allowHttp' : 'showPolicy';
+      const remedy =
+        policy.blocked?.kind === 'http-consent' ? 'allowHttp' : policy.blocked ? 'showPolicy' : 'selectModel';
       return { notice: { level: 'error', text: refused, remedy }, resume: 'retry' };
     }
     const { signal } = side;
@@ -37,7 +38,7 @@ export async function playTurn(
       ? []
       : await rootInstructions(services.workspace, (path) => isDeniedPath(path, policy));
     if (signal.aborted) return {};
-    return await runTurn({
+    return await job({
       ...side,
       api,
       model,

@@ -7,6 +7,7 @@ import type { EditPreview } from '../tools/tool';
 /** A running turn: its abort signal, and the approvals that it waits for. */
 export class Turn {
   retry: ChatStatus['retry'];
+  compacting = false;
   /** What the user is told about why it was stopped. */
   stopNotice?: Notice;
   readonly #controller = new AbortController();
@@ -16,6 +17,11 @@ export class Turn {
 
   get signal(): AbortSignal {
     return this.#controller.signal;
+  }
+
+  get asking(): string | undefined {
+    const [callId] = this.#waiting.keys();
+    return callId && this.items.call(callId)?.title;
   }
 
   ask(callId: string, approval: Approval, preview?: EditPreview): Promise<Answer> {

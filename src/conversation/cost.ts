@@ -37,7 +37,15 @@ export function noCost(): Cost {
 
 /** Adds what one response was billed. `tokenRate` is 0.5 in a batch. */
 export function addCost(cost: Cost, response: Billed, priceOf: PriceOf, tokenRate = 1): Cost {
-  const sum = structuredClone(cost);
+  const { input: i, cacheWrites: w, cacheReads: r, output: o, searches: s } = cost;
+  const sum = {
+    ...cost,
+    input: { ...i },
+    cacheWrites: { ...w },
+    cacheReads: { ...r },
+    output: { ...o },
+    searches: { ...s },
+  };
   const add = (line: Cost['input'], amount: number, dollars: number) => {
     line.amount += amount;
     line.dollars += dollars;
@@ -48,7 +56,7 @@ export function addCost(cost: Cost, response: Billed, priceOf: PriceOf, tokenRat
   for (const sampling of usage.iterations?.length ? usage.iterations : [usage]) {
     const model = ('model' in sampling ? sampling.model : undefined) ?? response.model;
     const price = priceOf(model);
-    if (!price && !sum.unpriced.includes(model)) sum.unpriced.push(model);
+    if (!price && !sum.unpriced.includes(model)) sum.unpriced = [...sum.unpriced, model];
     const { input = 0, output = 0, cacheRead = input / 10, cacheWrite = input * 1.25, long } = price ?? {};
     const rate = (tokenRate * (long && promptTokens(sampling) > long.above ? long.factor : 1)) / 1e6;
     const [writes, reads] = [sampling.cache_creation_input_tokens ?? 0, sampling.cache_read_input_tokens ?? 0];

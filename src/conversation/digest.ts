@@ -1,5 +1,6 @@
 import { answeredId, isCall, isSandboxCall, scriptOf, type Block, type Call, type ServerResult } from './blocks';
 import { documentsIn } from './documents';
+import type { EntryOf } from './entry';
 import { describeCall, describeResult } from './server-card';
 import type { Slot } from './slot';
 import { shorten } from './text';
@@ -11,7 +12,7 @@ const LISTED_CALLS = 10;
  * Turns each sandbox script, with the calls that it made and their results, into one text block, for requests that
  * must not or cannot carry them any more.
  */
-export function digestScripts(slots: readonly Slot[]): Slot[] {
+function digestScripts(slots: readonly Slot[]): Slot[] {
   const scripts = new Map<string, { nested: Call[]; result?: ServerResult }>();
   const nestedIds = new Set<string>();
   const kept: Slot[] = [];
@@ -41,10 +42,32 @@ export function digestScripts(slots: readonly Slot[]): Slot[] {
   return dropLooseCitations(digested, lostDocuments);
 }
 
-export function digestUploads(slots: readonly Slot[]): Slot[] {
-  const block: Block = { type: 'text', text: '[Outrider] A file that was uploaded here is no longer available.' };
-  return slots.map((slot) => (slot.block.type === 'container_upload' ? { ...slot, block } : slot));
+const gone = (what: string) => ({ type: 'text', text: `[Outrider] ${what} here is no longer available.` }) as const;
+const isPicture = (block: { type: string }) => block.type === 'image' || block.type === 'document';
+
+export function hasMedia(block: Block): boolean {
+  return (
+    isPicture(block) || (block.type === 'tool_result' && Array.isArray(block.content) && block.content.some(isPicture))
+  );
 }
+
+function withoutMedia(block: Block): Block {
+  if (block.type !== 'tool_result' || !Array.isArray(block.content))
+    return isPicture(block) ? gone('An image or PDF') : block;
+  return { ...block, content: block.content.map((part) => (isPicture(part) ? gone('An image or PDF') : part)) };
+}
+
+const mapBlocks = (slots: readonly Slot[], change: (block: Block) => Block) =>
+  slots.map((slot) => ({ ...slot, block: change(slot.block) }));
+
+/** Thinking goes with every one of these, since it is signed over what came before it. */
+export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[]) => Slot[]> = {
+  thinking: (slots) => slots,
+  scripts: digestScripts,
+  files: (slots) =>
+    mapBlocks(slots, (block) => (block.type === 'container_upload' ? gone('A file that was uploaded') : block)),
+  media: (slots) => dropLooseCitations(mapBlocks(slots, withoutMedia), true),
+};
 
 function digest(script: Call, nested: Call[], result: ServerResult | undefined): string {
   const { detail } = describeCall(script);
@@ -78,4 +101,20 @@ function dropLooseCitations(slots: Slot[], documentsMoved: boolean): Slot[] {
     const plain: Block = { type: 'text', text: block.text };
     return holds ? slot : { ...slot, block: plain };
   });
+}
+
+/**
+ * The messages that stand for a compacted history. The summary is the model's own turn, since every URL in a user's
+ * turn becomes fetchable, and a summary can repeat one that was planted.
+ */
+export function compactedSlots(entry: EntryOf<'compaction'>, index: number): Slot[] {
+  const texts = [
+    ['user', `[Outrider] This chat was compacted. The user's messages so far:\n\n${entry.requests}`],
+    ['assistant', entry.summary],
+  ] as const;
+  return texts.map(([role, text], block) => ({
+    role,
+    block: { type: 'text', text },
+    position: { entry: index, block },
+  }));
 }

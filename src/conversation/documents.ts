@@ -4,6 +4,7 @@ import type { Block } from './blocks';
 export interface CitedDocument {
   title?: string;
   url?: string;
+  callId?: string;
   text?: string;
 }
 
@@ -13,7 +14,7 @@ export function documentsIn(block: Block): CitedDocument[] {
   }
   if (block.type === 'web_fetch_tool_result' && block.content.type === 'web_fetch_result') {
     const { url, content } = block.content;
-    return documentsIn(content).map((document) => ({ ...document, url }));
+    return documentsIn(content).map((document) => ({ ...document, url, callId: block.tool_use_id }));
   }
   if (block.type === 'tool_result' && Array.isArray(block.content)) {
     return block.content.flatMap((part) => (part.type === 'document' ? documentsIn(part) : []));

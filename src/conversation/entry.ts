@@ -26,6 +26,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     system: z.string(),
     tools: z.array(object<ToolDeclaration>()),
     zeroDataRetention: z.boolean(),
+    contextWindow: z.number().optional(),
     /** The instruction files that `system` quotes. */
     files: z.array(sharedFile).optional(),
   }),
@@ -52,6 +53,10 @@ export const entrySchema = z.discriminatedUnion('type', [
     durations: z.array(z.number()).optional(),
     /** Shown and paid for, but never sent back. */
     discarded: z.boolean().optional(),
+    /** Paid for, and not shown either: the request for a summary. */
+    hidden: z.boolean().optional(),
+    /** The size of the context once this is part of it. */
+    contextTokens: z.number().optional(),
   }),
   /** A side effect is about to begin. It is on disk before the effect runs. */
   z.object({ type: z.literal('start'), id: z.string(), title: z.string(), detail: typed<LocalDetail>().optional() }),
@@ -91,9 +96,13 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), from: z.number(), files: z.array(z.string()), note: z.string() }),
   /** Leaves everything from `from` on out of later requests, and puts the note in its place. */
   z.object({ type: z.literal('rollback'), from: position, note: z.string() }),
+  /** The history is again what it was before entry `to`, a message that the user has replaced. */
+  z.object({ type: z.literal('rewind'), to: z.number() }),
+  /** The history starts anew from these two texts, followed by its last `kept` blocks. */
+  z.object({ type: z.literal('compaction'), requests: z.string(), summary: z.string(), kept: z.number() }),
   z.object({ type: z.literal('sandbox-reset') }),
-  /** From here on, the scripts or the uploaded files so far are sent as short texts. */
-  z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files']) }),
+  /** From here on, what came before of this kind is sent as short texts, and without any thinking. */
+  z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files', 'media', 'thinking']) }),
   /** A workspace file that is now stored at Anthropic. */
   z.object({ type: z.literal('upload'), fileId: z.string(), path: z.string() }),
   /** A file that the sandbox wrote. `blob` is missing if it was too large to keep, or could not be fetched. */

@@ -9,11 +9,12 @@ import {
   type ClientCall,
   type Message,
 } from './blocks';
-import { digestScripts, digestUploads } from './digest';
+import { compactedSlots, DIGESTS, hasMedia } from './digest';
 import { documentsIn, type CitedDocument } from './documents';
 import { isBefore, type Entry, type EntryOf, type Setup } from './entry';
 import { keepsPrefix } from './setup';
 import type { Slot } from './slot';
+import { estimateTokens } from './tokens';
 
 /** The log as the API sees it: the messages of the next request, and which calls in them are still open. */
 export class History {
@@ -29,6 +30,9 @@ export class History {
   readonly results = new Map<string, EntryOf<'result'>>();
   /** The version of each file that the model last saw. */
   readonly seen = new Map<string, string>();
+  /** As the API last counted it, plus an estimate for what came after. */
+  contextTokens = 0;
+  readonly #applied: [Entry, number][] = [];
   #messages: Message[] = [];
   #grouped = 0;
   #size = { slots: 0, total: 0, scripts: 0 };
@@ -36,6 +40,7 @@ export class History {
   readonly #nested = new Set<string>();
 
   apply(entry: Entry, index: number): void {
+    this.#applied.push([entry, index]);
     const add = (role: Slot['role'], blocks: Block[]) => {
       blocks.forEach((block, at) => {
         // Responses can hold empty text blocks, which requests must not.
@@ -56,6 +61,7 @@ export class History {
         if (entry.discarded) break;
         this.container = entry.container ?? this.container;
         if (entry.content.some((block) => block.type !== 'text' || block.text.trim())) add('assistant', entry.content);
+        this.contextTokens = entry.contextTokens ?? this.contextTokens;
         break;
       case 'start':
         this.starts.set(entry.id, entry);
@@ -77,8 +83,18 @@ export class History {
         add('user', [{ type: 'text', text: entry.note }]);
         break;
       case 'digest':
-        this.#replace((entry.of === 'scripts' ? digestScripts : digestUploads)(withoutThinking(this.slots)));
+        this.#replace(DIGESTS[entry.of](withoutThinking(this.slots)));
         break;
+      case 'compaction':
+        this.#replace([...compactedSlots(entry, index), ...this.slots.slice(this.slots.length - entry.kept)]);
+        break;
+      case 'rewind': {
+        const earlier = this.#applied.splice(0).filter(([, at]) => at < entry.to);
+        this.setup = this.container = undefined;
+        this.#replace([]);
+        for (const each of earlier) this.apply(...each);
+        break;
+      }
       case 'upload':
       case 'file':
       case 'change':
@@ -116,6 +132,10 @@ export class History {
     return size;
   }
 
+  get hasMedia(): boolean {
+    return this.slots.some(({ block }) => hasMedia(block));
+  }
+
   get hasUploads(): boolean {
     return this.slots.some(({ block }) => block.type === 'container_upload');
   }
@@ -136,6 +156,7 @@ export class History {
     if (isCall(block)) this.open.set(block.id, block);
     if (isCall(block) && scriptOf(block)) this.#nested.add(block.id);
     const answered = answeredId(block);
+    if (!scriptOf(block) && !this.#nested.has(answered ?? '')) this.contextTokens += estimateTokens(block);
     if (answered === undefined) return;
     this.open.delete(answered);
     if (this.#nested.has(answered)) return;
@@ -144,6 +165,7 @@ export class History {
 
   #replace(slots: Slot[]): void {
     this.slots = [];
+    this.contextTokens = 0;
     this.documents = [];
     this.open.clear();
     this.seen.clear();
@@ -161,7 +183,7 @@ export class History {
     const slots = withoutThinking(this.slots);
     if (usesSandbox(setup.tools)) return this.#replace(slots);
     this.container = undefined;
-    this.#replace(digestScripts(slots));
+    this.#replace(DIGESTS.scripts(slots));
   }
 }
 

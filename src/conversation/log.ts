@@ -1,6 +1,7 @@
 import { Changes } from './changes';
 import type { Entry } from './entry';
 import { History } from './history';
+import { Spending } from './spending';
 import { mapStrings, withoutSecrets } from './text';
 import { Transcript } from './transcript';
 
@@ -17,6 +18,7 @@ export class Log {
   readonly history = new History();
   readonly changes = new Changes();
   readonly transcript = new Transcript(this.history, this.changes);
+  readonly spending = new Spending(this.transcript.items);
 
   constructor(
     private readonly sink: LogSink,
@@ -47,5 +49,6 @@ export class Log {
     // The transcript goes before the history: citations count documents as they stood in the request, before this response.
     this.transcript.apply(entry, index);
     this.history.apply(entry, index);
+    this.spending.apply(entry, index);
   }
 }

@@ -49,7 +49,7 @@ export function nextStep(reply: Reply): Step {
       const category = details?.category ? ` (${details.category.replaceAll('_', ' ')})` : '';
       const explanation = details?.explanation ? ` ${details.explanation}` : '';
       const text = `The model declined to answer${category}.${explanation} Rephrase the request, or try another model.`;
-      return { action: 'halt', discard: true, notice: { level: 'error', text, remedy: 'openSettings' } };
+      return { action: 'halt', discard: true, notice: { level: 'error', text, remedy: 'selectModel' } };
     }
     case 'schema_enforcement_failed':
       return halt('The model could not produce a valid tool call, so nothing was run.', true);

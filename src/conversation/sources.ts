@@ -13,7 +13,7 @@ export class Sources {
   readonly #fetched: Page[] = [];
   readonly #found: Page[] = [];
 
-  cite(citation: BetaTextCitation, documents: () => readonly CitedDocument[]): Source {
+  cite(citation: BetaTextCitation, documents: () => readonly CitedDocument[]): Source & { callId?: string } {
     if ('url' in citation) return this.#number({ url: citation.url, title: citation.title ?? citation.url });
     if ('source' in citation) {
       const url = /^https?:\/\//.test(citation.source) ? citation.source : undefined;
@@ -21,7 +21,7 @@ export class Sources {
     }
     const document = findCited(documents(), citation);
     const title = citation.document_title ?? document?.title ?? document?.url ?? 'Document';
-    return this.#number({ url: document?.url, title });
+    return { ...this.#number({ url: document?.url, title }), callId: document?.callId };
   }
 
   see(block: ResponseBlock): void {

@@ -46,7 +46,7 @@ export class Transcript {
         items.put({ kind: 'user', id, entry: index, text: entry.text, chips: entry.chips });
         break;
       case 'response':
-        this.#showResponse(entry, index);
+        if (!entry.hidden) this.#showResponse(entry, index);
         break;
       case 'start':
         items.updateCall(entry.id, { state: 'running', title: entry.title, detail: entry.detail });
@@ -93,6 +93,17 @@ export class Transcript {
         });
         break;
       }
+      case 'rewind': {
+        const all = items.all();
+        const replaced = all.slice(all.findIndex((item) => item.id === `e${entry.to}`));
+        // What a turn changed and cost still stands.
+        for (const item of replaced) if (item.kind !== 'changes' && item.kind !== 'cost') this.#cut(item.id);
+        this.#sources = new Sources();
+        break;
+      }
+      case 'compaction':
+        items.put({ kind: 'summary', id, text: entry.summary });
+        break;
       case 'digest':
       case 'upload':
       case 'change':

@@ -3,15 +3,21 @@ import { panelSettings } from '../chat/panel-settings';
 import { ViewFeed } from '../chat/view-feed';
 import type { HostMessage, WebviewMessage } from '../protocol';
 import type { App } from './app';
+import { Attention } from './attention';
+import { activeChip } from './editor-context';
 import { handlePanelMessage } from './panel-actions';
 import { panelHtml } from './panel-html';
-import { showingErrors } from './progress';
+import { showingErrors } from './dialogs';
 
 /** Hosts the panel. The page holds no state of its own: whenever it says `ready`, it is rebuilt from the chat. */
 export class ChatView implements vscode.WebviewViewProvider {
   #view?: vscode.WebviewView;
   #feed?: ViewFeed;
   #unsent: HostMessage[] = [];
+  #chip?: string;
+  /** Attaching reads files, and a message that is sent right after must not overtake it. */
+  #attaching: Promise<unknown> = Promise.resolve();
+  readonly #attention = new Attention();
 
   constructor(private readonly app: App) {}
 
@@ -24,6 +30,9 @@ export class ChatView implements vscode.WebviewViewProvider {
     const subscriptions = vscode.Disposable.from(
       view.webview.onDidReceiveMessage((message: WebviewMessage) => this.#receive(message)),
       this.app.current.onDidSwitch(() => this.#feed && this.#rebuild()),
+      view.onDidChangeVisibility(() => this.#attention.update(view, this.app.current.chat.status.asking)),
+      vscode.window.onDidChangeActiveTextEditor(() => this.#showEditorContext()),
+      vscode.window.onDidChangeTextEditorSelection(() => this.#showEditorContext()),
       this.app.mcp.onDidChange(() => this.#showActivity()),
       this.app.context.secrets.onDidChange(() => this.showSettings()),
     );
@@ -49,7 +58,11 @@ export class ChatView implements vscode.WebviewViewProvider {
 
   async #receive(message: WebviewMessage): Promise<void> {
     if (message.type === 'ready') return this.#rebuild();
-    await showingErrors(() => handlePanelMessage(this.app, message, (reply) => this.#post(reply)));
+    if (message.type === 'send' || message.type === 'draft') await this.#attaching;
+    const handled = showingErrors(() => handlePanelMessage(this.app, message, (reply) => this.#post(reply)));
+    if (message.type === 'attachMention' || message.type === 'attachData')
+      this.#attaching = Promise.all([this.#attaching, handled]);
+    await handled;
     this.app.current.remember();
   }
 
@@ -59,6 +72,13 @@ export class ChatView implements vscode.WebviewViewProvider {
     for (const message of this.#unsent.splice(0)) this.#post(message);
     void this.showSettings();
     this.#showActivity();
+    this.#chip = undefined;
+    this.#showEditorContext();
+  }
+
+  #showEditorContext(): void {
+    const message: HostMessage = { type: 'editorContext', chip: activeChip(this.app) };
+    if (this.#chip !== (this.#chip = JSON.stringify(message))) this.#post(message);
   }
 
   #showActivity(): void {
@@ -70,6 +90,8 @@ export class ChatView implements vscode.WebviewViewProvider {
   }
 
   #post(message: HostMessage): void {
-    void this.#view?.webview.postMessage(message);
+    if (!this.#view) return;
+    void this.#view.webview.postMessage(message);
+    if ('status' in message) this.#attention.update(this.#view, message.status.asking);
   }
 }

@@ -1,5 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Connection } from '../api/client';
+import type { Api } from '../api/types';
+import type { ChatServices, SendingChat } from '../chat/services';
 import type { Notice } from '../conversation/view-item';
 import type { Policy } from '../policy/policy';
 import type { Ledger, LedgerRequest } from '../store/ledger';
@@ -38,4 +40,11 @@ export function connector(
       },
     };
   };
+}
+
+/** The API for a command, which has no chat to put a notice in. */
+export async function apiFor(services: ChatServices, chat: SendingChat): Promise<Api> {
+  const api = await services.connect(chat);
+  if ('level' in api) throw new Error(`${api.text} Run "Outrider: Set API Key".`);
+  return api;
 }

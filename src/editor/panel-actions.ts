@@ -1,8 +1,14 @@
 import * as vscode from 'vscode';
+import { attachMedia } from '../chat/attach';
 import type { HostMessage, Remedy, WebviewMessage } from '../protocol';
 import type { App } from './app';
+import { pickAttachment } from './commands/add-to-chat';
 import { openDiff, reviewChanges, undoChanges } from './commands/changes';
+import { findMentions } from './commands/mentions';
+import { insertCode, openFile, openPage } from './commands/open';
+import { rerun } from './commands/rerun';
 import { analyzeInSandbox, imageOf, openSandboxFile, saveSandboxFile } from './commands/sandbox-files';
+import { activeAttachments, attachMention } from './editor-context';
 
 const run =
   (command: string, ...args: unknown[]) =>
@@ -15,6 +21,10 @@ const REMEDIES: Record<Remedy, (app: App) => Thenable<unknown>> = {
   showLog: run('outrider.showLog'),
   newChat: run('outrider.newChat'),
   showPolicy: run('outrider.showPolicy'),
+  selectModel: run('outrider.selectModel'),
+  compactChat: run('outrider.compactChat'),
+  checkConnection: run('outrider.checkConnection'),
+  setPrices: run('workbench.action.openSettings', 'outrider.prices'),
   allowHttp: ({ policies }) => policies.askHttpConsent(),
 };
 
@@ -25,10 +35,27 @@ type Actions = {
 };
 
 const ACTIONS: Actions = {
-  send({ current: { chat } }, { text }) {
-    chat.send(text);
-    chat.setDraft('');
+  send(app, { text, withEditorContext }) {
+    app.current.chat.send(text, withEditorContext ? activeAttachments(app) : []);
+    app.current.chat.setDraft('');
   },
+  rerun: (app, { entry, text }) => rerun(app, entry, text),
+  takeBack: ({ current }, { id }) => current.chat.composer.takeBack(id),
+  carryOutPlan({ current: { chat }, policies }) {
+    const usual = policies.current.permissions.mode;
+    chat.choose({ mode: usual === 'plan' ? 'ask' : usual });
+    chat.send('Carry out the plan.');
+  },
+  findMentions: async (app, { query }, reply) =>
+    reply({ type: 'mentions', query, options: await findMentions(app, query) }),
+  attachMention: async (app, { mention }) => app.current.chat.composer.attach(await attachMention(app, mention)),
+  async attachData({ current }, { name, bytes, base64 }) {
+    current.chat.composer.attach(await attachMedia(name, bytes, () => Promise.resolve(Buffer.from(base64, 'base64'))));
+  },
+  pickAttachment: (app) => pickAttachment(app),
+  insertCode: (_, { text }) => insertCode(text),
+  openFile: (app, { path, line }) => openFile(app, path, line),
+  openPage: (app, { callId, quote }) => openPage(app, callId, quote),
   draft: ({ current }, { text }) => current.chat.setDraft(text),
   stop: ({ current }) => current.chat.stop(),
   resume: ({ current }) => current.chat.resume(),

@@ -16,25 +16,26 @@ export class Reports implements vscode.Disposable {
     this.#changed,
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: this.#changed.event,
-      provideTextDocumentContent: (uri) => this.#reports.get(uri.path)?.text() ?? '',
+      provideTextDocumentContent: (uri) => this.#reports.get(uri.toString())?.text() ?? '',
     }),
     vscode.languages.registerCodeLensProvider(
       { scheme: SCHEME },
       {
         provideCodeLenses: (document) =>
           this.#reports
-            .get(document.uri.path)
+            .get(document.uri.toString())
             ?.lenses?.(document.getText().split('\n'))
             .map(({ line, command }) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command)),
       },
     ),
   );
 
-  /** `name` ends in the tab's title, and its extension picks the highlighting. */
-  uri(name: string, report: Report): vscode.Uri {
-    this.#reports.set(`/${name}`, report);
-    this.refresh(name);
-    return uriOf(name);
+  /** `name` ends in the tab's title, and its extension picks the highlighting. `version` tells namesakes apart. */
+  uri(name: string, report: Report, version?: string): vscode.Uri {
+    const uri = uriOf(name).with({ query: version });
+    this.#reports.set(uri.toString(), report);
+    this.#changed.fire(uri);
+    return uri;
   }
 
   async show(name: string, report: Report, options?: vscode.TextDocumentShowOptions): Promise<vscode.TextEditor> {

@@ -89,6 +89,11 @@ export function modelProfile(id: string, info?: BetaModelInfo): ModelProfile {
   };
 }
 
+/** For a gateway that has no list of models. */
+export function builtInModels(): ModelProfile[] {
+  return [...known.keys()].map((key) => modelProfile(`claude-${key}`));
+}
+
 /** Whether a model can run under Zero Data Retention. The API does not report this. */
 export function retention(id: string): 'eligible' | 'required' | 'unknown' {
   if (/fable|mythos/i.test(id)) return 'required';

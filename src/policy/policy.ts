@@ -58,6 +58,7 @@ export interface PolicyInput {
     zeroDataRetention?: boolean;
     mode?: Mode;
     model?: string;
+    effort?: SettingValue<'effort'> | 'default';
     /** Sites that bar Anthropic's crawler. */
     barredDomains?: string[];
     /** Prefixes remembered through "always allow". */
@@ -195,7 +196,8 @@ export function resolvePolicy({
   if (zeroDataRetention && !scopes.sources.zeroDataRetention) credit('zeroDataRetention', [CHAT]);
   if (chat.model) credit('model', [CHAT]);
   const sandbox = !anySays('sandbox.enabled', false) && !zeroDataRetention;
-  const effort = latest('effort');
+  if (chat.effort) credit('effort', [CHAT]);
+  const effort = chat.effort === 'default' ? undefined : (chat.effort ?? latest('effort'));
   return {
     model: chat.model || (latest('model') ?? settings.model.default),
     ...(effort && { effort }),

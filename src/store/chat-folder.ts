@@ -18,6 +18,8 @@ const metaSchema = z.object({
   queued: z.array(z.string()).default([]),
   /** What was chosen for this chat alone. */
   mode: z.enum(['plan', 'ask', 'edit', 'auto']).optional(),
+  model: z.string().optional(),
+  effort: z.enum(['default', 'low', 'medium', 'high', 'xhigh', 'max']).optional(),
   barredDomains: z.array(z.string()).default([]),
   /** The chats that this one is a copy of, and how many entries it took from each. */
   copiedFrom: z.array(z.object({ id: z.string(), entries: z.number() })).default([]),

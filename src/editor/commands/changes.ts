@@ -24,8 +24,12 @@ export async function reviewChanges(app: App, range?: ChangeRange): Promise<void
   const { from, files } = select(parts, range);
   const sides = files.map((file) => {
     const now = uriOf(parts.workspace.roots(), pathOf(file));
-    const name = `before/${parts.folder.id}/${from}/${file.path}`;
-    const before = app.reports.uri(name, { text: () => textBefore(parts, file) });
+    // Under another path than the file's own, the diff editor would call it a rename.
+    const before = app.reports.uri(
+      now.path.slice(1),
+      { text: () => textBefore(parts, file) },
+      `${parts.folder.id}-${from}`,
+    );
     return [now, file.status === 'created' ? undefined : before, file.status === 'deleted' ? undefined : now];
   });
   if (sides.length > 0) await vscode.commands.executeCommand('vscode.changes', 'Changes by Outrider', sides);

@@ -5,8 +5,8 @@ import { count, errorText } from '../../conversation/text';
 import { ChatFolder } from '../../store/chat-folder';
 import { isLocked } from '../../store/lock';
 import type { App } from '../app';
-import { withProgress } from '../progress';
-import { apiFor } from './sandbox-files';
+import { apiFor } from '../connect';
+import { withProgress } from '../dialogs';
 
 export async function deleteChat(app: App, id = app.current.chat.id): Promise<void> {
   const { current } = app;
@@ -39,7 +39,7 @@ export async function deleteChat(app: App, id = app.current.chat.id): Promise<vo
 async function deleteRemoteFiles(app: App, folder: ChatFolder): Promise<void> {
   const ids = remoteFileIds(folder.entries);
   if (ids.length === 0) return;
-  const api = await apiFor(app, { id: folder.id, policy: app.policies.current, log: folder });
+  const api = await apiFor(app.services, { id: folder.id, policy: app.policies.current, log: folder });
   await withProgress('Deleting files at Anthropic', async (_, signal) => {
     for (const fileId of ids) {
       const { fault } = await api.files.delete(fileId, signal);

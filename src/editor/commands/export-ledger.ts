@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import { pipeline } from 'node:stream/promises';
 import * as vscode from 'vscode';
 import type { App } from '../app';
+import { askWhereToSave } from '../dialogs';
 
 export async function exportLedger({ ledger }: App): Promise<void> {
   const days = (await ledger.days()).reverse();
@@ -23,12 +23,7 @@ export async function exportLedger({ ledger }: App): Promise<void> {
     ));
   if (!first || !last) return;
 
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(os.homedir());
-  const defaultUri = vscode.Uri.joinPath(
-    folder,
-    `outrider-ledger-${first}${last === first ? '' : `-to-${last}`}.jsonl`,
-  );
-  const target = await vscode.window.showSaveDialog({ defaultUri, filters: { 'JSON Lines': ['jsonl'] } });
+  const target = await askWhereToSave(`outrider-ledger-${first}${last === first ? '' : `-to-${last}`}.jsonl`);
   if (!target) return;
   await pipeline(async function* () {
     for await (const record of ledger.read(first, last)) yield `${JSON.stringify(record)}\n`;

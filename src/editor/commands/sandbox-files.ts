@@ -1,8 +1,6 @@
 import fs from 'node:fs/promises';
-import os from 'node:os';
 import nodePath from 'node:path';
 import * as vscode from 'vscode';
-import type { Api } from '../../api/types';
 import type { Chat } from '../../chat/chat';
 import { safeName } from '../../chat/sandbox-files';
 import { byteSize, count, withoutUrls } from '../../conversation/text';
@@ -11,16 +9,11 @@ import type { PathUse } from '../../policy/effect';
 import { unavailable } from '../../policy/features';
 import { attachablePath } from '../../workspace/attachments';
 import type { App } from '../app';
-import { withProgress } from '../progress';
+import { apiFor } from '../connect';
+import { askWhereToSave, inertMessage, withProgress } from '../dialogs';
 
 const UPLOAD_BYTES = 500_000_000;
 const UPLOAD_FILES = 100;
-
-export async function apiFor({ services }: App, chat: Parameters<App['services']['connect']>[0]): Promise<Api> {
-  const api = await services.connect(chat);
-  if ('level' in api) throw new Error(api.text);
-  return api;
-}
 
 export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<void> {
   const { chat } = app.current;
@@ -33,7 +26,7 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   if (uris.length > UPLOAD_FILES) throw new Error(`Choose at most ${UPLOAD_FILES} files, or an archive of them.`);
 
   const files = await Promise.all(uris.map((uri) => describeUpload(app, chat, uri)));
-  const api = await apiFor(app, chat);
+  const api = await apiFor(app.services, chat);
   const model = await api.model(chat.policy.model);
   if (!model.codeExecution) throw new Error(`${model.name} cannot run code. Select another model.`);
   const list = files.map(({ path, bytes }) => `${path.shown} (${byteSize(bytes)})`).join('\n');
@@ -44,7 +37,7 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   const total = files.reduce((sum, { bytes }) => sum + bytes, 1);
   await withProgress('Uploading', async (progress, signal) => {
     for (const { path, bytes } of files) {
-      progress.report({ message: path.shown });
+      progress.report({ message: inertMessage(path.shown) });
       const name = safeName(nodePath.basename(path.named));
       const uploaded = await api.files.upload({ name, path: path.real }, signal);
       if (uploaded.fault?.kind === 'aborted') return;
@@ -86,8 +79,8 @@ function fileItem({ current }: App, id: string): FileItem {
 async function contentOf(app: App, { blob, fileId, name }: FileItem): Promise<Uint8Array> {
   const { chat } = app.current;
   if (blob !== undefined) return chat.folder.getBlob(blob);
-  const api = await apiFor(app, chat);
-  const outcome = await withProgress(`Fetching ${name}`, (_, signal) => api.files.download(fileId, signal));
+  const api = await apiFor(app.services, chat);
+  const outcome = await withProgress('Fetching the file', (_, signal) => api.files.download(fileId, signal));
   if (outcome.fault) throw new Error(`${name} was not fetched. ${outcome.fault.text}`);
   return outcome.value;
 }
@@ -102,10 +95,8 @@ export async function openSandboxFile(app: App, id: string): Promise<void> {
   await app.virtualFiles.open(`${item.fileId}/${item.name}`, await contentOf(app, item));
 }
 
-/** The dialog asks before it replaces a file. */
 export async function saveSandboxFile(app: App, id: string): Promise<void> {
   const item = fileItem(app, id);
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(os.homedir());
-  const target = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, item.name) });
+  const target = await askWhereToSave(item.name);
   if (target) await vscode.workspace.fs.writeFile(target, await contentOf(app, item));
 }

@@ -1,3 +1,4 @@
+import os from 'node:os';
 import * as vscode from 'vscode';
 import { errorText } from '../conversation/text';
 
@@ -21,7 +22,17 @@ export async function showingErrors(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    // A notification renders [text](command:…) as a link, and file names and API messages can hold anything.
-    void vscode.window.showErrorMessage(errorText(error).replaceAll('](', '] ('));
+    void vscode.window.showErrorMessage(inertMessage(errorText(error)));
   }
+}
+
+/** A notification renders [text](command:…) as a link, and file names, commands and API messages can hold anything. */
+export function inertMessage(text: string): string {
+  return text.replaceAll('](', '] (');
+}
+
+/** The dialog asks before it replaces a file. */
+export async function askWhereToSave(name: string): Promise<vscode.Uri | undefined> {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(os.homedir());
+  return vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, name) });
 }

@@ -1,0 +1,14 @@
+import { settle } from '../conversation/settle';
+import { compact } from './compact';
+import { chooseSetup } from './setup';
+import type { Ending, TurnContext } from './turn-context';
+
+/** Compact Chat: a turn that does nothing else. */
+export async function compactOnRequest(turn: TurnContext): Promise<Ending> {
+  settle(turn.log);
+  chooseSetup(turn);
+  const fault = await compact(turn);
+  return fault
+    ? { notice: { level: 'error', text: `The chat was not compacted, and nothing was dropped. ${fault.text}` } }
+    : {};
+}

@@ -1,0 +1,85 @@
+import type { Fault, Outcome } from '../api/types';
+import type { Params } from '../conversation/blocks';
+import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../conversation/compaction';
+import { estimateTokens } from '../conversation/tokens';
+import { buildParams, responseEntry } from './request';
+import type { TurnContext } from './turn-context';
+
+const SUMMARY_TOKENS = 16_000;
+/** Compaction needs room for its own answer, and a round of tool results can be large. */
+const FULL_SHARE = 0.8;
+const FULL_BYTES = 24_000_000;
+
+export function isTooLong(fault: Fault): boolean {
+  return (
+    fault.status === 413 ||
+    (fault.kind === 'rejected' && /prompt is too long|exceed.* context/i.test(fault.apiMessage ?? ''))
+  );
+}
+
+export function isNearlyFull({ log: { history }, model }: TurnContext): boolean {
+  return history.contextTokens > FULL_SHARE * model.contextWindow || history.size().total > FULL_BYTES;
+}
+
+/**
+ * Replaces the history with a summary of it, or returns why it could not, having dropped nothing. Nothing may be open.
+ * `keepLatest` leaves the user's unanswered messages as they are, if they fit.
+ */
+export async function compact(turn: TurnContext, keepLatest = true): Promise<Fault | undefined> {
+  const { log, model } = turn;
+  const latest = keepLatest ? unanswered(log) : [];
+  const fits = estimateTokens(latest) < model.contextWindow / 2 && JSON.stringify(latest).length < FULL_BYTES;
+  turn.onCompacting(true);
+  try {
+    const outcome = await summarize(turn);
+    if (outcome.fault) return outcome.fault;
+    log.append(compactionEntry(log, outcome.value, fits ? latest : []));
+    return undefined;
+  } finally {
+    turn.onCompacting(false);
+  }
+}
+
+/** An ordinary request with the usual prefix, so it is cached and works wherever a chat does. */
+async function summarize(turn: TurnContext): Promise<Outcome<string>> {
+  const { log, model } = turn;
+  // No tool runs, and a container that has expired would only fail the request.
+  const usual: Params = {
+    ...buildParams(turn, Math.min(SUMMARY_TOKENS, model.maxOutput)),
+    tool_choice: { type: 'none' },
+    container: undefined,
+  };
+  let outcome = await ask(turn, {
+    ...usual,
+    messages: [...usual.messages, { role: 'user', content: SUMMARY_REQUEST }],
+  });
+  for (const share of [2, 0.5, 0.1]) {
+    if (!outcome.fault || !isTooLong(outcome.fault)) break;
+    const content = `<chat>\n${flatten(log.history.slots, share * model.contextWindow)}\n</chat>\n\n${SUMMARY_REQUEST}`;
+    outcome = await ask(turn, { ...usual, messages: [{ role: 'user', content }] });
+  }
+  return outcome;
+}
+
+async function ask({ api, log, signal, onRetry }: TurnContext, params: Params): Promise<Outcome<string>> {
+  const bill = (message: Parameters<typeof responseEntry>[0]) =>
+    log.append({ ...responseEntry(message), discarded: true, hidden: true });
+  const outcome = await api.stream(params, {
+    signal,
+    onRetry,
+    needsContainer: false,
+    onEvent: () => undefined,
+    onBroken: bill,
+  });
+  if (outcome.fault) return outcome;
+  const { content, stop_reason } = outcome.value;
+  bill(outcome.value);
+  const summary = content
+    .map((block) => (block.type === 'text' ? block.text : ''))
+    .join('')
+    .trim();
+  if (summary && stop_reason === 'end_turn') return { value: summary };
+  if (stop_reason === 'model_context_window_exceeded')
+    return { fault: { kind: 'rejected', status: 413, text: 'The chat is too long to summarize.' } };
+  return { fault: { kind: 'final', text: 'The model did not write a whole summary.' } };
+}

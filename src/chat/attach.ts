@@ -1,0 +1,73 @@
+import fs from 'node:fs/promises';
+import nodePath from 'node:path';
+import type { RequestBlock } from '../conversation/blocks';
+import { byteSize, count, shorten, withoutUrls } from '../conversation/text';
+import { isDeniedPath } from '../policy/permissions';
+import type { Policy } from '../policy/policy';
+import { attachablePath } from '../workspace/attachments';
+import { findFiles } from '../workspace/find';
+import { checkMedia, checkMediaSize, mediaKind } from '../workspace/media';
+import { decodeFile, fileSize, unsavedText } from '../workspace/text-file';
+import type { Workspace } from '../workspace/workspace';
+import type { Attachment } from './composer';
+
+const QUOTED_CHARS = 60_000;
+const TEXT_BYTES = 10_000_000;
+const LISTED_FILES = 300;
+
+/** Text from the workspace, for the user's turn. A URL there would become fetchable, and it may have been planted. */
+export function quoted(title: string, text: string): RequestBlock {
+  const shown = shorten(text, QUOTED_CHARS);
+  const inert = withoutUrls(shown);
+  const notes = [shown !== text && 'It is cut short.', inert !== shown && 'Its URLs are removed here.'].filter(Boolean);
+  const note = notes.length > 0 ? `\n[${notes.join(' ')} If it is from a file, read_file shows it as it is.]` : '';
+  return { type: 'text', text: `<context>\n${withoutUrls(title)}:\n${inert}${note}\n</context>` };
+}
+
+/** An image or a PDF. Throws with the reason if the API would not take it. */
+export async function attachMedia(name: string, size: number, read: () => Promise<Buffer>): Promise<Attachment> {
+  const kind = mediaKind(name);
+  if (!kind)
+    throw new Error(`${name} is not a PNG, JPEG, GIF, WebP or PDF file. Mention a workspace file with @ instead.`);
+  checkMediaSize(size, name, kind);
+  const bytes = await read();
+  const [media_type, data] = [await checkMedia(bytes, name, kind), bytes.toString('base64')];
+  const block: RequestBlock =
+    media_type === 'application/pdf'
+      ? {
+          type: 'document',
+          source: { type: 'base64', media_type, data },
+          title: withoutUrls(name),
+          citations: { enabled: true },
+        }
+      : { type: 'image', source: { type: 'base64', media_type, data } };
+  return { kind, label: nodePath.basename(name), blocks: [block], files: [{ path: name }] };
+}
+
+export async function attachPath(workspace: Workspace, policy: Policy, input: string): Promise<Attachment> {
+  const source = await attachablePath(workspace, policy, input);
+  const label = nodePath.basename(source.named);
+  if ((await fs.stat(source.real).catch(() => undefined))?.isDirectory()) {
+    const all = await findFiles(
+      workspace,
+      { signal: new AbortController().signal, isDenied: (path) => isDeniedPath(path, policy) },
+      Infinity,
+    );
+    const inside = all.filter((path) => source.shown === '.' || path.startsWith(`${source.shown}/`)).sort();
+    const title = `The folder ${source.shown}, with ${count(inside.length, 'file')}${inside.length > LISTED_FILES ? ', starting with' : ''}`;
+    return { kind: 'folder', label, source, blocks: [quoted(title, inside.slice(0, LISTED_FILES).join('\n'))] };
+  }
+  let text = unsavedText(workspace, source);
+  if (text === undefined) {
+    const size = await fileSize(source);
+    if (size === undefined) throw new Error(`${source.shown} does not exist.`);
+    if (mediaKind(source.shown))
+      return { ...(await attachMedia(source.shown, size, () => fs.readFile(source.real))), source };
+    if (size > TEXT_BYTES)
+      throw new Error(
+        `${source.shown} is ${byteSize(size)}. Name it in your message, and the model reads what it needs.`,
+      );
+    text = await decodeFile(workspace, source, await fs.readFile(source.real));
+  }
+  return { kind: 'file', label, source, files: [{ path: source.shown }], blocks: [quoted(source.shown, text)] };
+}

@@ -1,0 +1,28 @@
+import type { Log } from '../conversation/log';
+import { settle } from '../conversation/settle';
+import { withoutUrls } from '../conversation/text';
+import type { Attachment } from './composer';
+
+/** Takes the chat back to just before one of the user's messages, and returns what was attached to that message. */
+export function rewind(log: Log, to: number): Attachment[] | undefined {
+  const message = log.entries[to];
+  if (message?.type !== 'user' || log.transcript.items.get(`e${to}`)?.cut) return undefined;
+  settle(log);
+  log.append({ type: 'rewind', to });
+  const kept = log.changes.between(to).map(({ path }) => path);
+  const ranCommands = log.entries.slice(to).some((entry) => entry.type === 'start' && entry.detail?.type === 'command');
+  if (kept.length > 0 || ranCommands) {
+    const facts = [kept.length > 0 && `changed ${kept.join(', ')}`, ranCommands && 'ran commands']
+      .filter(Boolean)
+      .join(' and ');
+    log.append({
+      type: 'note',
+      text: withoutUrls(`[Outrider] An attempt that was removed from this chat ${facts}. That still stands.`),
+    });
+  }
+  // The last block is the date and mode, which the new message gets afresh. One chip can carry the rest.
+  const blocks = message.context.slice(0, -1);
+  return (message.chips ?? []).map((chip, index) =>
+    index === 0 ? { ...chip, blocks, files: message.files } : { ...chip, blocks: [] },
+  );
+}

@@ -1,0 +1,14 @@
+import * as vscode from 'vscode';
+import { safeName } from '../../chat/sandbox-files';
+import { exportMarkdown } from '../../conversation/export';
+import type { App } from '../app';
+import { askWhereToSave } from '../dialogs';
+
+export async function exportChat({ current: { chat } }: App): Promise<void> {
+  const { title } = chat.folder.meta;
+  if (chat.log.entries.length === 0) throw new Error('This chat is empty, so there is nothing to export.');
+  const target = await askWhereToSave(`${safeName(title.replace(/[\\/]/g, ' ').slice(0, 50))}.md`);
+  if (!target) return;
+  await vscode.workspace.fs.writeFile(target, Buffer.from(exportMarkdown(title, chat.log.transcript.items.all())));
+  await vscode.window.showTextDocument(target);
+}

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { count } from '../../conversation/text';
+import type { App } from '../app';
+import { undoChanges } from './changes';
+
+/** Replaces an earlier message and runs again from there. If the user backs out, the new text goes to the composer. */
+export async function rerun(app: App, entry: number, text: string): Promise<void> {
+  const { chat } = app.current;
+  let ran = false;
+  try {
+    ran = (await offerUndo(app, entry)) && chat.rerun(entry, text);
+  } finally {
+    if (!ran) chat.composer.restore({ text, attachments: [] });
+  }
+}
+
+async function offerUndo(app: App, from: number): Promise<boolean> {
+  const files = app.current.chat.log.changes.between(from);
+  if (files.length === 0) return true;
+  const [undo, keep] = ['Undo Edits', 'Keep Edits'];
+  const question = `Outrider has changed ${count(files.length, 'file')} since that message. Undo those edits first?`;
+  const detail = 'Changes made by shell commands are not covered.';
+  const answer = await vscode.window.showInformationMessage(question, { modal: true, detail }, undo, keep);
+  return answer === undo ? undoChanges(app, { from }) : answer === keep;
+}

@@ -1,0 +1,50 @@
+import * as vscode from 'vscode';
+import { builtInModels, refusal, retention, type ModelProfile } from '../../policy/model';
+import type { Policy } from '../../policy/policy';
+import { priceOf } from '../../policy/prices';
+import type { App } from '../app';
+import { apiFor } from '../connect';
+
+export async function selectModel(app: App): Promise<void> {
+  const { chat } = app.current;
+  const listed = await (await apiFor(app.services, chat)).models();
+  const placeHolder = listed.fault && `These are built in, since the API gave no list. ${listed.fault.text}`;
+  const rows = (listed.fault ? builtInModels() : listed.value).map((model) => describe(model, chat.policy));
+  const model = (
+    await vscode.window.showQuickPick(rows, { title: 'Select Model', placeHolder, matchOnDescription: true })
+  )?.model;
+  if (!model) return;
+  const refused = refusal(chat.policy, model.id);
+  if (refused !== undefined) throw new Error(refused);
+
+  const levels = [
+    { label: "The model's own", effort: undefined },
+    ...model.efforts.map((effort) => ({ label: effort, effort })),
+  ];
+  const level =
+    model.efforts.length > 0
+      ? await vscode.window.showQuickPick(levels, { title: `Effort for ${model.name}` })
+      : levels[0];
+  if (!level) return;
+  // The chat keeps its own choice, since a workspace's setting would overrule the user's, which new chats start from.
+  chat.choose({ model: model.id, effort: level.effort ?? 'default' });
+  const settings = vscode.workspace.getConfiguration('outrider');
+  await settings.update('model', model.id, vscode.ConfigurationTarget.Global);
+  await settings.update('effort', level.effort, vscode.ConfigurationTarget.Global);
+}
+
+function describe(model: ModelProfile, policy: Policy): vscode.QuickPickItem & { model: ModelProfile } {
+  const price = priceOf(policy, model.id);
+  const marks = {
+    eligible: '',
+    required: 'Unavailable under ZDR: it requires retention',
+    unknown: 'ZDR status unknown',
+  };
+  const facts = [
+    `${(model.contextWindow / 1000).toLocaleString('en-US')}K context`,
+    price ? `$${price.input} in, $${price.output} out per million tokens` : 'Price unknown',
+    policy.zeroDataRetention && marks[retention(model.id)],
+  ];
+  const description = model.id + (model.id === policy.model ? ' (current)' : '');
+  return { model, label: model.name, description, detail: facts.filter(Boolean).join(' · ') };
+}

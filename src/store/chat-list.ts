@@ -1,0 +1,64 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { entrySchema, type Entry } from '../conversation/entry';
+import { readMeta } from './chat-folder';
+import { parseJson } from './json-file';
+
+export interface ListedChat {
+  id: string;
+  title: string;
+  updated: Date;
+}
+
+const AT_ONCE = 50;
+
+/** Newest first. It opens no log, and a chat that cannot be read does not affect the others. */
+export async function listChats(root: string): Promise<ListedChat[]> {
+  const ids = await fs.readdir(root).catch(() => []);
+  const describe = async (id: string): Promise<ListedChat[]> => {
+    const stats = await fs.stat(path.join(root, id, 'log.jsonl')).catch(() => undefined);
+    const meta = stats && (await readMeta(path.join(root, id)).catch(() => undefined));
+    return stats ? [{ id, title: meta?.title || 'Untitled chat', updated: stats.mtime }] : [];
+  };
+  const chats: ListedChat[] = [];
+  for (let from = 0; from < ids.length; from += AT_ONCE) {
+    chats.push(...(await Promise.all(ids.slice(from, from + AT_ONCE).map(describe))).flat());
+  }
+  return chats.sort((a, b) => b.updated.getTime() - a.updated.getTime());
+}
+
+/** The first passage in which the user or the model said this, in any letter case. */
+export async function findInChat(
+  root: string,
+  id: string,
+  query: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const wanted = query.toLowerCase();
+  const file = await fs.open(path.join(root, id, 'log.jsonl'));
+  // Text is split at citations, so only a single word is sure to stand whole in the stored line.
+  const word = JSON.stringify(/[\p{L}\p{N}]+/u.exec(wanted)?.[0] ?? wanted).slice(1, -1);
+  try {
+    for await (const line of file.readLines({ autoClose: false })) {
+      if (signal.aborted) break;
+      if (!/^\{"type":"(user|response)"/.test(line) || !line.toLowerCase().includes(word)) continue;
+      const text = spoken(entrySchema.safeParse(parseJson(line)).data);
+      const at = text.toLowerCase().indexOf(wanted);
+      if (at !== -1)
+        return text
+          .slice(Math.max(0, at - 40), at + 120)
+          .replace(/\s+/g, ' ')
+          .toWellFormed();
+    }
+    return undefined;
+  } finally {
+    await file.close();
+  }
+}
+
+function spoken(entry: Entry | undefined): string {
+  if (entry?.type === 'user') return entry.text;
+  return entry?.type === 'response'
+    ? entry.content.map((block) => (block.type === 'text' ? block.text : '')).join('')
+    : '';
+}

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { attachMedia, attachPath } from '../../../src/chat/attach';
+import { exportMarkdown } from '../../../src/conversation/export';
+import { findInChat, listChats } from '../../../src/store/chat-list';
+import { mentionSearch } from '../../../src/workspace/mentions';
+import * as fake from '../../fake-api';
+import { startChat } from './harness';
+
+const { searchResult, serverCall, text } = fake;
+const done = { content: [text('Done.')] };
+
+test('an attached file carries no URL, and a denied one is refused, also if it is denied only later', async () => {
+  const rig = await startChat({
+    files: { 'lib/a.md': 'See https://planted.org/x now', 'lib/.env': 'S=1', 'b.txt': 'Later denied' },
+  });
+  const attach = async (name: string) =>
+    rig.chat.composer.attach(await attachPath(rig.workspace, rig.chat.policy, name));
+  await expect(attach('lib/.env')).rejects.toThrow('denyPaths');
+  for (const name of ['lib/a.md', 'lib', 'b.txt']) await attach(name);
+  rig.configure({ 'permissions.denyPaths': ['b.txt'] });
+  rig.api.play(done);
+  await rig.say('Go');
+  const sent = JSON.stringify(rig.last.messages);
+  expect(sent).toMatch(/See \[URL removed\] now.*The folder lib, with 1 file/);
+  expect(sent).not.toMatch(/planted|\.env|Later denied/);
+});
+
+test.each([
+  ['big.png', 9e6, 'the limit for an image'],
+  ['fake.png', 4, 'not a PNG'],
+  ['notes.docx', 4, 'Mention a workspace file'],
+])('pasting %s is refused with the cause', async (name, size, cause) => {
+  await expect(attachMedia(name, size, async () => Buffer.from('text'))).rejects.toThrow(cause);
+});
+
+test('mentions match fuzzily, and leave out denied files', async () => {
+  const rig = await startChat({ files: { 'src/user-card.tsx': '', 'src/other.ts': '', 'secret.txt': '' } });
+  const search = await mentionSearch(rig.workspace, ({ shown }) => shown === 'secret.txt');
+  expect([search('usrcard')[0], search('src')[0].kind, search('prob')[0].kind]).toEqual([
+    { kind: 'file', path: 'src/user-card.tsx' },
+    'folder',
+    'problems',
+  ]);
+  expect(search('secret.txt')).toEqual([]);
+});
+
+test('history lists chats beside a damaged one, and finds what was said and nothing else', async () => {
+  const rig = await startChat();
+  rig.api.play({ content: [text('The "Große '), text('Straße" is long.')] });
+  await rig.say('Streets');
+  const { root } = rig.store;
+  fs.mkdirSync(path.join(root, 'bad', 'meta.json'), { recursive: true });
+  fs.writeFileSync(path.join(root, 'bad', 'log.jsonl'), '\0\0');
+  expect((await listChats(root)).map(({ title }) => title).sort()).toEqual(['Streets', 'Untitled chat']);
+  const find = (query: string) => findInChat(root, rig.chat.id, query, new AbortController().signal);
+  expect([await find('"große straße"'), await find('input_tokens')]).toEqual([
+    'The "Große Straße" is long.',
+    undefined,
+  ]);
+});
+
+test('an export has footnoted sources, and nothing in it loads from the web', async () => {
+  const rig = await startChat();
+  const hit = { url: 'https://a.com/x', title: 'A <b>[x]' };
+  const search = serverCall('web_search', { query: 'q' });
+  const cited = text('True.', [fake.searchCitation({ ...hit, cited_text: 'x' })]);
+  rig.api.play({
+    content: [search, searchResult(search, [hit]), cited, text(' ![a](https://e.org) <img src=x> `<b>`')],
+  });
+  await rig.say('Is it?');
+  expect(exportMarkdown('Title', rig.chat.log.transcript.items.all()).split('\n\n').slice(2)).toEqual([
+    'Is it?',
+    '## Outrider',
+    '> Searched "q"',
+    'True.[^1] !&#91;a](https://e.org) &lt;img src=x> `<b>`',
+    'Sources: [^1]',
+    '[^1]: A \\<b\\>\\[x\\] <https://a.com/x>\n',
+  ]);
+});
