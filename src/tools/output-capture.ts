@@ -28,21 +28,26 @@ export class Tail {
     this.chunks.push(text);
     this.held += text.length;
     this.seen += text.length;
-    if (this.held > 2 * this.limit) this.keepEnd();
+    if (this.held > 2 * this.limit) this.dropOldest();
   }
 
   /** Empties it. */
   take(): { text: string; dropped: number } {
-    const text = this.keepEnd();
+    const text = tail(this.chunks.join(''), this.limit);
     const dropped = this.seen - text.length;
     [this.chunks, this.held, this.seen] = [[], 0, 0];
     return { text, dropped };
   }
 
-  private keepEnd(): string {
-    const text = tail(this.chunks.join(''), this.limit);
-    [this.chunks, this.held] = [[text], text.length];
-    return text;
+  /** Drops whole chunks: joining them as they come would copy a flood several times over. */
+  private dropOldest(): void {
+    let spare = 0;
+    for (const { length } of this.chunks) {
+      if (this.held - length < this.limit) break;
+      this.held -= length;
+      spare++;
+    }
+    this.chunks.splice(0, spare);
   }
 }
 

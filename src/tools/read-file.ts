@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import * as z from 'zod';
 import { byteSize, count } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
-import { nestedInstructions } from '../workspace/instructions';
+import { nestedInstructions, type Instructions } from '../workspace/instructions';
 import { mediaKind } from '../workspace/media';
 import { confirmPath, resolvePath } from '../workspace/paths';
 import { bytesFromLine, decodeFile, fileSize, hashText, unsavedText, withLf } from '../workspace/text-file';
@@ -50,8 +50,11 @@ export function readFile(workspace: Workspace): Tool {
           refuseDenied(path, context);
           await confirmPath(path);
           if (context.forScript) return readForScript(workspace, path, range);
-          const output = await read(workspace, path, range, context.signal);
-          return context.instructions ? withInstructions(workspace, path, output, context) : output;
+          const [output, instructions] = await Promise.all([
+            read(workspace, path, range, context.signal),
+            context.instructions ? nestedInstructions(workspace, path, context.isDenied) : [],
+          ]);
+          return withInstructions(path, output, instructions, context);
         },
       };
     },
@@ -81,13 +84,7 @@ async function readForScript(workspace: Workspace, path: PathUse, { start, end }
 }
 
 /** A folder's instruction file arrives with the first read beneath it, and again when it has changed. */
-async function withInstructions(
-  workspace: Workspace,
-  path: PathUse,
-  output: ToolOutput,
-  context: CallContext,
-): Promise<ToolOutput> {
-  const found = await nestedInstructions(workspace, path, context.isDenied);
+function withInstructions(path: PathUse, output: ToolOutput, found: Instructions[], context: CallContext): ToolOutput {
   const fresh = found.filter((file) => file.path !== path.shown && context.firstToShow(file.path, file.hash));
   if (fresh.length === 0) return output;
   const notes = fresh.map((file) => ({

@@ -40,10 +40,6 @@ export async function findFiles(workspace: Workspace, query: FileQuery, limit: n
 export async function findText(workspace: Workspace, query: TextQuery): Promise<Match[]> {
   const { signal, limit } = query;
   const matches: Match[] = [];
-  const searchArgs = [
-    ...['--null', '--with-filename', '--line-number', '--column', '--no-heading', '--crlf', '--engine=auto'],
-    ...[`--max-columns=${query.lineChars}`, '--max-columns-preview', `--regexp=${query.pattern}`],
-  ];
   const collect = (fileOf: (printed: string) => PathUse | undefined) => (output: string) => {
     const [, printed, line, column, text = ''] = /^([^\0]+)\0(\d+):(\d+):(.*?)\r?$/s.exec(output) ?? [];
     const file = printed === undefined ? undefined : fileOf(printed);
@@ -55,7 +51,7 @@ export async function findText(workspace: Workspace, query: TextQuery): Promise<
     const cwd = scope.root.real;
     const unsaved = new Map(workspace.unsavedFiles().map((file) => [relativeWithin(cwd, file.real), file]));
     const onDisk = runRipgrep(workspace.ripgrep, {
-      args: [...searchArgs, ...scope.args, ...encodingArgs(workspace.searchSettings(scope.root).encoding), HERE],
+      args: diskSearchArgs(workspace, scope, query),
       cwd,
       signal,
       onLine: collect((printed) => {
@@ -67,7 +63,7 @@ export async function findText(workspace: Workspace, query: TextQuery): Promise<
       for (const [relative, buffer] of unsaved) {
         const file = relative === undefined ? undefined : scope.admit(relative);
         if (!relative || !file || !(await reaches(workspace, scope, relative, signal))) continue;
-        const args = [...searchArgs, '-'];
+        const args = [...searchArgs(query), '-'];
         await runRipgrep(workspace.ripgrep, { args, cwd, signal, input: buffer.text(), onLine: collect(() => file) });
       }
     };
@@ -75,6 +71,17 @@ export async function findText(workspace: Workspace, query: TextQuery): Promise<
   });
   await Promise.all(searches);
   return matches.slice(0, limit).sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+}
+
+export function diskSearchArgs(workspace: Workspace, scope: FileScope, query: TextQuery): string[] {
+  return [...searchArgs(query), ...scope.args, ...encodingArgs(workspace.searchSettings(scope.root).encoding), HERE];
+}
+
+function searchArgs({ lineChars, pattern }: TextQuery): string[] {
+  return [
+    ...['--null', '--with-filename', '--line-number', '--column', '--no-heading', '--crlf', '--engine=auto'],
+    ...[`--max-columns=${lineChars}`, '--max-columns-preview', `--regexp=${pattern}`],
+  ];
 }
 
 /** Whether the ignore rules let ripgrep get to this file. */

@@ -16,6 +16,9 @@ export interface Instructions {
   hash: string;
 }
 
+const lookups = new Map<string, Promise<PathUse[]>>();
+const quotes = new Map<string, Promise<Instructions>>();
+
 type IsDenied = (path: PathUse) => boolean;
 
 export async function rootInstructions(workspace: Workspace, isDenied: IsDenied): Promise<Instructions[]> {
@@ -36,17 +39,35 @@ export async function nestedInstructions(
 }
 
 async function inFolder(workspace: Workspace, folder: string, isDenied: IsDenied): Promise<Instructions[]> {
-  for (const name of NAMES) {
-    const named = nodePath.join(folder, name);
-    if (!(await fs.stat(named).catch(() => undefined))?.isFile()) continue;
-    const path = await resolvePath(workspace.roots(), named);
+  for (const path of await shared(lookups, folder, () => candidates(workspace, folder))) {
     // A link could otherwise have any file on the machine sent without a question.
     if (!path.inside || isDenied(path)) continue;
-    const text = await read(workspace, path).catch(() => 'This file could not be read as text of at most 1 MB.');
-    const rest = text.length > QUOTED_CHARS ? '\n[Cut short. Use read_file for the rest.]' : '';
-    if (text.trim()) return [{ path: path.shown, text: shorten(text, QUOTED_CHARS) + rest, hash: hashText(text) }];
+    const found = await shared(quotes, path.real, () => quote(workspace, path));
+    if (found.text.trim()) return [found];
   }
   return [];
+}
+
+/** Hundreds of reads at once ask about the same few folders. Only work under way is shared, so nothing goes stale. */
+function shared<T>(underWay: Map<string, Promise<T>>, key: string, work: () => Promise<T>): Promise<T> {
+  const result = underWay.get(key) ?? work().finally(() => underWay.delete(key));
+  underWay.set(key, result);
+  return result;
+}
+
+async function candidates(workspace: Workspace, folder: string): Promise<PathUse[]> {
+  const found = NAMES.map(async (name) => {
+    const named = nodePath.join(folder, name);
+    const stats = await fs.stat(named).catch(() => undefined);
+    return stats?.isFile() ? [await resolvePath(workspace.roots(), named)] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function quote(workspace: Workspace, path: PathUse): Promise<Instructions> {
+  const text = await read(workspace, path).catch(() => 'This file could not be read as text of at most 1 MB.');
+  const rest = text.length > QUOTED_CHARS ? '\n[Cut short. Use read_file for the rest.]' : '';
+  return { path: path.shown, text: shorten(text, QUOTED_CHARS) + rest, hash: hashText(text) };
 }
 
 async function read(workspace: Workspace, path: PathUse): Promise<string> {

@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 
+export const COMMON_ARGS = ['--no-config', '--no-messages'];
+
 export interface RipgrepRun {
   args: string[];
   cwd: string;
@@ -13,7 +15,7 @@ export interface RipgrepRun {
 export function runRipgrep(binary: string, run: RipgrepRun): Promise<void> {
   return new Promise((resolve, reject) => {
     const { cwd, signal } = run;
-    const child = spawn(binary, ['--no-config', '--no-messages', ...run.args], { cwd, signal, windowsHide: true });
+    const child = spawn(binary, [...COMMON_ARGS, ...run.args], { cwd, signal, windowsHide: true });
     let [partial, complaint, enough] = ['', '', false];
     // ripgrep may exit without reading its input, and its exit code then tells why.
     child.stdin.on('error', () => undefined).end(run.input);

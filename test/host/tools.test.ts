@@ -1,33 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { createWorkspace } from '../../src/editor/workspace';
 import { extension, workspace as root } from '../rig/host-context';
 import { caller } from '../unit/tools/caller';
-
-const at = (name: string) => path.join(root, 'tools', name);
-const bytes = (name: string) => fs.readFileSync(at(name));
-const stored = (name: string) => bytes(name).toString();
-
-/** Returns the path as the model names it. */
-function put(name: string, content: string | Uint8Array) {
-  fs.mkdirSync(path.dirname(at(name)), { recursive: true });
-  fs.writeFileSync(at(name), content);
-  return `tools/${name}`;
-}
-
-async function type(name: string, text: string) {
-  const editor = await vscode.window.showTextDocument(vscode.Uri.file(at(name)), { preview: false });
-  assert.ok(await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), text)));
-  return editor.document;
-}
-
-async function until(condition: () => unknown) {
-  for (const deadline = Date.now() + 15_000; !condition(); await delay(20))
-    assert.ok(Date.now() < deadline, `Never came true: ${condition}`);
-}
+import { at, bytes, put, stored, type, until } from './files';
 
 describe('the client tools', () => {
   let workspace: ReturnType<typeof createWorkspace>;
@@ -111,6 +89,16 @@ describe('the client tools', () => {
       await tools.edit(file, 'saved', 'edited');
       assert.equal(stored('typed.txt'), 'typing\nedited\n');
       assert.equal(document.isDirty, false);
+    });
+
+    it('changes nothing when text matches twice or nowhere, counting unsaved text', async () => {
+      const file = put('twice.txt', 'let total = 1;\n');
+      const document = await type('twice.txt', 'let total = 0;\n');
+      await assert.rejects(tools.edit(file, 'total', 'sum'), /lines 1, 2/);
+      await assert.rejects(tools.edit(file, 'let  total = 1;', 'sum'), /let total = 1;/);
+      assert.deepEqual([document.isDirty, stored('twice.txt')], [true, 'let total = 1;\n']);
+      await tools.call('edit_file', { path: file, edits: [{ old_text: 'total', new_text: 'sum', replace_all: true }] });
+      assert.equal(stored('twice.txt'), 'let sum = 0;\nlet sum = 1;\n');
     });
 
     it('makes a call one step of undo', async () => {
@@ -208,42 +196,26 @@ describe('the client tools', () => {
     });
   });
 
-  (process.platform === 'win32' ? describe.skip : describe)('commands', () => {
-    it('parses with the shipped grammar', async () => {
-      const { effect } = await tools.prepare('run_command', { command: 'git show; rm "a b" 2>&1' });
-      assert.ok(effect.kind === 'command');
-      assert.deepEqual(effect.parsed.commands, [
-        ['git', 'show'],
-        ['rm', 'a b'],
-      ]);
+  describe('moving and deleting', () => {
+    it('moves a file into a new folder with its typing, and never onto another', async () => {
+      const from = put('from.txt', 'saved\r\n');
+      await type('from.txt', 'typing ');
+      await assert.rejects(tools.call('move_file', { from, to: put('taken.txt', 'mine') }), /exists already/);
+      assert.equal(stored('taken.txt'), 'mine');
+      await tools.call('move_file', { from, to: 'tools/moved/to.txt' });
+      assert.equal(stored('moved/to.txt'), 'typing saved\r\n');
+      assert.equal(fs.existsSync(at('from.txt')), false);
     });
 
-    it('runs a whole script with no input, and gives its exit code', async () => {
-      const output = await tools.call('run_command', { command: 'cat <<END\nhere\nEND\ncat; echo "a!b"; exit 3' });
-      assert.equal(output.text, 'here\na!b\n[Exit code 3]');
-      assert.equal(output.isError, true);
-    });
-
-    it('keeps the API key from a command', async () => {
-      assert.ok(process.env.ANTHROPIC_API_KEY);
-      const output = await tools.text('run_command', { command: 'env' });
-      assert.match(output, /^PATH=/m);
-      assert.doesNotMatch(output, /ANTHROPIC_/);
-    });
-
-    it('answers 50 MB of output with its head and tail', async () => {
-      const output = await tools.text('run_command', { command: 'echo first; yes line | head -c 50000000; echo last' });
-      assert.match(output, /^first\n.*characters left out.*\nlast\n\[Exit code 0\]$/s);
-      assert.ok(output.length < 31_000);
-    });
-
-    it('stops on Ctrl+C in the Outrider terminal', async () => {
-      const running = tools.call('run_command', { command: 'echo started; sleep 100' });
-      await until(() => tools.progress.join('').includes('started'));
-      const terminals = vscode.window.terminals.filter(({ name }) => name === 'Outrider');
-      assert.equal(terminals.length, 1);
-      terminals[0]!.sendText('\x03', false);
-      assert.equal((await running).text, 'started\n[The user stopped the command in the terminal.]');
+    it('deletes a file, but not one with typing, a folder or a denied one', async () => {
+      await tools.call('delete_file', { path: put('gone.txt', 'a') });
+      assert.equal(fs.existsSync(at('gone.txt')), false);
+      const busy = put('busy.txt', 'a');
+      await type('busy.txt', 'typing');
+      await assert.rejects(tools.call('delete_file', { path: busy }), /unsaved changes/);
+      await assert.rejects(tools.call('delete_file', { path: 'tools' }), /is a folder/);
+      await assert.rejects(tools.call('delete_file', { path: put('.env', 'a') }), /denyPaths/);
+      assert.deepEqual([stored('busy.txt'), stored('.env')], ['a', 'a']);
     });
   });
 });

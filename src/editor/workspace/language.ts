@@ -134,6 +134,6 @@ function toProblems(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Problem[
     const severity = level === vscode.DiagnosticSeverity.Error ? 'error' : 'warning';
     const origin = [source, typeof code === 'object' ? code.value : code].filter(Boolean).join(' ');
     const message = origin ? `${text} (${origin})` : text;
-    return toPlaces({ uri, range }).map((place): Problem => ({ ...place, severity, message }));
+    return toPlaces(new vscode.Location(uri, range)).map((place): Problem => ({ ...place, severity, message }));
   });
 }

@@ -31,10 +31,13 @@ export function typeScriptProblems(uri: vscode.Uri, signal: AbortSignal): Promis
 async function askUntilAnswered(uri: vscode.Uri, signal: AbortSignal): Promise<Problem[]> {
   await service()?.activate();
   // A service that is starting does not know the document yet.
-  for (; ; await delay(RETRY_MS, undefined, { signal })) {
+  for (;;) {
     const syntax = await ask('syntacticDiagnosticsSync', uri);
     const types = syntax && (await ask('semanticDiagnosticsSync', uri));
-    if (!syntax || !types) continue;
+    if (!syntax || !types) {
+      await delay(RETRY_MS, undefined, { signal });
+      continue;
+    }
     return [...syntax, ...types].flatMap(({ start, text, code, category: severity }) =>
       severity === 'error' || severity === 'warning'
         ? { file: uri.fsPath, line: start.line, severity, message: `${text} (ts ${code ?? ''})` }

@@ -1,16 +1,15 @@
-import { spawnSync } from 'node:child_process';
 import { describe, expect, test, vi } from 'vitest';
 import { Capture } from '../../../src/tools/output-capture';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
+import { isAlive } from './processes';
 
-/** A process that nobody has waited for yet is listed, but has ended. */
-const isRunning = (pid: string) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString());
+const isRunning = (pid: string) => isAlive(Number(pid));
 
 function captured(...chunks: string[]) {
   const capture = new Capture();
   for (const chunk of chunks) capture.add(chunk);
-  return capture.finish();
+  return capture.take();
 }
 
 test('colour codes go, and a progress bar leaves its last state', () => {

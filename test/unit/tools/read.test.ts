@@ -9,7 +9,13 @@ const read = (content: string | Uint8Array, input = {}, path = 'f') =>
   caller(diskWorkspace({ [path]: content })).call('read_file', { path, ...input });
 
 test('the declarations leave room for the system prompt', () => {
-  expect(JSON.stringify(builtInTools(diskWorkspace())).length).toBeLessThan(4500);
+  const loaded = builtInTools(diskWorkspace()).filter(({ deferred }) => !deferred);
+  const declared = loaded.map(({ name, description, scriptOutput, inputSchema }) => ({
+    name,
+    description: scriptOutput ? `${description} A script gets ${scriptOutput}` : description,
+    input_schema: inputSchema,
+  }));
+  expect(JSON.stringify(declared).length).toBeLessThan(4600);
 });
 
 test('only a whole read counts as having seen the file', async () => {
@@ -42,18 +48,6 @@ test('any lines of a very large file can be read', async () => {
   await expect(tools.call('read_file', { path: 'f', start_line: 120_002 })).rejects.toThrow('ends before line');
 });
 
-test('images and PDFs go as what their bytes are', async () => {
-  const jpeg = await read(Buffer.from('ffd8ffe0', 'hex'), {}, 'misnamed.png');
-  expect(jpeg.content).toMatchObject([{ type: 'image', source: { media_type: 'image/jpeg', data: '/9j/4A==' } }]);
-  expect((await read('%PDF-1.7', {}, 'a.pdf')).content).toMatchObject([
-    { type: 'document', citations: { enabled: true } },
-  ]);
-  await expect(read('version https://git-lfs', {}, 'a.png')).rejects.toThrow('its content is not one');
-  await expect(read(Buffer.alloc(CAPS.imageBytes + 1), {}, 'a.png')).rejects.toThrow('the limit for an image');
-  const wide = Buffer.from('89504e470d0a1a0a0000000d494844520000271000000001', 'hex');
-  await expect(read(wide, {}, 'a.png')).rejects.toThrow('8000 pixels');
-});
-
 test('errors name their cause', async () => {
   const tools = caller(diskWorkspace({ 'src/a': 'a', '.env': 'KEY' }));
   await expect(tools.call('read_file', { path: 'src' })).rejects.toThrow('is a folder');
@@ -68,4 +62,18 @@ test('a link that is redirected after the decision is not followed', async () =>
   fs.rmSync(workspace.at('app/a'));
   fs.symlinkSync('../secret', workspace.at('app/a'));
   await expect(prepared.run()).rejects.toThrow('now leads somewhere else');
+});
+
+test("a folder's instructions come with one of many reads at once, and again once changed", async () => {
+  const workspace = diskWorkspace({
+    'app/AGENTS.md': 'Use tabs.',
+    'app/CLAUDE.md': 'Unused',
+    'app/a': 'a',
+    'app/b/c': 'c',
+  });
+  const tools = caller(workspace);
+  const texts = await Promise.all(['app/a', 'app/b/c'].map((path) => tools.text('read_file', { path })));
+  expect(texts.join().match(/Use tabs|Unused/g)).toEqual(['Use tabs']);
+  workspace.write('app/AGENTS.md', 'Use spaces.');
+  expect(await tools.text('read_file', { path: 'app/a' })).toContain('Use spaces.');
 });

@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { diskWorkspace } from '../workspace/disk-workspace';
+import { caller } from './caller';
+import { isAlive, WITH_CHILD } from './processes';
+
+async function start(command: string) {
+  const workspace = diskWorkspace();
+  const counts: number[] = [];
+  workspace.background.onChange = () => counts.push(workspace.background.list().length);
+  const turn = caller(workspace);
+  const id = /bg-\w+/.exec(await turn.text('run_command', { command, background: true }))![0];
+  turn.stop();
+  return { workspace, counts, id, read: (input = {}) => caller(workspace).text('command_output', { id, ...input }) };
+}
+
+describe.skipIf(process.platform === 'win32')('a background command', () => {
+  test('outlives its turn, gives each line once, and stops with its children', async () => {
+    const { workspace, counts, id, read } = await start(WITH_CHILD);
+    const first = await read({ wait_seconds: 10 });
+    expect(first).toMatch(/^\d+\n\[Still running\]$/);
+    expect(await read()).toBe('[No new output]\n[Still running]');
+    expect(workspace.background.list()).toEqual([{ id, command: WITH_CHILD }]);
+    expect(await read({ stop: true })).toBe('[No new output]\n[Stopped]');
+    expect(isAlive(parseInt(first))).toBe(false);
+    expect(counts).toEqual([1, 0]);
+  });
+
+  test('keeps its capped output and exit code once it has ended', async () => {
+    const { counts, read } = await start('yes line | head -c 5000000; echo last; exit 3');
+    await vi.waitFor(() => expect(counts).toEqual([1, 0]), 10_000);
+    const text = await read();
+    expect(text).toMatch(/characters left out.*last\n\[Exit code 3\]$/s);
+    expect(text.length).toBeLessThan(31_000);
+    await expect(read({ id: 'bg-0' })).rejects.toThrow('no background command bg-0');
+  });
+
+  test('ends when the host is killed', { timeout: 30_000 }, async () => {
+    const script = `const { runProcess } = await import('./src/shell/process.ts');
+      await runProcess({ command: '${WITH_CHILD}', shell: '/bin/sh', cwd: '.', signal: new AbortController().signal }, console.log);`;
+    const host = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', script], {
+      env: { PATH: process.env.PATH },
+    });
+    onTestFinished(() => void host.kill());
+    const child = parseInt(String(await once(host.stdout, 'data')));
+    expect(isAlive(child)).toBe(true);
+    host.kill('SIGKILL');
+    await vi.waitFor(() => expect(isAlive(child)).toBe(false), 10_000);
+  });
+});

@@ -1,0 +1,51 @@
+import { PDFDocument } from '@cantoo/pdf-lib';
+import { expect, test } from 'vitest';
+import { checkMedia, MEDIA_LIMITS } from '../../../src/workspace/media';
+import { diskWorkspace } from '../workspace/disk-workspace';
+import { caller } from './caller';
+
+const read = (path: string, content: Uint8Array) =>
+  caller(diskWorkspace({ [path]: content })).call('read_file', { path });
+const big = (width: number) => width.toString(16).padStart(4, '0');
+const little = (width: number) => big(width).replace(/(..)(..)/, '$2$1');
+
+/** The beginning and end of an image of each type. */
+const IMAGES = {
+  png: (width: number) =>
+    `89504e470d0a1a0a0000000d494844520000${big(width)}0000000108060000000000000000000000 49454e44ae426082`,
+  jpeg: (width: number) =>
+    `ffd8ffe000104a46494600010100000100010000ffc0000b080001${big(width)}01011100ffda00080101 00003f0000ffd9`,
+  gif: (width: number) => `474946383961${little(width)}01000000002c000000000100010000 02024401003b`,
+  webp: (width: number) => `524946461a000000574542505650384c0d0000002f${little(width - 1)}0010071011118888 fe0700`,
+};
+
+test.each(Object.entries(IMAGES))('a %s goes as what its bytes are, unless too wide or cut off', async (type, hex) => {
+  const image = (width: number) => Buffer.from(hex(width).replace(' ', ''), 'hex');
+  const source = { media_type: `image/${type}`, data: image(8000).toString('base64') };
+  expect((await read('any.png', image(8000))).content).toMatchObject([{ type: 'image', source }]);
+  await expect(read('any.png', image(8001))).rejects.toThrow('8000 pixels');
+  await expect(read('any.png', Buffer.from(hex(1).split(' ')[0]!, 'hex'))).rejects.toThrow('is damaged');
+});
+
+test('what is no image, or too large, is refused', async () => {
+  for (const text of ['', 'version https://git-lfs', '<svg width="1" height="1"></svg>'])
+    await expect(checkMedia(Buffer.from(text), 'a.png')).rejects.toThrow('is not a PNG');
+  await expect(read('a.png', Buffer.alloc(MEDIA_LIMITS.imageBytes + 1))).rejects.toThrow('the limit for an image');
+});
+
+async function pdf(pages: number, userPassword?: string) {
+  const document = await PDFDocument.create();
+  for (let page = 0; page < pages; page++) document.addPage();
+  if (userPassword !== undefined) document.encrypt({ userPassword, ownerPassword: 'owner' });
+  return document.save();
+}
+
+test('a PDF goes as a document, unless encrypted, too long or damaged', async () => {
+  expect((await read('a.pdf', await pdf(100))).content).toMatchObject([
+    { type: 'document', citations: { enabled: true } },
+  ]);
+  await expect(read('a.pdf', await pdf(101))).rejects.toThrow('has 101 pages');
+  for (const password of ['secret', ''])
+    await expect(read('a.pdf', await pdf(1, password))).rejects.toThrow('is encrypted');
+  await expect(read('a.pdf', (await pdf(1)).subarray(0, 100))).rejects.toThrow('is damaged');
+});
