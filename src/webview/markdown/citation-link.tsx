@@ -22,9 +22,11 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
     style.top = `${top >= offsetHeight + MARGIN ? top - offsetHeight : bottom}px`;
   }
 
-  useLayoutEffect(place, [shown]);
   useLayoutEffect(() => {
     if (!shown) return;
+    // The top layer is not clipped by what holds the marker.
+    hover.current?.showPopover();
+    place();
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
     addEventListener('scroll', place, options);
@@ -56,7 +58,7 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
         </span>
       )}
       {shown && (
-        <span class="hover" role="tooltip" id={id} ref={hover}>
+        <span class="hover" role="tooltip" popover="manual" id={id} ref={hover}>
           <strong>{title}</strong>
           {host && <span class="quiet">{host}</span>}
           {quotes.map((each) => each && <span class="quote">{each}</span>)}

@@ -1,8 +1,8 @@
 import type { ComponentChild } from 'preact';
-import { useMemo } from 'preact/hooks';
 import { CopyButton } from '../controls/copy-button';
 import { GrowingText } from '../controls/growing-text';
 import { IconButton } from '../controls/icon-button';
+import { Memo } from '../controls/memo';
 import { post } from '../host';
 import { codeChunks } from './code-chunks';
 import { highlight } from './highlight';
@@ -13,7 +13,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
       <pre tabIndex={0}>
         <code>
           {codeChunks(code).map((chunk) => (
-            <Chunk code={chunk} language={language} />
+            <Memo inputs={[chunk, language]} draw={() => drawChunk(chunk, language)} />
           ))}
         </code>
       </pre>
@@ -25,11 +25,9 @@ export function CodeBlock({ code, language }: { code: string; language: string }
   );
 }
 
-function Chunk({ code, language }: { code: string; language: string }) {
-  return useMemo(() => {
-    const html = highlight(code, language);
-    return <span class="chunk">{html === undefined ? <GrowingText text={code} /> : fromHtml(html)}</span>;
-  }, [code, language]);
+function drawChunk(code: string, language: string) {
+  const html = highlight(code, language);
+  return <span class="chunk">{html === undefined ? <GrowingText text={code} /> : fromHtml(html)}</span>;
 }
 
 /** Elements rather than `innerHTML`, so that the lines above a growing one keep their nodes. */

@@ -1,5 +1,6 @@
-import { useMemo, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Citation } from '../../protocol';
+import { Memo } from '../controls/memo';
 import { EMPTY_OUTLINE, outline, type Block } from './blocks';
 import { renderBlock } from './render-block';
 
@@ -17,26 +18,14 @@ export function Markdown({
   const { blocks } = (latest.current = outline(latest.current, text, citations));
   return (
     <div class="markdown">
-      {Array.from({ length: Math.ceil(blocks.length / GROUP) }, (_, n) => (
-        <Group blocks={blocks.slice(n * GROUP, (n + 1) * GROUP)} />
-      ))}
+      {Array.from({ length: Math.ceil(blocks.length / GROUP) }, (_, n) =>
+        group(blocks.slice(n * GROUP, (n + 1) * GROUP)),
+      )}
     </div>
   );
 }
 
-function Group({ blocks }: { blocks: Block[] }) {
-  return useMemo(
-    () => (
-      <div>
-        {blocks.map((block) => (
-          <BlockView block={block} />
-        ))}
-      </div>
-    ),
-    [blocks.length, ...blocks],
-  );
-}
-
-function BlockView({ block }: { block: Block }) {
-  return useMemo(() => <>{renderBlock(block)}</>, [block]);
+function group(blocks: Block[]) {
+  const drawBlock = (block: Block) => <Memo inputs={[block]} draw={() => renderBlock(block)} />;
+  return <Memo inputs={blocks} draw={() => <div>{blocks.map(drawBlock)}</div>} />;
 }
