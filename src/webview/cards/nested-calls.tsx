@@ -10,16 +10,14 @@ const PAGE = 50;
 type RenderCall = (row: Row) => ComponentChild;
 
 export function NestedCalls({ calls, renderCall }: { calls: ScriptCalls; renderCall: RenderCall }) {
-  const version = calls.version.value;
+  const { leading, keptOut } = calls.totals.value;
   return (
     <div class="nested">
-      {calls.leading.flatMap(({ row, tool }) => {
+      {leading.flatMap(({ row, tool }) => {
         if (tool.rows.length <= FEW) return [renderCall(row)];
-        return tool.rows[0] === row
-          ? [<Fold key={tool.name} tool={tool} version={version} renderCall={renderCall} />]
-          : [];
+        return tool.rows[0] === row ? [<Fold key={tool.name} tool={{ ...tool }} renderCall={renderCall} />] : [];
       })}
-      {calls.keptOut > 0 && <p class="caption kept-out">{size(calls.keptOut)} stayed out of the model's context</p>}
+      {keptOut > 0 && <p class="caption kept-out">{size(keptOut)} stayed out of the model's context</p>}
     </div>
   );
 }
@@ -28,8 +26,8 @@ function size(bytes: number): string {
   return bytes < 1e3 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** `tool` changes in place, so it takes `version` to have this drawn again. */
-function Fold({ tool, renderCall }: { tool: ToolCalls; version: number; renderCall: RenderCall }) {
+/** `tool` changes in place, so it takes a copy to have this drawn again. */
+function Fold({ tool, renderCall }: { tool: ToolCalls; renderCall: RenderCall }) {
   const { name, rows, tally, asking } = tool;
   const [open, setOpen] = useState(false);
   const [limit, setLimit] = useState(PAGE);

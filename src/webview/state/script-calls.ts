@@ -14,11 +14,8 @@ export interface ToolCalls {
 
 /** The calls that a script made. Their totals are kept up as they change, so a thousand cost no more than ten. */
 export class ScriptCalls {
-  /** The first few calls to each tool, in the order they were made. */
-  readonly leading: { row: Row; tool: ToolCalls }[] = [];
-  keptOut = 0;
-  /** Goes up with each change to the rest. */
-  readonly version = signal(0);
+  /** `leading` holds the first few calls to each tool, in the order they were made. */
+  readonly totals = signal<{ leading: { row: Row; tool: ToolCalls }[]; keptOut: number }>({ leading: [], keptOut: 0 });
   readonly #tools = new Map<string, ToolCalls>();
   readonly #counted = new Map<Row, { call: CallItem; tool: ToolCalls }>();
 
@@ -27,18 +24,18 @@ export class ScriptCalls {
     const tool = before?.tool ?? this.#add(row, call.name);
     if (before) tool.tally[before.call.state]--;
     tool.tally[call.state]++;
-    this.keptOut += (call.keptOut ?? 0) - (before?.call.keptOut ?? 0);
     if (call.approval) tool.asking.add(row);
     else tool.asking.delete(row);
     this.#counted.set(row, { call, tool });
-    this.version.value++;
+    const { leading, keptOut } = this.totals.value;
+    this.totals.value = { leading, keptOut: keptOut + (call.keptOut ?? 0) - (before?.call.keptOut ?? 0) };
   }
 
   #add(row: Row, name: string): ToolCalls {
     const tally = { running: 0, waiting: 0, failed: 0, stopped: 0, done: 0 };
     const tool: ToolCalls = this.#tools.get(name) ?? { name, rows: [], tally, asking: new Set() };
     this.#tools.set(name, tool);
-    if (tool.rows.push(row) <= FEW) this.leading.push({ row, tool });
+    if (tool.rows.push(row) <= FEW) this.totals.value.leading.push({ row, tool });
     return tool;
   }
 }
