@@ -1,8 +1,8 @@
 // Usage: node esbuild.js [--production] [--watch] [--target=darwin-arm64] [--host-test=FILE]...
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
+import { execaSync } from 'execa';
 
 const { values } = parseArgs({
   options: {
@@ -14,9 +14,35 @@ const { values } = parseArgs({
 });
 const { production, watch, target, 'host-test': hostTests } = values;
 
+const TARGETS = ['linux', 'alpine', 'darwin', 'win32']
+  .flatMap((os) => [`${os}-x64`, `${os}-arm64`])
+  .concat('linux-armhf');
+if (!TARGETS.includes(target)) {
+  console.error(`${target} is not a target platform. Use one of ${TARGETS.join(', ')}.`);
+  process.exit(1);
+}
+
 // Bundled CommonJS dependencies expect these three, which an ES module lacks.
 const commonJsGlobals = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`;
+
+/** Library modules that Outrider never reaches, each with the exports that its importers still name. */
+const UNREACHED = {
+  // The MCP client compiles schemas only in `listTools`, and Outrider lists tools through `request`.
+  '/validation/ajv-provider.js': 'export class AjvJsonSchemaValidator {}',
+  // The Anthropic SDK loads this for its own agent runner, which Outrider does not use.
+  '/agent-toolset/node.mjs': 'throw new Error("The agent toolset of the SDK is not bundled.");',
+};
+
+const leaveOutUnreached = {
+  name: 'leave-out-unreached',
+  setup(build) {
+    for (const [end, contents] of Object.entries(UNREACHED)) {
+      const filter = new RegExp(`node_modules.*${end.replaceAll('/', '[/\\\\]')}$`);
+      build.onLoad({ filter }, () => ({ contents }));
+    }
+  },
+};
 
 const shared = {
   bundle: true,
@@ -39,6 +65,7 @@ const bundles = {
     banner: { js: commonJsGlobals },
     // The extension host can have a global AMD `define`, to which tree-sitter's UMD wrapper would give its exports.
     define: { define: 'undefined' },
+    plugins: [leaveOutUnreached],
   },
   webview: {
     entryPoints: ['src/webview/main.tsx'],
@@ -54,21 +81,24 @@ if (hostTests) {
   bundles.tests = { ...bundles.host, entryPoints: hostTests, outbase: 'test/host', external: ['vscode', 'mocha'] };
 }
 
+/** Another platform's packages, as the lockfile pins them. They get a folder of their own to leave the checkout's alone. */
+function installFor(os, cpu) {
+  const cwd = `node_modules/.cache/${os}-${cpu}`;
+  fs.mkdirSync(cwd, { recursive: true });
+  for (const file of ['package.json', 'package-lock.json']) fs.copyFileSync(file, `${cwd}/${file}`);
+  const flags = [`--os=${os}`, `--cpu=${cpu}`, '--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  execaSync('npm', ['ci', '--prefix=.', ...flags], { cwd, stdio: 'inherit' });
+  return `${cwd}/node_modules`;
+}
+
 function copyRipgrep() {
-  const require = createRequire(import.meta.url);
   // ripgrep's Linux builds also serve Alpine, and its packages use Node's names for architectures.
-  const name = `@vscode/ripgrep-${target.replace('alpine', 'linux').replace('armhf', 'arm')}`;
-  const binary = target.startsWith('win32') ? 'rg.exe' : 'rg';
-  let source;
-  try {
-    source = require.resolve(`${name}/bin/${binary}`);
-  } catch {
-    const version = require('./package.json').dependencies['@vscode/ripgrep'];
-    console.error(`ripgrep for ${target} is not installed. Run: npm install --no-save --force ${name}@${version}`);
-    process.exit(1);
-  }
+  const [os, cpu] = target.replace('alpine', 'linux').replace('armhf', 'arm').split('-');
+  const binary = os === 'win32' ? 'rg.exe' : 'rg';
+  const file = `@vscode/ripgrep-${os}-${cpu}/bin/${binary}`;
+  const modules = fs.existsSync(`node_modules/${file}`) ? 'node_modules' : installFor(os, cpu);
   fs.mkdirSync('dist/bin', { recursive: true });
-  fs.copyFileSync(source, `dist/bin/${binary}`);
+  fs.copyFileSync(`${modules}/${file}`, `dist/bin/${binary}`);
   fs.chmodSync(`dist/bin/${binary}`, 0o755);
 }
 

@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { $ZodError } from 'zod/v4/core';
 import type { CallContext } from '../tools/tool';
 import type { Launch } from './launch';
 import { ProcessTransport, type Processes } from './process-transport';
@@ -25,7 +26,7 @@ function explain(error: unknown): string {
   if (error instanceof StreamableHTTPError && (error.code === 401 || error.code === 403))
     return `It refused access (HTTP ${error.code}). Check its "headers". Outrider does not sign in with OAuth.`;
   if (error instanceof StreamableHTTPError) return `HTTP ${String(error.code)}: ${error.message}`;
-  if (error instanceof z.core.$ZodError) return `Its answer does not follow MCP. ${z.prettifyError(error)}`;
+  if (error instanceof $ZodError) return `Its answer does not follow MCP. ${z.prettifyError(error)}`;
   if (!(error instanceof Error)) return String(error);
   return error.cause instanceof Error ? `${error.message}: ${error.cause.message}` : error.message;
 }
