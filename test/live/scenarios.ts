@@ -1,0 +1,5 @@
+import { citationScenarios } from './citation-scenarios';
+import { historyScenarios } from './history-scenarios';
+import { toolScenarios } from './tool-scenarios';
+
+export const scenarios = [...historyScenarios, ...toolScenarios, ...citationScenarios];
