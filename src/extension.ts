@@ -7,6 +7,7 @@ import { chatServices } from './editor/chat-services';
 import { ChatView } from './editor/chat-view';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
 import { reviewChanges, undoChanges } from './editor/commands/changes';
+import { checkConnection } from './editor/commands/check-connection';
 import { deleteChat } from './editor/commands/delete-chat';
 import { exportChat } from './editor/commands/export-chat';
 import { exportLedger } from './editor/commands/export-ledger';
@@ -69,6 +70,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     exportChat: () => exportChat(app),
     runBatch: (...args) => runBatch(app, ...args),
     showBatches: () => showBatches(app),
+    checkConnection: () => checkConnection(app),
     reviewChanges: () => reviewChanges(app),
     undoTurn: () => undoChanges(app),
     showPolicy: () => showPolicy(app),

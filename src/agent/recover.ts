@@ -61,6 +61,7 @@ export class Recovery {
       // Whatever is pending would need the container that is gone.
       settle(log);
       log.append({ type: 'sandbox-reset' });
+      if (log.history.awaitsContainer) log.append({ type: 'digest', of: 'scripts' });
       log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
       return true;
     }

@@ -68,5 +68,7 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
   if (outcome.fault) return outcome;
   const step = nextStep(outcome.value);
   await turn.collectFiles(store(outcome.value, discards(step)));
-  return { value: step };
+  const { requestId } = outcome;
+  if (step.action !== 'halt' || !requestId) return { value: step };
+  return { value: { ...step, notice: { ...step.notice, text: `${step.notice.text} (request ${requestId})` } } };
 }

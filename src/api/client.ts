@@ -2,7 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import type { Params } from '../conversation/blocks';
 import { withoutSecrets } from '../conversation/text';
 import type { Policy } from '../policy/policy';
-import { Refusal, toFault } from './fault';
+import { Refusal, toFault, WebPage } from './fault';
 import { checkParams, checkWire } from './gate';
 import { describeRequest } from './report';
 import type { Outcome, RequestReport } from './types';
@@ -11,6 +11,10 @@ export interface Connection {
   key: string;
   /** Where the key may go. The gate holds this against the policy at the time of each request. */
   baseUrl: string;
+  /** A gateway's extra headers, with their secrets filled in. An empty value removes that header. */
+  headers?: Record<string, string>;
+  /** What must not be repeated from an error message, beside the key. */
+  secrets?: Iterable<string>;
   policy(): Policy;
   /** Told of each request before it leaves or when it is refused. What it returns is told of the answer. */
   report(request: RequestReport): (answer: { status?: number; requestId?: string }) => void;
@@ -49,14 +53,19 @@ export async function callApi<Value>(
   } catch (error) {
     const fault = toFault(error, new URL(connection.baseUrl).host);
     // A gateway may quote the key back, and faults are stored and shown.
-    return { fault: { ...fault, text: withoutSecrets(fault.text, [connection.key]) } };
+    return { fault: { ...fault, text: withoutSecrets(fault.text, [connection.key, ...(connection.secrets ?? [])]) } };
   }
 }
 
 async function gatedFetch(connection: Connection, params: readonly Params[], url: string, init: RequestInit) {
   const policy = connection.policy();
   const request = describeRequest(url, init, params, policy);
-  let refusal = checkWire({ method: request.method, url, headers: init.headers }, policy);
+  const headers = new Headers(init.headers);
+  for (const [name, value] of Object.entries(connection.headers ?? {})) {
+    if (value) headers.set(name, value);
+    else headers.delete(name);
+  }
+  let refusal = checkWire({ method: request.method, url, headers }, policy);
   for (const each of params) refusal ??= checkParams(each, policy);
   if (refusal !== undefined) {
     connection.report({ ...request, refusal });
@@ -66,7 +75,10 @@ async function gatedFetch(connection: Connection, params: readonly Params[], url
   let response: Response | undefined;
   try {
     // A redirect would take the request to a host that the gate has not seen.
-    return (response = await fetch(url, { ...init, redirect: 'manual' }));
+    response = await fetch(url, { ...init, headers, redirect: 'manual' });
+    const isPage = response.ok && response.headers.get('content-type')?.startsWith('text/html');
+    if (isPage && !request.endpoint.endsWith('/content')) throw new WebPage(await response.text());
+    return response;
   } finally {
     answered({ status: response?.status, requestId: response?.headers.get('request-id') ?? undefined });
   }

@@ -25,17 +25,20 @@ export async function streamMessage(
 async function streamOnce(connection: Connection, params: Params, options: StreamOptions) {
   let soFar: BetaMessage | undefined;
   let unfinished: number | undefined;
-  const outcome = await callApi(connection, [params], (client) =>
-    client.beta.messages
+  let requestId: string | undefined;
+  const outcome = await callApi(connection, [params], async (client) => {
+    const stream = client.beta.messages
       .stream(params, { signal: options.signal })
       .on('streamEvent', (event, snapshot) => {
         soFar = snapshot;
         if (event.type === 'content_block_start') unfinished = event.index;
         if (event.type === 'content_block_stop') unfinished = undefined;
         options.onEvent(event, snapshot);
-      })
-      .finalMessage(),
-  );
+      });
+    const message = await stream.finalMessage();
+    requestId = stream.request_id ?? undefined;
+    return message;
+  });
   if (outcome.fault && soFar) {
     // Reading the input of a half-streamed call makes the SDK parse it, which can throw.
     const content = soFar.content.map((block, index) =>
@@ -43,5 +46,5 @@ async function streamOnce(connection: Connection, params: Params, options: Strea
     );
     options.onBroken({ ...soFar, content, stop_reason: null });
   }
-  return outcome;
+  return outcome.fault ? outcome : { ...outcome, requestId };
 }

@@ -19,7 +19,7 @@ export interface Fault {
   retryAfterMs?: number;
 }
 
-export type Outcome<Value> = { value: Value; fault?: undefined } | { fault: Fault };
+export type Outcome<Value> = { value: Value; requestId?: string; fault?: undefined } | { fault: Fault };
 
 /** A request that goes out or was refused, without its content. */
 export interface RequestReport {

@@ -13,7 +13,7 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
       'In Restricted Mode, chat, reading and the web work. Commands, edits, MCP servers and instruction files are off.',
     );
   }
-  if (policy.zeroDataRetention && retention(policy.model) === 'unknown') {
+  if (policy.zeroDataRetention && retention(policy.model, policy.modelAliases) === 'unknown') {
     texts.push(
       `Outrider does not know whether ${policy.model} qualifies for Zero Data Retention. Check your contract.`,
     );

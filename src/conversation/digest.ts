@@ -10,7 +10,7 @@ const LISTED_CALLS = 10;
 
 /**
  * Turns each sandbox script, with the calls that it made and their results, into one text block, for requests that
- * must not or cannot carry them any more.
+ * must not or cannot carry them any more. Calls of Anthropic's MCP connector, which retains data too, go the same way.
  */
 function digestScripts(slots: readonly Slot[]): Slot[] {
   const scripts = new Map<string, { nested: Call[]; result?: ServerResult }>();
@@ -30,7 +30,8 @@ function digestScripts(slots: readonly Slot[]): Slot[] {
     } else if (nestedIds.has(answered)) {
       lostDocuments ||= documentsIn(block).length > 0;
     } else {
-      if (isCall(block) && isSandboxCall(block)) scripts.set(block.id, { nested: [] });
+      if (block.type === 'mcp_tool_use' || (isCall(block) && isSandboxCall(block)))
+        scripts.set(block.id, { nested: [] });
       kept.push(slot);
     }
   }
@@ -75,7 +76,7 @@ function digest(script: Call, nested: Call[], result: ServerResult | undefined):
   const calls = nested.slice(0, LISTED_CALLS).map((call) => `${call.name} ${shorten(JSON.stringify(call.input), 200)}`);
   if (nested.length > calls.length) calls.push(`and ${nested.length - calls.length} more`);
   return [
-    '[Record of earlier work in the sandbox]',
+    `[Record of an earlier call of ${script.name}]`,
     detail?.type === 'code' && `Code:\n${shorten(detail.code, DIGEST_CHARS)}`,
     calls.length > 0 && `It called:\n${calls.join('\n')}`,
     outcome?.reason && `It failed: ${outcome.reason}`,

@@ -132,6 +132,13 @@ export class History {
     return size;
   }
 
+  /** The API asks for the container while the model's last turn holds both a script's call and a client call. */
+  get awaitsContainer(): boolean {
+    const upTo = this.slots.slice(0, this.slots.findLastIndex(({ role }) => role === 'assistant') + 1);
+    const blocks = upTo.slice(upTo.findLastIndex(({ role }) => role === 'user') + 1).map(({ block }) => block);
+    return blocks.some(scriptOf) && blocks.some(({ type }) => type === 'tool_use');
+  }
+
   get hasMedia(): boolean {
     return this.slots.some(({ block }) => hasMedia(block));
   }

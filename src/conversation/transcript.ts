@@ -97,7 +97,7 @@ export class Transcript {
         const all = items.all();
         const replaced = all.slice(all.findIndex((item) => item.id === `e${entry.to}`));
         // What a turn changed and cost still stands.
-        for (const item of replaced) if (item.kind !== 'changes' && item.kind !== 'cost') this.#cut(item.id);
+        for (const item of replaced) if (!['changes', 'cost', 'notice'].includes(item.kind)) this.#cut(item.id);
         this.#sources = new Sources();
         break;
       }

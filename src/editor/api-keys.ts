@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import type { Policy } from '../policy/policy';
 
 const PREFIX = 'apiKey ';
+const PLACEHOLDER = /\$\{(apiKey|secret:[\w.-]+)\}/g;
 
 /** A key is stored for the host that it was entered for, so a changed base URL never receives it. */
 const secretName = (baseUrl: string) => PREFIX + new URL(baseUrl).origin;
@@ -22,23 +24,45 @@ export class ApiKeys {
   }
 
   async ask(baseUrl: string): Promise<void> {
+    await this.#ask(secretName(baseUrl), 'Set API Key', baseUrl);
+  }
+
+  /** The headers with their placeholders filled in. A missing secret is asked for; undefined if the user declines. */
+  async fillHeaders(policy: Policy, key: string): Promise<Record<string, string> | undefined> {
+    const values = new Map([['apiKey', key]]);
+    for (const [, name = ''] of Object.values(policy.headers).join().matchAll(PLACEHOLDER)) {
+      const stored = `${secretName(policy.baseUrl)} ${name}`;
+      const value =
+        values.get(name) ??
+        (await this.secrets.get(stored)) ??
+        (await this.#ask(stored, `Header Value for ${name}`, policy.baseUrl));
+      if (value === undefined) return undefined;
+      values.set(name, value);
+      this.known.add(value);
+    }
+    const fill = (text: string) => text.replace(PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
+    return Object.fromEntries(Object.entries(policy.headers).map(([name, text]) => [name, fill(text)]));
+  }
+
+  async #ask(name: string, title: string, baseUrl: string): Promise<string | undefined> {
     const typed = await vscode.window.showInputBox({
-      title: 'Outrider: Set API Key',
-      prompt: `The key is kept in the editor's secret storage and sent only to ${new URL(baseUrl).host}.`,
-      placeHolder: 'sk-ant-…',
+      title: `Outrider: ${title}`,
+      prompt: `It is kept in the editor's secret storage and sent only to ${new URL(baseUrl).host}.`,
       password: true,
       ignoreFocusOut: true,
       validateInput: (value) =>
-        /^[\x21-\x7e]+$/.test(cleanKey(value))
+        /^[\x20-\x7e]+$/.test(cleanKey(value))
           ? undefined
-          : 'Paste the whole key. It has no spaces or accented letters.',
+          : 'Paste the whole value. It has no accented or invisible characters.',
     });
-    if (typed !== undefined) await this.secrets.store(secretName(baseUrl), cleanKey(typed));
+    if (typed === undefined) return undefined;
+    await this.secrets.store(name, cleanKey(typed));
+    return cleanKey(typed);
   }
 
   async clear(): Promise<void> {
     for (const name of await this.secrets.keys()) if (name.startsWith(PREFIX)) await this.secrets.delete(name);
     const rest = this.#fromEnvironment ? ' The key in ANTHROPIC_API_KEY still applies.' : '';
-    void vscode.window.showInformationMessage(`Outrider has no stored API key now.${rest}`);
+    void vscode.window.showInformationMessage(`Outrider has no stored API key or header secret now.${rest}`);
   }
 }

@@ -22,11 +22,19 @@ export function connector(
 ): Connector {
   return async (sender) => {
     await parts.policies.readFiles();
-    const { baseUrl } = sender.policy();
+    const policy = sender.policy();
+    const { baseUrl } = policy;
     const key = await parts.keys.read(baseUrl);
-    if (key === undefined) return { level: 'error', text: 'Outrider needs an Anthropic API key.', remedy: 'setApiKey' };
+    if (key === undefined)
+      return { level: 'error', text: 'Outrider needs an API key. Run "Outrider: Set API Key".', remedy: 'setApiKey' };
+    // A blocked policy sends nothing, so there is no reason to ask for a secret.
+    const headers = policy.blocked ? {} : await parts.keys.fillHeaders(policy, key);
+    if (!headers)
+      return { level: 'error', text: 'A secret that outrider.headers names was not entered.', remedy: 'openSettings' };
     return {
       key,
+      headers,
+      secrets: parts.keys.known,
       baseUrl,
       policy: () => sender.policy(),
       report(request) {
@@ -45,6 +53,6 @@ export function connector(
 /** The API for a command, which has no chat to put a notice in. */
 export async function apiFor(services: ChatServices, chat: SendingChat): Promise<Api> {
   const api = await services.connect(chat);
-  if ('level' in api) throw new Error(`${api.text} Run "Outrider: Set API Key".`);
+  if ('level' in api) throw new Error(api.text);
   return api;
 }

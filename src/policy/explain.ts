@@ -40,7 +40,13 @@ export function explainPolicy(policy: Policy): PolicyPart[] {
   );
   return [
     part('Requests go to', 'baseUrl', policy.blocked?.reason ?? policy.baseUrl),
-    part('Model', 'model', policy.model + (policy.zeroDataRetention ? marks[retention(policy.model)] : '')),
+    part('Extra headers', 'headers', listed(Object.keys(policy.headers))),
+    part('Model aliases', 'modelAliases', listed(Object.entries(policy.modelAliases).map((pair) => pair.join(' is ')))),
+    part(
+      'Model',
+      'model',
+      policy.model + (policy.zeroDataRetention ? marks[retention(policy.model, policy.modelAliases)] : ''),
+    ),
     part('Effort', 'effort', policy.effort ?? "The model's own"),
     part('Zero Data Retention', 'zeroDataRetention', onOff(policy.zeroDataRetention)),
     part('Web search', 'web.search', describeAccess(web.search), ...lists),

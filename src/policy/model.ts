@@ -62,8 +62,13 @@ export function identify(id: string): { line: string; version: number; key: stri
   return { line, version: Number(`${major}.${minor ?? 0}`), key: [line, major, minor].filter(Boolean).join('-') };
 }
 
-export function modelProfile(id: string, info?: BetaModelInfo): ModelProfile {
-  const model = identify(id);
+/** The Anthropic id behind a gateway's name for a model. */
+export function unaliased(id: string, aliases: Policy['modelAliases']): string {
+  return (Object.hasOwn(aliases, id) ? aliases[id] : undefined) ?? id;
+}
+
+export function modelProfile(id: string, info?: BetaModelInfo, aliases: Policy['modelAliases'] = {}): ModelProfile {
+  const model = identify(unaliased(id, aliases));
   // Tool search cannot be discovered; it came with the 4.5 models.
   const table = known.get(model?.key ?? '') ?? { ...careful, toolSearch: (model?.version ?? 0) >= 4.5 };
   const name = model ? `Claude ${model.line.charAt(0).toUpperCase()}${model.line.slice(1)} ${model.version}` : id;
@@ -90,20 +95,22 @@ export function modelProfile(id: string, info?: BetaModelInfo): ModelProfile {
 }
 
 /** For a gateway that has no list of models. */
-export function builtInModels(): ModelProfile[] {
-  return [...known.keys()].map((key) => modelProfile(`claude-${key}`));
+export function builtInModels(aliases: Policy['modelAliases']): ModelProfile[] {
+  const ids = [...Object.keys(aliases), ...[...known.keys()].map((key) => `claude-${key}`)];
+  return ids.map((id) => modelProfile(id, undefined, aliases));
 }
 
 /** Whether a model can run under Zero Data Retention. The API does not report this. */
-export function retention(id: string): 'eligible' | 'required' | 'unknown' {
-  if (/fable|mythos/i.test(id)) return 'required';
-  const model = identify(id);
+export function retention(id: string, aliases: Policy['modelAliases'] = {}): 'eligible' | 'required' | 'unknown' {
+  const real = unaliased(id, aliases);
+  if (/fable|mythos/i.test(`${id} ${real}`)) return 'required';
+  const model = identify(real);
   return model && ['opus', 'sonnet', 'haiku'].includes(model.line) && model.version <= 5.5 ? 'eligible' : 'unknown';
 }
 
 /** Why no request may go to this model. */
 export function refusal(policy: Policy, modelId: string): string | undefined {
   if (policy.blocked) return policy.blocked.reason;
-  if (!policy.zeroDataRetention || retention(modelId) !== 'required') return undefined;
+  if (!policy.zeroDataRetention || retention(modelId, policy.modelAliases) !== 'required') return undefined;
   return `${modelId} requires Anthropic to retain data, and Zero Data Retention is on. Select another model.`;
 }

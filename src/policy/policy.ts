@@ -18,6 +18,8 @@ export interface Policy {
   model: string;
   effort?: SettingValue<'effort'>;
   baseUrl: string;
+  headers: SettingValue<'headers'>;
+  modelAliases: SettingValue<'modelAliases'>;
   prices: SettingValue<'prices'>;
   zeroDataRetention: boolean;
   web: CompiledDomains & {
@@ -202,6 +204,8 @@ export function resolvePolicy({
     model: chat.model || (latest('model') ?? settings.model.default),
     ...(effort && { effort }),
     baseUrl: address.baseUrl,
+    headers: latest('headers') ?? {},
+    modelAliases: latest('modelAliases') ?? {},
     prices: latest('prices') ?? {},
     zeroDataRetention,
     web: resolveWeb(scopes, sandbox, chat.barredDomains ?? []),

@@ -1,4 +1,4 @@
-import { identify } from './model';
+import { identify, unaliased } from './model';
 import type { Policy } from './policy';
 
 type Price = Policy['prices'][string] & { long?: { above: number; factor: number } };
@@ -16,8 +16,10 @@ const LISTED: Partial<Record<string, Price>> = {
   'haiku-4-5': { input: 1, output: 5, cacheRead: 0.1 },
 };
 
-export function priceOf({ prices }: Pick<Policy, 'prices'>, model: string): Price | undefined {
-  const key = identify(model)?.key;
-  const own = Object.entries(prices).find(([id]) => id === model || (key !== undefined && identify(id)?.key === key));
+export function priceOf({ prices, modelAliases }: Policy, model: string): Price | undefined {
+  const key = identify(unaliased(model, modelAliases))?.key;
+  const own = Object.entries(prices).find(
+    ([id]) => id === model || (key !== undefined && identify(unaliased(id, modelAliases))?.key === key),
+  );
   return own?.[1] ?? LISTED[key ?? ''];
 }

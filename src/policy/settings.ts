@@ -79,6 +79,18 @@ export const settings = {
   model: setting('preference', z.string().regex(/^\S+$/), 'claude-opus-5-5', 'a model id such as claude-opus-5-5'),
   effort: choice('preference', efforts, undefined),
   baseUrl: setting('grants', z.string(), 'https://api.anthropic.com', 'an address that starts with https://', ''),
+  headers: setting(
+    'grants',
+    z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[\x20-\x7e]*$/)),
+    {},
+    'an object of header names and one-line ASCII values',
+  ),
+  modelAliases: setting(
+    'grants',
+    z.record(z.string(), z.string()),
+    {},
+    'an object such as {"large": "claude-opus-5-5"}',
+  ),
   prices: setting(
     'grants',
     z.record(z.string(), price),

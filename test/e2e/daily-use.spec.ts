@@ -69,7 +69,9 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await expect(editor.button('Remove user-card.txt').first()).toBeVisible();
   await editor.runCommand('Terminal: Create New Terminal');
   const terminal = page.locator('.terminal-wrapper.active');
-  await expect(terminal).toContainText('project');
+  await terminal.click();
+  await page.keyboard.type('echo from-the-terminal; touch typed\n');
+  await expect.poll(() => fs.existsSync(path.join(editor.workspace, 'typed'))).toBe(true);
   await editor.runCommand('Terminal: Select All');
   await terminal.click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Add to Chat' }).click({ delay: 200 });
@@ -81,7 +83,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await page.keyboard.press('ControlOrMeta+.');
   await page.locator('.action-widget').getByText('Look Up on the Web').waitFor();
   await page.keyboard.press('Enter');
-  await expect.poll(() => lastSent(api)).toMatch(/Terminal output.*Colon expected.*Look this up on the web/);
+  await expect.poll(() => lastSent(api)).toMatch(/from-the-terminal.*Colon expected.*Look this up on the web/);
 });
 
 test('steering, models, compaction, export and history', async ({ api, open }) => {

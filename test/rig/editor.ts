@@ -49,7 +49,7 @@ export class Editor {
   }
 
   get composer() {
-    return this.panel.getByRole('textbox', { name: 'Message' });
+    return this.panel.getByRole('textbox', { name: 'Message', exact: true });
   }
 
   get quickInput() {

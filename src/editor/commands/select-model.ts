@@ -9,7 +9,9 @@ export async function selectModel(app: App): Promise<void> {
   const { chat } = app.current;
   const listed = await (await apiFor(app.services, chat)).models();
   const placeHolder = listed.fault && `These are built in, since the API gave no list. ${listed.fault.text}`;
-  const rows = (listed.fault ? builtInModels() : listed.value).map((model) => describe(model, chat.policy));
+  const rows = (listed.fault ? builtInModels(chat.policy.modelAliases) : listed.value).map((model) =>
+    describe(model, chat.policy),
+  );
   const model = (
     await vscode.window.showQuickPick(rows, { title: 'Select Model', placeHolder, matchOnDescription: true })
   )?.model;
@@ -41,9 +43,9 @@ function describe(model: ModelProfile, policy: Policy): vscode.QuickPickItem & {
     unknown: 'ZDR status unknown',
   };
   const facts = [
-    `${(model.contextWindow / 1000).toLocaleString('en-US')}K context`,
-    price ? `$${price.input} in, $${price.output} out per million tokens` : 'Price unknown',
-    policy.zeroDataRetention && marks[retention(model.id)],
+    `${model.contextWindow.toLocaleString('en-US', { notation: 'compact' })} context`,
+    price ? `$${price.input.toFixed(2)} in, $${price.output.toFixed(2)} out per million tokens` : 'Price unknown',
+    policy.zeroDataRetention && marks[retention(model.id, policy.modelAliases)],
   ];
   const description = model.id + (model.id === policy.model ? ' (current)' : '');
   return { model, label: model.name, description, detail: facts.filter(Boolean).join(' · ') };

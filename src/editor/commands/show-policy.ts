@@ -12,7 +12,8 @@ export async function showPolicy({ policies, current, reports, services }: App):
       const { policy } = chat;
       // The exact tools depend on what the model can do, which a turn would ask the API too.
       const api = await services.connect(chat);
-      const model = 'level' in api ? modelProfile(policy.model) : await api.model(policy.model);
+      const model =
+        'level' in api ? modelProfile(policy.model, undefined, policy.modelAliases) : await api.model(policy.model);
       return policyReport(policy, model, policies.remembered);
     },
     lenses: (lines) =>

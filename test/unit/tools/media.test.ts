@@ -33,19 +33,29 @@ test('what is no image, or too large, is refused', async () => {
   await expect(read('a.png', Buffer.alloc(MEDIA_LIMITS.imageBytes + 1))).rejects.toThrow('the limit for an image');
 });
 
-async function pdf(pages: number, userPassword?: string) {
+async function pdf(pages: number, userPassword?: string, useObjectStreams = true) {
   const document = await PDFDocument.create();
   for (let page = 0; page < pages; page++) document.addPage();
   if (userPassword !== undefined) document.encrypt({ userPassword, ownerPassword: 'owner' });
-  return document.save();
+  return document.save({ useObjectStreams });
 }
 
-test('a PDF goes as a document, unless encrypted, too long or damaged', async () => {
+test('a PDF goes as a document, unless encrypted or damaged', async () => {
   expect((await read('a.pdf', await pdf(100))).content).toMatchObject([
     { type: 'document', citations: { enabled: true } },
   ]);
-  await expect(read('a.pdf', await pdf(101))).rejects.toThrow('has 101 pages');
   for (const password of ['secret', ''])
-    await expect(read('a.pdf', await pdf(1, password))).rejects.toThrow('is encrypted');
+    for (const compressed of [true, false])
+      await expect(read('a.pdf', await pdf(1, password, compressed))).rejects.toThrow('is encrypted');
   await expect(read('a.pdf', (await pdf(1)).subarray(0, 100))).rejects.toThrow('is damaged');
+});
+
+test('a PDF may have padding or speak of encryption, but may not end in the middle of an update', async () => {
+  const sound = await pdf(1);
+  const check = (more: string) => checkMedia(Buffer.concat([sound, Buffer.from(more)]), 'a.pdf');
+  const update = '\n9 0 obj\n<< /Length 19 >>\nstream\n(/Encrypt 5 0 R) Tj\nendstream\nendobj\n';
+  expect(await check('\0'.repeat(5000))).toBe('application/pdf');
+  expect(await check(`${update}%%EOF`)).toBe('application/pdf');
+  await expect(check(update)).rejects.toThrow('is damaged');
+  await expect(checkMedia(Buffer.from('<html>%%EOF'), 'a.pdf')).rejects.toThrow('is not a PDF');
 });

@@ -1,0 +1,217 @@
+// One seeded life of a chat: the real Chat, loop, SDK client and store against the strict fake API, under mishaps.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import * as z from 'zod';
+import { createApi } from '../../src/api';
+import { Chat } from '../../src/chat/chat';
+import type { ChatServices } from '../../src/chat/services';
+import { resolvePolicy } from '../../src/policy/policy';
+import { ChatFolder } from '../../src/store/chat-folder';
+import { defineTool } from '../../src/tools/tool';
+import type { FakeApi } from '../fake-api';
+import { Dice } from './dice';
+import { MCP_TOOL, respond, spoil } from './model';
+import { Witness, type Settings } from './witness';
+
+const CHANGES: Settings[] = [
+  { zeroDataRetention: true },
+  { 'sandbox.enabled': false },
+  { 'sandbox.enabled': true },
+  { 'sandbox.callTools': false },
+  { 'web.allowedDomains': ['a.com', 'b.com'] },
+  { 'web.allowedDomains': ['a.com'] },
+  { 'web.fetch': false },
+  { toolSearch: 'off' },
+  { model: 'claude-sonnet-5-5' },
+  { model: 'claude-haiku-4-5' },
+];
+const input = z.object({ name: z.string(), fail: z.boolean().optional() });
+
+export class Schedule {
+  readonly witness = new Witness();
+  readonly mishaps: string[] = [];
+  readonly #dice: Dice;
+  readonly #settings: Settings;
+  readonly #store;
+  readonly #errors: unknown[] = [];
+  readonly #waits: Promise<unknown>[] = [];
+  #chat!: Chat;
+  /** False from a crash on: a dead window can do nothing more. */
+  #window = { alive: false };
+  #calm = false;
+  #hasServer = true;
+  #tearNext = false;
+
+  constructor(
+    seed: number,
+    private readonly api: FakeApi,
+    root: string,
+  ) {
+    this.#dice = new Dice(`user ${seed}`);
+    const dice = new Dice(`api ${seed}`);
+    this.#settings = { baseUrl: api.url, 'limits.continuations': 2, 'limits.steps': 3 };
+    this.#store = {
+      root,
+      maySave: () => true,
+      onProblem: (problem: string) => this.#window.alive && this.#errors.push(problem),
+    };
+    api.reset();
+    api.respondWith((body) => (this.#calm ? respond(body, dice, true) : spoil(respond(body, dice, false), dice)));
+  }
+
+  async run(): Promise<void> {
+    const realFetch = globalThis.fetch;
+    globalThis.fetch = (url, init) => {
+      if (typeof init?.body === 'string') this.witness.request(init.body, this.#settings, this.#chat.log.entries);
+      return realFetch(url, init);
+    };
+    try {
+      this.#open(new ChatFolder(this.#store));
+      for (let turns = 1 + this.#dice.below(2); turns > 0; turns--) {
+        if (this.#chat.status.resume && this.#dice.chance(60)) this.#chat.resume();
+        else this.#type();
+        await this.#quiet();
+        if (this.#dice.chance(30)) this.#mishap();
+        await this.#quiet();
+      }
+      this.#calm = true;
+      this.#type();
+      await this.#quiet();
+      const stored = await ChatFolder.open(this.#store, this.#chat.id);
+      assert.deepEqual([...this.api.rejections, ...this.#errors], []);
+      this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
+    } finally {
+      globalThis.fetch = realFetch;
+      await this.#chat.close();
+      fs.rmSync(this.#chat.folder.path, { recursive: true, force: true });
+    }
+  }
+
+  async #quiet(): Promise<void> {
+    do await Promise.all([this.#chat.idle, ...this.#waits.splice(0)]);
+    while (this.#waits.length > 0 || this.#chat.status.running);
+  }
+
+  #type(): void {
+    const text = `<message ${this.witness.typed.size}>`;
+    const { draft } = this.#chat.folder.meta;
+    const chat = this.#chat;
+    this.witness.typed.add(text);
+    chat.setDraft(draft + text);
+    chat.send(text);
+    chat.setDraft(draft);
+  }
+
+  /** Called at every change on screen, every write to the log and every tool run. */
+  #event(): void {
+    if (!this.#calm && this.mishaps.length < 4 && this.#dice.chance(4))
+      this.#waits.push(nextTick().then(() => this.#mishap()));
+  }
+
+  #mishap(): void {
+    if (!this.#window.alive) return;
+    const chat = this.#chat;
+    const mishaps = {
+      stop: () => chat.stop(),
+      crash: () => this.#crash(),
+      tear: () => (this.#tearNext = true),
+      type: () => this.#type(),
+      change: () => (Object.assign(this.#settings, this.#dice.pick(CHANGES)), chat.refreshPolicy()),
+      expire: () => this.api.expireContainer(chat.log.history.container ?? ''),
+      unplug: () => (this.#hasServer = !this.#hasServer),
+    };
+    const name = this.#dice.pick([...Object.keys(mishaps), 'change', 'stop']);
+    this.mishaps.push(name);
+    mishaps[name]();
+  }
+
+  #crash(): void {
+    const dead = this.#chat;
+    this.#window.alive = false;
+    dead.folder.close();
+    Object.assign(dead.folder, { write() {}, updateMeta() {}, sync: async () => {} });
+    this.#waits.push(
+      nextTick()
+        .then(() => dead.close())
+        .then(async () => this.#open(await ChatFolder.open(this.#store, dead.id))),
+    );
+  }
+
+  #open(folder: ChatFolder): void {
+    const window = (this.#window = { alive: true });
+    const chat = (this.#chat = new Chat(folder, this.#services(window)));
+    const write = folder.write.bind(folder);
+    folder.write = (entry) => {
+      const file = path.join(folder.path, 'log.jsonl');
+      if (!this.#tearNext || this.#calm || !fs.existsSync(file)) return (write(entry), this.#event());
+      this.#tearNext = false;
+      fs.appendFileSync(file, JSON.stringify(entry).slice(0, 1 + this.#dice.below(12)));
+      if (entry.type === 'response') this.witness.finished.delete(entry.content);
+      this.#crash();
+    };
+    chat.log.transcript.items.onPatch = (patch) => {
+      if (!window.alive) return;
+      this.#event();
+      if (patch.op !== 'put' || patch.item.kind !== 'call' || !patch.item.approval) return;
+      const { id, input: json } = patch.item;
+      const allow = this.#dice.chance(80);
+      const answer = () => (allow && this.witness.approved.add(JSON.parse(json).name), chat.answer(id, { allow }));
+      this.#waits.push(
+        nextTick()
+          .then(() => nextTick())
+          .then(answer),
+      );
+    };
+  }
+
+  #services(window: { alive: boolean }): ChatServices {
+    const tool = (name: string) =>
+      defineTool({
+        name,
+        description: name,
+        input,
+        readOnly: name === 'look',
+        deferred: name === MCP_TOOL,
+        scriptOutput: name === 'look' ? 'text.' : undefined,
+        prepare: async (call) => ({
+          effect:
+            name === 'look' ? { kind: 'read', paths: [] } : { kind: 'mcp', tool: name, server: 's', readOnly: false },
+          summary: call.name,
+          run: async () => {
+            if (window.alive && name !== 'look') this.witness.sideEffect(call.name);
+            if (window.alive) this.#event();
+            await nextTick();
+            if (call.fail || (name === MCP_TOOL && !this.#hasServer)) throw new Error('It broke.');
+            return { content: 'ok' };
+          },
+        }),
+      });
+    const tools = ['look', 'act', MCP_TOOL].map(tool);
+    return {
+      policy: (chat) =>
+        resolvePolicy({ scopes: [{ kind: 'user', label: 'User', values: this.#settings }], trusted: true, chat }),
+      secrets: new Set(),
+      workspace: { roots: () => [], shell: () => 'sh' } as never,
+      tools: async () => tools.slice(0, this.#hasServer ? 3 : 2),
+      logError: (error) => this.#errors.push(error),
+      connect: async (chat) => {
+        const api = createApi({
+          key: 'dummy-key',
+          baseUrl: this.api.url,
+          policy: () => chat.policy,
+          report: () => () => {},
+          firstRetryMs: 0,
+        });
+        const stream: typeof api.stream = async (params, options) => {
+          if (!window.alive) return { fault: { kind: 'aborted', text: '' } };
+          const outcome = await api.stream(params, options);
+          if (!outcome.fault && window.alive) this.witness.finished.add(outcome.value.content);
+          return outcome;
+        };
+        return { ...api, stream };
+      },
+    };
+  }
+}

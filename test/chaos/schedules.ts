@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { startFakeApi } from '../fake-api';
+import { Schedule } from './schedule';
+
+export interface Tally {
+  schedules: number;
+  requests: number;
+  extensions: number;
+  mishaps: number;
+  failures: { seed: number; mishaps: string[]; message: string }[];
+}
+
+/** Runs the seeds from `first` on, and stops early after `mostFailures`. */
+export async function runSchedules(
+  first: number,
+  count: number,
+  mostFailures = 5,
+  onProgress?: (tally: Tally) => void,
+): Promise<Tally> {
+  const api = await startFakeApi({ keepRequests: false });
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-'));
+  const tally: Tally = { schedules: 0, requests: 0, extensions: 0, mishaps: 0, failures: [] };
+  for (let seed = first; seed < first + count && tally.failures.length < mostFailures; seed++) {
+    const schedule = new Schedule(seed, api, root);
+    await schedule
+      .run()
+      .catch((error) => tally.failures.push({ seed, mishaps: schedule.mishaps, message: error.message }));
+    tally.schedules++;
+    tally.requests += schedule.witness.requests;
+    tally.extensions += schedule.witness.extensions;
+    tally.mishaps += schedule.mishaps.length;
+    onProgress?.(tally);
+  }
+  await api.close();
+  fs.rmSync(root, { recursive: true, force: true });
+  return tally;
+}

@@ -1,0 +1,79 @@
+// What a schedule must leave true. None of this uses the product's own idea of what is allowed.
+import assert from 'node:assert/strict';
+import type { Entry } from '../../src/conversation/entry';
+import type { MessagesBody } from '../fake-api';
+
+export interface Settings {
+  zeroDataRetention?: boolean;
+  'sandbox.enabled'?: boolean;
+  'web.allowedDomains'?: string[];
+  'web.fetch'?: boolean;
+  [name: string]: unknown;
+}
+
+const RESHAPING = new Set(['setup', 'rollback', 'compaction', 'digest', 'rewind']);
+
+export class Witness {
+  readonly typed = new Set<string>();
+  readonly approved = new Set<string>();
+  /** The content of each response that arrived whole. */
+  readonly finished = new Set<unknown>();
+  readonly #ran = new Set<string>();
+  readonly #faults: string[] = [];
+  #previous?: { messages: string; rest: string; entries: number };
+  requests = 0;
+  /** The requests that had to extend the one before them. */
+  extensions = 0;
+
+  sideEffect(name: string): void {
+    if (this.#ran.has(name)) this.#faults.push(`${name} ran twice`);
+    if (!this.approved.has(name)) this.#faults.push(`${name} ran without approval`);
+    this.#ran.add(name);
+  }
+
+  request(json: string, settings: Settings, entries: readonly Entry[]): void {
+    const body: MessagesBody = JSON.parse(json);
+    this.requests++;
+    if (
+      (settings.zeroDataRetention || settings['sandbox.enabled'] === false) &&
+      /code_execution(_2|")|"container"/.test(json)
+    ) {
+      this.#faults.push('the sandbox was used while it was ruled out');
+    }
+    const allowed = settings['web.allowedDomains'];
+    for (const tool of body.tools.filter(({ name }) => name.startsWith('web_'))) {
+      if (allowed?.length && !tool.allowed_domains?.every((domain) => allowed.includes(domain)))
+        this.#faults.push('a domain filter was too wide');
+      if (tool.name === 'web_fetch' && settings['web.fetch'] === false)
+        this.#faults.push('fetch was offered while it was off');
+    }
+    if (body.tool_choice) return;
+
+    const now = {
+      messages: JSON.stringify(body.messages).slice(0, -1),
+      rest: JSON.stringify([body.model, body.system, body.tools]),
+      entries: entries.length,
+    };
+    const before = this.#previous;
+    this.#previous = now;
+    if (!before || entries.slice(before.entries).some(({ type }) => RESHAPING.has(type))) return;
+    this.extensions++;
+    if (now.rest !== before.rest || !now.messages.startsWith(before.messages))
+      this.#faults.push('a request did not extend the one before it');
+  }
+
+  /** `entries` and `draft` are what a new window reads from the disk. */
+  check(entries: readonly Entry[], draft: string): void {
+    assert.deepEqual(this.#faults, []);
+    const stored = JSON.stringify(entries);
+    const kept = entries.map((entry) => (entry.type === 'user' ? entry.text : '')).join() + draft;
+    for (const text of this.typed) assert(kept.includes(text), `the message ${text} was lost`);
+    for (const content of this.finished)
+      assert(stored.includes(JSON.stringify(content)), 'a finished response was lost');
+    const last = entries.at(-2);
+    assert(
+      last?.type === 'response' && JSON.stringify(last.content).includes('All is well.'),
+      `the last message failed: ${JSON.stringify(last)}`,
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { History } from '../../../src/conversation/history';
+import { Log } from '../../../src/conversation/log';
+import { runSchedules } from '../../chaos/schedules';
+
+afterEach(() => vi.restoreAllMocks());
+
+test('a chat survives a sample of seeded schedules', async () => {
+  const tally = await runSchedules(1, 300);
+  expect(tally.failures).toEqual([]);
+  expect(Math.min(tally.mishaps, tally.extensions)).toBeGreaterThan(200);
+}, 120_000);
+
+const [append, apply] = [Log.prototype.append, History.prototype.apply];
+const afterApply = (spoil: (history: History) => void) =>
+  vi.spyOn(History.prototype, 'apply').mockImplementation(function (entry, index) {
+    apply.call(this, entry, index);
+    spoil(this);
+  });
+
+test.each([
+  [
+    'rollback',
+    /without a corresponding|only tool_result blocks/,
+    () =>
+      vi.spyOn(Log.prototype, 'append').mockImplementation(function (entry) {
+        if (entry.type !== 'rollback') append.call(this, entry);
+      }),
+  ],
+  [
+    'pairing across responses',
+    /without a corresponding|only tool_result blocks|without `tool_result`/,
+    () => afterApply(({ open }) => open.forEach((call, id) => call.type !== 'tool_use' && open.delete(id))),
+  ],
+  ['container forwarding', /container_id is required/, () => afterApply((history) => (history.container = undefined))],
+])(
+  'the schedules notice broken %s',
+  async (_, symptom, sabotage) => {
+    sabotage();
+    const { failures } = await runSchedules(1, 300, 2);
+    expect(failures.map(({ message }) => message).join()).toMatch(symptom);
+  },
+  120_000,
+);

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { settings } from '../../src/policy/settings';
+import { PROJECT } from '../rig/project';
+
+const read = (file: string) => fs.readFileSync(path.join(PROJECT, file), 'utf8');
+const { contributes } = JSON.parse(read('package.json'));
+const { properties } = contributes.configuration;
+
+function table(heading: string): string[][] {
+  const section = read('docs/reference.md')
+    .split('\n## ')
+    .find((text) => text.startsWith(heading));
+  const rows = section.split('\n').filter((line) => line.startsWith('|'));
+  return rows.slice(2).map((row) =>
+    row
+      .split('|')
+      .slice(1, -1)
+      .map((cell) => cell.trim().replaceAll('`', '')),
+  );
+}
+
+test('the manual lists every command, with its title and keys', () => {
+  const keys = (id: string) =>
+    contributes.keybindings
+      .filter(({ command }) => command === id)
+      .map(({ key, mac }) => `${key}, ${mac}`)
+      .join();
+  expect(
+    table('Commands')
+      .map((row) => row.slice(0, 3))
+      .sort(),
+  ).toEqual(contributes.commands.map(({ command, title }) => [title, command, keys(command)]).sort());
+});
+
+test('the manual lists every setting, with its default', () => {
+  const shown = (value: unknown) =>
+    value === undefined || value === ''
+      ? 'none'
+      : Array.isArray(value) && value.length > 0
+        ? 'see below'
+        : JSON.stringify(value);
+  expect(
+    table('Settings')
+      .map(([name, fallback]) => [`outrider.${name}`, fallback])
+      .sort(),
+  ).toEqual(
+    Object.entries(properties)
+      .map(([name, property]) => [name, shown(property.default)])
+      .sort(),
+  );
+  expect(read('docs/reference.md')).toContain(properties['outrider.permissions.denyPaths'].default.join(' '));
+});
+
+test("the manifest has the policy's settings and defaults, and a workspace cannot set one that grants", () => {
+  expect(Object.keys(properties).sort()).toEqual(
+    Object.keys(settings)
+      .map((name) => `outrider.${name}`)
+      .sort(),
+  );
+  for (const [name, { role, default: fallback }] of Object.entries(settings)) {
+    const property = properties[`outrider.${name}`];
+    expect(property.scope, name).toBe({ grants: 'application', tightens: 'resource', preference: 'window' }[role]);
+    if (property.default !== '') expect(property.default, name).toEqual(fallback);
+  }
+});
+
+test('every link between the docs leads somewhere', () => {
+  for (const file of [
+    'README.md',
+    ...fs
+      .readdirSync(path.join(PROJECT, 'docs'))
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `docs/${name}`),
+  ]) {
+    for (const [, target] of read(file).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
+      expect(fs.existsSync(path.join(PROJECT, path.dirname(file), target)), `${file} links to ${target}`).toBe(true);
+    }
+  }
+});
