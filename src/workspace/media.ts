@@ -5,7 +5,6 @@ export const MEDIA_LIMITS = {
   imageBytes: 3_750_000,
   imagePixels: 8000,
   pdfBytes: 10_000_000,
-  pdfPages: 100,
 } as const;
 
 export type MediaKind = 'image' | 'pdf';
@@ -31,7 +30,7 @@ export function checkMediaSize(size: number, name: string, kind: MediaKind): voi
 
 /**
  * Gives the type that the bytes really have, or throws with the reason why the API would reject them. A rejected block
- * would fail every later request of the chat too.
+ * would cost the chat its other images and PDFs too.
  */
 export async function checkMedia(
   bytes: Uint8Array,
@@ -60,12 +59,14 @@ function isCutOff(bytes: Buffer, type: MediaType): boolean {
   return !bytes.includes('ffd9', 0, 'hex');
 }
 
-async function checkPdf(bytes: Uint8Array, name: string): Promise<MediaType> {
-  const { countPages } = await import('./pdf-pages');
-  const pages = await countPages(bytes).catch(() => 0);
-  if (pages === 'encrypted') throw new Error(`${name} is encrypted, and the API takes no encrypted PDF.`);
-  if (pages === 0) throw new Error(`${name} is not a PDF, or is damaged.`);
-  if (pages > MEDIA_LIMITS.pdfPages)
-    throw new Error(`${name} has ${pages} pages, and the limit is ${MEDIA_LIMITS.pdfPages}.`);
+/** Pages are not counted, which takes a whole parser. If the API finds too many, the chat drops the PDF and goes on. */
+function checkPdf(bytes: Uint8Array, name: string): MediaType {
+  const text = Buffer.from(bytes).toString('latin1');
+  const whole = text.slice(0, 1024).includes('%PDF-') && text.lastIndexOf('%%EOF') > text.lastIndexOf(' obj');
+  if (!whole) throw new Error(`${name} is not a PDF, or is damaged.`);
+  // A trailer is never inside a stream, where a page or an attachment could hold the same words.
+  const outsideStreams = text.split('endstream').map((part) => part.split('stream', 1).join());
+  if (outsideStreams.some((part) => /\/Encrypt(\s+\d|\s*<<)/.test(part)))
+    throw new Error(`${name} is encrypted, and the API takes no encrypted PDF.`);
   return 'application/pdf';
 }

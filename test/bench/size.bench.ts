@@ -11,7 +11,7 @@ const LAZY = {
   'the Anthropic SDK': /node_modules\/@anthropic-ai\/sdk\//,
   MCP: /node_modules\/@modelcontextprotocol\/|^src\/mcp\//,
   'the shell parser': /node_modules\/@vscode\/tree-sitter-wasm\/|^src\/shell\/(parse|bash|powershell|syntax-tree)\./,
-  batches: /node_modules\/csv-|^src\/batch\/|^src\/editor\/batch\/(?!index\.)/,
+  batches: /node_modules\/csv-|^src\/batch\/|^src\/(api|store)\/batch|^src\/editor\/batch\/(?!index\.)/,
 };
 
 type Output = Metafile['outputs'][string];
