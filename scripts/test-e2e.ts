@@ -8,7 +8,7 @@ import { buildVsix } from './vsix';
 const editor = await editorForTests();
 const profile = new Profile();
 process.once('exit', () => profile.remove());
-await profile.install(editor, await buildVsix(profile.root));
+await profile.install(editor, process.env.OUTRIDER_VSIX || (await buildVsix(profile.root)));
 
 const { exitCode } = await execa('playwright', ['test', ...process.argv.slice(2)], {
   cwd: PROJECT,
