@@ -17,6 +17,10 @@ export function isTooLong(fault: Fault): boolean {
   );
 }
 
+export function blamesHistory(fault: Fault): boolean {
+  return fault.kind === 'rejected' && /^messages\.\d/.test(fault.apiMessage ?? '');
+}
+
 export function isNearlyFull({ log: { history }, model }: TurnContext): boolean {
   return history.contextTokens > FULL_SHARE * model.contextWindow || history.size().total > FULL_BYTES;
 }
@@ -43,31 +47,32 @@ export async function compact(turn: TurnContext, keepLatest = true): Promise<Fau
 /** An ordinary request with the usual prefix, so it is cached and works wherever a chat does. */
 async function summarize(turn: TurnContext): Promise<Outcome<string>> {
   const { log, model } = turn;
-  // No tool runs, and a container that has expired would only fail the request.
   const usual: Params = {
     ...buildParams(turn, Math.min(SUMMARY_TOKENS, model.maxOutput)),
     tool_choice: { type: 'none' },
-    container: undefined,
   };
   let outcome = await ask(turn, {
     ...usual,
     messages: [...usual.messages, { role: 'user', content: SUMMARY_REQUEST }],
   });
   for (const share of [2, 0.5, 0.1]) {
-    if (!outcome.fault || !isTooLong(outcome.fault)) break;
+    // Plain text also needs no container, and holds no block that the API could object to.
+    const { fault } = outcome;
+    if (!fault || !(isTooLong(fault) || fault.kind === 'container' || blamesHistory(fault))) break;
     const content = `<chat>\n${flatten(log.history.slots, share * model.contextWindow)}\n</chat>\n\n${SUMMARY_REQUEST}`;
-    outcome = await ask(turn, { ...usual, messages: [{ role: 'user', content }] });
+    outcome = await ask(turn, { ...usual, container: undefined, messages: [{ role: 'user', content }] });
   }
   return outcome;
 }
 
-async function ask({ api, log, signal, onRetry }: TurnContext, params: Params): Promise<Outcome<string>> {
+async function ask(turn: TurnContext, params: Params): Promise<Outcome<string>> {
+  const { api, log, model, signal, onRetry } = turn;
   const bill = (message: Parameters<typeof responseEntry>[0]) =>
     log.append({ ...responseEntry(message), discarded: true, hidden: true });
   const outcome = await api.stream(params, {
     signal,
     onRetry,
-    needsContainer: false,
+    containerTries: 1,
     onEvent: () => undefined,
     onBroken: bill,
   });
@@ -79,6 +84,8 @@ async function ask({ api, log, signal, onRetry }: TurnContext, params: Params): 
     .join('')
     .trim();
   if (summary && stop_reason === 'end_turn') return { value: summary };
+  if (stop_reason === 'max_tokens' && params.max_tokens < model.maxOutput)
+    return ask(turn, { ...params, max_tokens: model.maxOutput });
   if (stop_reason === 'model_context_window_exceeded')
     return { fault: { kind: 'rejected', status: 413, text: 'The chat is too long to summarize.' } };
   return { fault: { kind: 'final', text: 'The model did not write a whole summary.' } };

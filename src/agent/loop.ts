@@ -32,7 +32,7 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
       case 'finish':
         return {};
       case 'halt':
-        return { notice: step.notice };
+        return { notice: step.notice, resume: step.discard ? 'retry' : undefined };
       case 'overflow':
         ending = await recovery.fromOverflow();
         break;

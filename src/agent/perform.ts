@@ -23,6 +23,8 @@ interface Attempt {
   signal: AbortSignal;
   /** Resolves when `signal` aborts, so that a tool which ignores it cannot hold the turn up. */
   stopped: Promise<undefined>;
+  /** Records what an edit made of its files. */
+  tracked?: () => Promise<void>;
 }
 
 /** Takes one call from its input to its result, by way of the policy. It never throws. */
@@ -66,8 +68,8 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Result> {
     const denial = await permit(attempt, prepared);
     if (signal.aborted) return { ...shown, ...SKIPPED };
     if (denial !== undefined) return { ...shown, outcome: 'denied', content: denial };
-    const tracked = prepared.effect.kind === 'edit' ? await turn.track(prepared.effect.paths) : undefined;
-    return { ...shown, ...(await run(attempt, prepared).finally(tracked)) };
+    if (prepared.effect.kind === 'edit') attempt.tracked = await turn.track(prepared.effect.paths);
+    return { ...shown, ...(await run(attempt, prepared).finally(() => written(attempt))) };
   } catch (error) {
     const began = signal.aborted && turn.log.history.starts.has(call.id);
     const content = began ? INTERRUPTED : errorText(error) || 'The tool failed without saying why.';
@@ -104,13 +106,21 @@ async function run({ turn: { log }, call, signal, stopped }: Attempt, prepared: 
   return { ...rest, title, detail, outcome, ms: Date.now() - began };
 }
 
-function callContext({ turn, call, signal }: Attempt): CallContext {
+async function written(attempt: Attempt): Promise<void> {
+  const { tracked } = attempt;
+  attempt.tracked = undefined;
+  await tracked?.();
+}
+
+function callContext(attempt: Attempt): CallContext {
+  const { turn, call, signal } = attempt;
   const { history, transcript } = turn.log;
   return {
     signal,
     forScript: scriptOf(call) !== undefined,
     instructions: unavailable('instructionFiles', turn.policy()) === undefined,
     isDenied: (path) => isDeniedPath(path, turn.policy()),
+    written: () => written(attempt),
     seenHash: (path) => history.seen.get(path),
     firstToShow(path, hash) {
       if (history.seen.get(path) === hash) return false;

@@ -3,7 +3,7 @@ import { isThinking } from '../conversation/blocks';
 import { settle } from '../conversation/settle';
 import type { Notice } from '../conversation/view-item';
 import { barredDomains, explainRejection } from '../policy/explain';
-import { compact, isNearlyFull, isTooLong } from './compact';
+import { blamesHistory, compact, isNearlyFull, isTooLong } from './compact';
 import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
@@ -49,7 +49,8 @@ export class Recovery {
     if (isTooLong(fault)) return this.fromOverflow();
     const conflict = fault.kind === 'rejected' && explainRejection(fault.apiMessage ?? '', this.turn.policy());
     if (conflict) return failed({ text: conflict, remedy: 'showPolicy' });
-    if (!this.#mend(fault)) return failed({ text: fault.text, remedy: fault.remedy });
+    if (!this.#mend(fault) && !(await this.#startAfresh(fault)))
+      return failed({ text: fault.text, remedy: fault.remedy });
     applySetup(this.turn);
     return undefined;
   }
@@ -95,6 +96,16 @@ export class Recovery {
         ? "the model's earlier thinking"
         : 'the unfinished end of the turn';
     this.#warn(`${text} Outrider left out ${what}, and went on.`);
+    return true;
+  }
+
+  /** The repair of last resort, for a finished block that the API objects to: a summary holds no blocks. */
+  async #startAfresh(fault: Fault): Promise<boolean> {
+    const answered = this.turn.log.history.slots.some(({ role }) => role === 'assistant');
+    if (this.#repaired || !answered || !blamesHistory(fault)) return false;
+    this.#repaired = true;
+    if (await compact(this.turn)) return false;
+    this.#warn(`${fault.text} Outrider compacted the chat, and went on.`);
     return true;
   }
 

@@ -1,12 +1,14 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Outcome } from '../api/types';
-import { isSandboxCall, type Params } from '../conversation/blocks';
+import type { Params } from '../conversation/blocks';
 import { contextAfter, promptTokens } from '../conversation/cost';
 import type { EntryOf } from '../conversation/entry';
 import { discards, nextStep, type Step } from '../conversation/next-step';
 import type { TurnContext } from './turn-context';
 
 const THINKING_BUDGET = 8000;
+
+const CONTAINER_IDLE_MS = 5 * 60_000;
 
 export function buildParams(turn: TurnContext, maxTokens: number): Params {
   const { history } = turn.log;
@@ -54,7 +56,8 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
   const outcome = await turn.api.stream(params, {
     signal: turn.signal,
     onRetry: turn.onRetry,
-    needsContainer: [...log.history.open.values()].some(isSandboxCall),
+    // A container that answered a moment ago is hardly gone, and dropping it loses its files.
+    containerTries: Date.now() - log.answeredAt < CONTAINER_IDLE_MS ? 4 : 1,
     onBroken: (soFar) => store(soFar, true),
     onEvent(event, soFar) {
       if (event.type === 'message_start')

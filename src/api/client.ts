@@ -21,14 +21,22 @@ export interface Connection {
   firstRetryMs?: number;
 }
 
-function gatedClient(connection: Connection, params: readonly Params[]): Anthropic {
+interface Gated {
+  client: Anthropic;
+  params: readonly Params[];
+}
+
+/** A client takes a while to build, so each connection keeps the one that is not in use. */
+const idle = new WeakMap<Connection, Gated>();
+
+function gatedClient(connection: Connection): Gated {
   // The SDK always adds these from the environment, where they could even replace the key. Undefined masks them.
   const ambient = (process.env.ANTHROPIC_CUSTOM_HEADERS ?? '')
     .split('\n')
     .map((line) => line.replace(/:.*/s, '').trim());
   const send = (url: string | URL | Request, init: RequestInit = {}) =>
-    gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init);
-  return new Anthropic({
+    gatedFetch(connection, gated.params, url instanceof Request ? url.url : String(url), init);
+  const client = new Anthropic({
     apiKey: connection.key,
     authToken: null,
     webhookKey: null,
@@ -40,6 +48,8 @@ function gatedClient(connection: Connection, params: readonly Params[]): Anthrop
     // Before an upload, the SDK looks for `Response` here, and otherwise makes a request to find it.
     fetch: Object.assign(send, { Response }),
   });
+  const gated: Gated = { client, params: [] };
+  return gated;
 }
 
 /** The only way to an SDK client. `params` are the Messages requests that `use` will send. */
@@ -49,7 +59,11 @@ export async function callApi<Value>(
   use: (client: Anthropic) => Promise<Value>,
 ): Promise<Outcome<Value>> {
   try {
-    return { value: await use(gatedClient(connection, params)) };
+    const gated = Object.assign(idle.get(connection) ?? gatedClient(connection), { params });
+    idle.delete(connection);
+    const value = await use(gated.client);
+    idle.set(connection, Object.assign(gated, { params: [] }));
+    return { value };
   } catch (error) {
     const fault = toFault(error, new URL(connection.baseUrl).host);
     // A gateway may quote the key back, and faults are stored and shown.

@@ -13,13 +13,14 @@ export async function streamMessage(
   const blamesContainer = (fault: Fault) =>
     params.container != null &&
     (fault.status === 500 || (fault.kind !== 'passing' && /container.*(expired|not found)/i.test(fault.text)));
+  let tries = 0;
   const attempt = async (): Promise<Outcome<BetaMessage>> => {
     const outcome = await streamOnce(connection, params, options);
-    if (!outcome.fault || options.needsContainer || !blamesContainer(outcome.fault)) return outcome;
-    return { fault: { ...outcome.fault, kind: 'container' } };
+    const { fault } = outcome;
+    const gone = fault && blamesContainer(fault) && (++tries >= options.containerTries || fault.kind !== 'passing');
+    return gone ? { fault: { ...fault, kind: 'container' } } : outcome;
   };
-  const outcome = await withRetries(attempt, options, connection.firstRetryMs);
-  return outcome.fault && blamesContainer(outcome.fault) ? { fault: { ...outcome.fault, kind: 'container' } } : outcome;
+  return withRetries(attempt, options, connection.firstRetryMs);
 }
 
 async function streamOnce(connection: Connection, params: Params, options: StreamOptions) {

@@ -44,8 +44,8 @@ export interface StreamOptions extends RetryOptions {
   onEvent(event: StreamEvent, soFar: BetaMessage): void;
   /** A stream ended early. What had arrived is paid for, and its server work did happen. */
   onBroken(soFar: BetaMessage): void;
-  /** Whether a server error is worth trying again before the container is blamed for it. */
-  needsContainer: boolean;
+  /** After this many server errors, the container is blamed for them. */
+  containerTries: number;
 }
 
 export interface FilesApi {

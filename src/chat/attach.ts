@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import nodePath from 'node:path';
 import type { RequestBlock } from '../conversation/blocks';
 import { byteSize, count, shorten, withoutUrls } from '../conversation/text';
+import type { PathUse } from '../policy/effect';
 import { isDeniedPath } from '../policy/permissions';
 import type { Policy } from '../policy/policy';
 import { attachablePath } from '../workspace/attachments';
@@ -48,12 +49,17 @@ export async function attachPath(workspace: Workspace, policy: Policy, input: st
   const source = await attachablePath(workspace, policy, input);
   const label = nodePath.basename(source.named);
   if ((await fs.stat(source.real).catch(() => undefined))?.isDirectory()) {
-    const all = await findFiles(
-      workspace,
-      { signal: new AbortController().signal, isDenied: (path) => isDeniedPath(path, policy) },
-      Infinity,
-    );
-    const inside = all.filter((path) => source.shown === '.' || path.startsWith(`${source.shown}/`)).sort();
+    const glob = source.shown === '.' ? undefined : `./${source.shown.replace(/[[\]{}()*?!]/g, '\\$&')}/**`;
+    const query = {
+      glob,
+      signal: new AbortController().signal,
+      isDenied: (path: PathUse) => isDeniedPath(path, policy),
+    };
+    const usual = await findFiles(workspace, query, Infinity);
+    // The user may have chosen a folder that is ignored as a whole.
+    const inside = (
+      usual.length > 0 ? usual : await findFiles(workspace, { ...query, includeIgnored: true }, Infinity)
+    ).sort();
     const title = `The folder ${source.shown}, with ${count(inside.length, 'file')}${inside.length > LISTED_FILES ? ', starting with' : ''}`;
     return { kind: 'folder', label, source, blocks: [quoted(title, inside.slice(0, LISTED_FILES).join('\n'))] };
   }

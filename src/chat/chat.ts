@@ -9,7 +9,8 @@ import type { Notice } from '../conversation/view-item';
 import { isStricter, type Policy } from '../policy/policy';
 import { priceOf } from '../policy/prices';
 import type { ChatStatus } from '../protocol';
-import type { ChatFolder, ChatMeta } from '../store/chat-folder';
+import type { ChatFolder } from '../store/chat-folder';
+import type { ChatMeta } from '../store/chat-meta';
 import type { EditPreview } from '../tools/tool';
 import { describeEnvironment } from '../workspace/environment';
 import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer';
@@ -32,6 +33,7 @@ export class Chat {
   idle: Promise<void> = Promise.resolve();
   #policy: Policy;
   #turn?: Turn;
+  #leave = new AbortController();
 
   constructor(
     readonly folder: ChatFolder,
@@ -52,14 +54,19 @@ export class Chat {
     return this.#policy;
   }
 
+  /** For what sends outside a turn: it aborts when the policy tightens or the chat closes. */
+  get untilStricter(): AbortSignal {
+    return this.#leave.signal;
+  }
+
   get status(): ChatStatus {
     return chatStatus(this.log, this.#policy, this.composer, this.#turn);
   }
 
-  /** Sends the text with what is attached in the composer, or queues it while a turn runs. */
-  send(typed: string, more: Attachment[] = []): void {
+  /** Sends a message, or queues it while a turn runs. */
+  send(typed: string, attachments: Attachment[] = []): void {
     if (!typed.trim()) return;
-    const draft = { text: this.log.clean(typed), attachments: [...this.composer.takeAttachments(), ...more] };
+    const draft = { text: this.log.clean(typed), attachments };
     if (this.#turn) return this.composer.enqueue(draft);
     settle(this.log);
     this.#addMessage(draft);
@@ -79,7 +86,7 @@ export class Chat {
     if (this.#turn) throw new Error('A turn is running. It compacts the chat by itself if it needs to.');
     if (!this.log.history.slots.some(({ role }) => role === 'assistant'))
       throw new Error('There is nothing to compact yet.');
-    this.#start(compactOnRequest);
+    this.#start(compactOnRequest, { resume: this.status.resume });
   }
 
   setDraft(text: string): void {
@@ -116,11 +123,20 @@ export class Chat {
     this.onEvent?.({ type: 'status' });
   }
 
-  /** Adds an entry that the model sees, once no turn is running. */
-  async record(entry: Entry): Promise<void> {
-    while (this.#turn) await this.idle;
-    settle(this.log);
-    this.note(entry);
+  /** Does work that no turn may overlap, such as undo, and logs its entry. A message sent meanwhile is queued. */
+  async betweenTurns<Done extends { entry?: Entry }>(work: () => Promise<Done>): Promise<Done> {
+    if (this.#turn) throw new Error('Stop the turn, or let it finish, first.');
+    this.#turn = new Turn(this.log.transcript.items);
+    const done = work().then((result) => {
+      if (result.entry) settle(this.log);
+      if (result.entry) this.log.append(result.entry);
+      return result;
+    });
+    this.idle = done.then(
+      () => this.#next(true),
+      () => this.#next(false),
+    );
+    return done;
   }
 
   /** To be called whenever a setting may have changed. */
@@ -130,11 +146,14 @@ export class Chat {
     if (isStricter(this.#policy, previous)) {
       const text = 'The policy became stricter, so this turn was stopped. Your next message runs under the new policy.';
       this.stop({ level: 'warning', text });
+      this.#leave.abort();
+      this.#leave = new AbortController();
     }
   }
 
   async close(): Promise<void> {
     this.stop();
+    this.#leave.abort();
     await this.idle;
     this.folder.close();
   }
@@ -174,7 +193,15 @@ export class Chat {
   }
 
   #addMessage(draft: Draft): void {
-    this.log.append(userEntry(draft, this.#policy, describeEnvironment(this.services.workspace)));
+    const entry = userEntry(draft, this.#policy, describeEnvironment(this.services.workspace));
+    this.log.append(entry);
+    if (entry.chips?.length !== draft.attachments.length) {
+      this.log.append({
+        type: 'notice',
+        level: 'warning',
+        text: 'An attachment was left out: outrider.permissions.denyPaths now protects it.',
+      });
+    }
     if (!this.folder.meta.title) this.folder.updateMeta({ title: oneLine(draft.text, 80) });
   }
 
@@ -182,11 +209,12 @@ export class Chat {
     this.composer.drain((draft) => this.#addMessage(draft));
   }
 
-  #start(job = runTurn): void {
-    this.idle = this.#run(job);
+  /** `kept` is how the chat could be resumed before a job that is no turn of the model's, and still can after it. */
+  #start(job = runTurn, kept?: Ending): void {
+    this.idle = this.#run(job, kept);
   }
 
-  async #run(job: typeof runTurn): Promise<void> {
+  async #run(job: typeof runTurn, kept?: Ending): Promise<void> {
     const turn = (this.#turn = new Turn(this.log.transcript.items));
     this.onEvent?.({ type: 'status' });
     const ending = await playTurn(
@@ -210,13 +238,18 @@ export class Chat {
       },
       job,
     );
-    const { notice, resume }: Ending = turn.stopNotice ? { notice: turn.stopNotice } : ending;
+    const { notice, resume }: Ending = { ...(turn.stopNotice ? { notice: turn.stopNotice } : ending), ...kept };
     if (!resume) settle(this.log);
     if (notice) this.log.append({ type: 'notice', ...notice });
     this.log.append({ type: 'end', resume });
-    this.#turn = undefined;
+    await this.#next(!notice);
+  }
 
-    if (this.composer.hasQueued && !notice) {
+  async #next(wentWell: boolean): Promise<void> {
+    this.#turn = undefined;
+    this.folder.close();
+    if (this.composer.hasQueued && wentWell) {
+      settle(this.log);
       this.#admitQueued();
       return this.#run(runTurn);
     }

@@ -51,10 +51,13 @@ function newlyIncluded(entries: readonly Entry[], from: number): string[] {
   const lines: string[] = [];
   // A result that was rolled back before this request never left the machine.
   let cutFrom = Infinity;
+  const withheld = new Set<number>();
   for (let index = entries.length - 1; index >= from; index--) {
     const entry = entries[index];
     if (entry?.type === 'rollback') cutFrom = Math.min(cutFrom, entry.from.entry);
-    else if (entry && index < cutFrom) lines.push(...disclosed(entry).reverse());
+    else if (entry?.type === 'rewind') cutFrom = Math.min(cutFrom, entry.to);
+    else if (entry?.type === 'withhold') for (const each of entry.entries) withheld.add(each);
+    else if (entry && index < cutFrom && !withheld.has(index)) lines.push(...disclosed(entry).reverse());
   }
   return lines.reverse();
 }
@@ -63,7 +66,10 @@ function disclosed(entry: Entry): string[] {
   if (entry.type !== 'user' && entry.type !== 'result' && entry.type !== 'setup') return [];
   const files = (entry.files ?? []).map(({ path }) => `File ${oneLine(path, 500)}`);
   if (entry.type === 'setup') return files;
-  if (entry.type === 'user') return [`Your message "${oneLine(entry.text, 60)}"`, ...files];
+  if (entry.type === 'user') {
+    const attached = (entry.chips ?? []).map(({ kind, label }) => `Attached ${kind}: ${oneLine(label, 200)}`);
+    return [`Your message "${oneLine(entry.text, 60)}"`, ...attached, ...files];
+  }
   if (entry.outcome === 'denied' || entry.outcome === 'skipped') return [];
   if (entry.detail?.type === 'command') return [`Output of the command ${oneLine(entry.detail.command, 500)}`];
   return files.length > 0 ? files : [`Result of ${oneLine(entry.title ?? 'a failed call', 500)}`];

@@ -10,6 +10,7 @@ import { addPolicyNotices } from './policy-notices';
 import { collectFiles } from './sandbox-files';
 import type { ChatServices, SendingChat } from './services';
 import { trackChange } from './undo';
+import { withholdDenied } from './withhold';
 
 type ChatSide = Omit<TurnContext, 'api' | 'model' | 'tools' | 'instructions' | 'track' | 'collectFiles'>;
 
@@ -32,6 +33,7 @@ export async function playTurn(
         policy.blocked?.kind === 'http-consent' ? 'allowHttp' : policy.blocked ? 'showPolicy' : 'selectModel';
       return { notice: { level: 'error', text: refused, remedy }, resume: 'retry' };
     }
+    withholdDenied(chat.log, policy, services.workspace.roots());
     const { signal } = side;
     const [model, tools] = await Promise.all([api.model(policy.model, signal), services.tools(policy, signal)]);
     const instructions = unavailable('instructionFiles', policy)

@@ -2,6 +2,7 @@ import type { Log } from '../conversation/log';
 import { unavailable } from '../policy/features';
 import { retention } from '../policy/model';
 import type { Policy } from '../policy/policy';
+import { priceOf } from '../policy/prices';
 
 const SHOWN = 4;
 
@@ -23,6 +24,10 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
   const told = log.entries.flatMap((entry) => (entry.type === 'notice' ? entry.text : [])).join('\n');
   if (noSandbox && !told.includes(noSandbox)) {
     log.append({ type: 'notice', level: 'info', text: `${noSandbox} Tools are called directly, without scripts.` });
+  }
+  const unpriced = `The price of ${policy.model} is not known, so the spending limit does not count its tokens.`;
+  if (!priceOf(policy, policy.model) && !told.includes(unpriced)) {
+    log.append({ type: 'notice', level: 'info', text: unpriced, remedy: 'setPrices' });
   }
   const shown = texts.slice(0, SHOWN);
   if (texts.length > SHOWN) shown.push(`Show Policy lists ${texts.length - SHOWN} more.`);

@@ -9,6 +9,9 @@ export function rewind(log: Log, to: number): Attachment[] | undefined {
   if (message?.type !== 'user' || log.transcript.items.get(`e${to}`)?.cut) return undefined;
   settle(log);
   log.append({ type: 'rewind', to });
+  for (const entry of log.entries.slice(to)) {
+    if (entry.type === 'undo' && entry.from < to) log.append({ type: 'note', text: entry.note });
+  }
   const kept = log.changes.between(to).map(({ path }) => path);
   const ranCommands = log.entries.slice(to).some((entry) => entry.type === 'start' && entry.detail?.type === 'command');
   if (kept.length > 0 || ranCommands) {

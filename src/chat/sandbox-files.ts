@@ -16,7 +16,7 @@ export function safeName(name: string): string {
 
 /** Fetches the files that a response's scripts wrote. One that cannot be fetched is listed all the same. */
 export async function collectFiles(
-  chat: { log: Log; folder: ChatFolder },
+  chat: { log: Log; folder: ChatFolder; policy: { baseUrl: string } },
   files: FilesApi,
   response: EntryOf<'response'>,
   signal: AbortSignal,
@@ -32,6 +32,7 @@ export async function collectFiles(
     const blob = content && !content.fault ? chat.folder.putBlob(content.value) : undefined;
     chat.log.append({
       type: 'file',
+      baseUrl: chat.policy.baseUrl,
       fileId,
       ...about,
       name: safeName(about.name),

@@ -22,7 +22,7 @@ export function chatStatus(log: Log, policy: Policy, composer: Composer, turn: T
       contextWindow && billed
         ? { cost: spending.total, contextTokens: history.contextTokens, contextWindow }
         : undefined,
-    latestChange: log.changes.latest,
+    latestChange: log.changes.latest?.index,
     ...composer.status,
   };
 }

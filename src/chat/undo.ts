@@ -37,17 +37,24 @@ export async function trackChange(parts: UndoParts, paths: readonly PathUse[]): 
     };
     log.append({ type: 'change', path: path.shown, real: path.real, before });
   }
-  const turnStart = log.entries.findLastIndex(({ type }) => type === 'end') + 1;
   return async () => {
     for (const path of paths) {
       const now = await takeSnapshot(workspace, path).catch(() => undefined);
-      const first = log.changes.between(turnStart).find(({ real }) => real === path.real);
+      const first = log.changes.between(log.changes.turnStart).find(({ real }) => real === path.real);
       if (!now || !first) continue;
       const texts = [textBefore(parts, first), textOf(workspace, path, now)] as const;
       // A binary file has no lines to count.
       const [before, after] = await Promise.all(texts).catch(() => ['', ''] as const);
       const { added, removed } = fileDiff(path.shown, before, after);
-      log.append({ type: 'changed', real: path.real, after: now.bytes ? hashBytes(now.bytes) : null, added, removed });
+      const unsaved = now.unsaved === undefined ? undefined : hashBytes(Buffer.from(now.unsaved));
+      log.append({
+        type: 'changed',
+        real: path.real,
+        after: now.bytes ? hashBytes(now.bytes) : null,
+        unsaved,
+        added,
+        removed,
+      });
     }
   };
 }
@@ -69,16 +76,32 @@ export async function changedSince({ workspace }: UndoParts, files: readonly Fil
   return files.filter((_, index) => changed[index]);
 }
 
-/** Puts the files back as they were before entry `from`, and returns the entry that says so, and what failed. */
-export async function undoFiles({ workspace, folder }: UndoParts, from: number, files: readonly FileChange[]) {
+/**
+ * Puts the files back as they were before entry `from`, and returns the entry that says so, and what failed.
+ * `discard` are the files whose later changes the user has agreed to lose.
+ */
+export async function undoFiles(
+  parts: UndoParts,
+  from: number,
+  files: readonly FileChange[],
+  discard: readonly FileChange[] = [],
+) {
   const undone: FileChange[] = [];
   const failures: string[] = [];
-  // Last first, so that a folder made for one file is empty by the time that file goes.
-  for (const file of files.toReversed()) {
+  // New files go last, newest first: a folder made for one is then empty, and a moved file is back before its copy goes.
+  const created = files.filter(({ status }) => status === 'created').reverse();
+  let holdsOnlyCopy = false;
+  for (const file of [...files.filter(({ status }) => status !== 'created'), ...created]) {
     try {
-      await restoreSnapshot(workspace, pathOf(file), await load(folder, file.before));
-      undone.unshift(file);
+      const snapshot = await load(parts.folder, file.before);
+      if (holdsOnlyCopy && !snapshot.bytes)
+        throw new Error('It was kept, since it may be the only copy of a moved file.');
+      if (!discard.includes(file) && (await changedSince(parts, [file])).length > 0)
+        throw new Error('It has just been changed.');
+      await restoreSnapshot(parts.workspace, pathOf(file), snapshot);
+      undone.push(file);
     } catch (error) {
+      holdsOnlyCopy ||= file.status === 'deleted';
       failures.push(`${file.path}: ${errorText(error)}`);
     }
   }

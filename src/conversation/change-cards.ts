@@ -6,7 +6,7 @@ import { count } from './text';
 /** The list of changed files with which a turn ends. */
 export class ChangeCards {
   readonly #ids: string[] = [];
-  #turnStart = 0;
+  #lastEnd = 0;
 
   constructor(
     private readonly items: Items,
@@ -14,12 +14,13 @@ export class ChangeCards {
   ) {}
 
   endTurn(index: number): void {
-    const range = { from: this.#turnStart, to: index };
-    this.#turnStart = index + 1;
+    const range = { from: this.changes.turnStart, to: index };
+    const anyNew = (this.changes.latest?.index ?? 0) > this.#lastEnd;
+    this.#lastEnd = index;
     const files = this.changes
       .between(range.from, range.to)
       .map(({ path, status, added, removed }) => ({ path, status, added, removed }));
-    if (files.length === 0) return;
+    if (!anyNew || files.length === 0) return;
     this.#ids.push(`e${index}.changes`);
     this.items.put({ kind: 'changes', id: `e${index}.changes`, range, files });
   }

@@ -5,6 +5,7 @@ type Snapshot = EntryOf<'change'>['before'];
 
 interface Change extends EntryOf<'change'> {
   index: number;
+  turnStart: number;
   /** Missing if a crash came between the change and its record. */
   outcome?: EntryOf<'changed'>;
 }
@@ -21,13 +22,19 @@ export interface FileChange extends ChangedFile {
 
 /** The file changes of a chat that have not been undone. */
 export class Changes {
+  /** The index of the message that began the latest turn. Continue and Retry begin none. */
+  turnStart = 0;
+  #idle = true;
   #changes: Change[] = [];
 
   apply(entry: Entry, index: number): void {
-    if (entry.type === 'change') this.#changes.push({ ...entry, index });
+    if (entry.type === 'user' && this.#idle) this.turnStart = index;
+    if (entry.type === 'user' || entry.type === 'response' || entry.type === 'end') this.#idle = entry.type === 'end';
+    if (entry.type === 'change') this.#changes.push({ ...entry, index, turnStart: this.turnStart });
     if (entry.type === 'changed') {
       const change = this.#changes.findLast(({ real }) => real === entry.real);
-      if (change?.before.bytes === entry.after) this.#changes.splice(this.#changes.lastIndexOf(change), 1);
+      if (change?.before.bytes === entry.after && change.before.unsaved === entry.unsaved)
+        this.#changes.splice(this.#changes.lastIndexOf(change), 1);
       else if (change) change.outcome = entry;
     }
     if (entry.type === 'undo') {
@@ -48,11 +55,10 @@ export class Changes {
       const { after, added = 0, removed = 0 } = outcome ?? {};
       files.set(real, { path, real, status, before: start, after, touched, added, removed });
     }
-    return [...files.values()].filter((file) => file.after !== file.before.bytes);
+    return [...files.values()].filter((file) => file.after !== file.before.bytes || file.before.unsaved !== undefined);
   }
 
-  /** The index of the latest change, if there is one. */
-  get latest(): number | undefined {
-    return this.#changes.at(-1)?.index;
+  get latest(): { index: number; turnStart: number } | undefined {
+    return this.#changes.at(-1);
   }
 }

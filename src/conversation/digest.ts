@@ -70,6 +70,18 @@ export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[]) => Slot[]>
   media: (slots) => dropLooseCitations(mapBlocks(slots, withoutMedia), true),
 };
 
+/** A message's last block is what the user typed, and stays. */
+export function withhold(slots: readonly Slot[], entries: ReadonlySet<number>): Slot[] {
+  const note = gone('A protected file');
+  const changed = slots.map((slot, index): Slot => {
+    const { block, position } = slot;
+    if (!entries.has(position.entry)) return slot;
+    if (block.type === 'tool_result') return { ...slot, block: { ...block, content: note.text } };
+    return slots[index + 1]?.position.entry === position.entry ? { ...slot, block: note } : slot;
+  });
+  return dropLooseCitations(changed, true);
+}
+
 function digest(script: Call, nested: Call[], result: ServerResult | undefined): string {
   const { detail } = describeCall(script);
   const outcome = result && describeResult(script, result);

@@ -89,6 +89,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     type: z.literal('changed'),
     real: z.string(),
     after: z.string().nullable(),
+    unsaved: z.string().optional(),
     added: z.number(),
     removed: z.number(),
   }),
@@ -103,11 +104,14 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('sandbox-reset') }),
   /** From here on, what came before of this kind is sent as short texts, and without any thinking. */
   z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files', 'media', 'thinking']) }),
+  /** These results, and the attachments of these messages, hold files that policy has since denied. */
+  z.object({ type: z.literal('withhold'), entries: z.array(z.number()) }),
   /** A workspace file that is now stored at Anthropic. */
-  z.object({ type: z.literal('upload'), fileId: z.string(), path: z.string() }),
+  z.object({ type: z.literal('upload'), fileId: z.string(), path: z.string(), baseUrl: z.string() }),
   /** A file that the sandbox wrote. `blob` is missing if it was too large to keep, or could not be fetched. */
   z.object({
     type: z.literal('file'),
+    baseUrl: z.string(),
     fileId: z.string(),
     name: z.string(),
     mediaType: z.string(),

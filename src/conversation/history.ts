@@ -9,10 +9,10 @@ import {
   type ClientCall,
   type Message,
 } from './blocks';
-import { compactedSlots, DIGESTS, hasMedia } from './digest';
+import { compactedSlots, DIGESTS, hasMedia, withhold } from './digest';
 import { documentsIn, type CitedDocument } from './documents';
 import { isBefore, type Entry, type EntryOf, type Setup } from './entry';
-import { keepsPrefix } from './setup';
+import { isDeferred, keepsPrefix } from './setup';
 import type { Slot } from './slot';
 import { estimateTokens } from './tokens';
 
@@ -32,6 +32,9 @@ export class History {
   readonly seen = new Map<string, string>();
   /** As the API last counted it, plus an estimate for what came after. */
   contextTokens = 0;
+  /** The entries whose files are left out. */
+  readonly withheld = new Set<number>();
+  #estimated = 0;
   readonly #applied: [Entry, number][] = [];
   #messages: Message[] = [];
   #grouped = 0;
@@ -85,13 +88,21 @@ export class History {
       case 'digest':
         this.#replace(DIGESTS[entry.of](withoutThinking(this.slots)));
         break;
+      case 'withhold':
+        for (const each of entry.entries) this.withheld.add(each);
+        this.#replace(withhold(withoutThinking(this.slots), this.withheld));
+        break;
       case 'compaction':
         this.#replace([...compactedSlots(entry, index), ...this.slots.slice(this.slots.length - entry.kept)]);
+        this.contextTokens =
+          this.#estimated + estimateTokens([this.setup?.system, this.setup?.tools.filter((tool) => !isDeferred(tool))]);
         break;
       case 'rewind': {
         const earlier = this.#applied.splice(0).filter(([, at]) => at < entry.to);
         this.setup = this.container = undefined;
+        this.withheld.clear();
         this.#replace([]);
+        this.contextTokens = 0;
         for (const each of earlier) this.apply(...each);
         break;
       }
@@ -163,7 +174,11 @@ export class History {
     if (isCall(block)) this.open.set(block.id, block);
     if (isCall(block) && scriptOf(block)) this.#nested.add(block.id);
     const answered = answeredId(block);
-    if (!scriptOf(block) && !this.#nested.has(answered ?? '')) this.contextTokens += estimateTokens(block);
+    if (!scriptOf(block) && !this.#nested.has(answered ?? '')) {
+      const tokens = estimateTokens(block);
+      this.contextTokens += tokens;
+      this.#estimated += tokens;
+    }
     if (answered === undefined) return;
     this.open.delete(answered);
     if (this.#nested.has(answered)) return;
@@ -172,7 +187,9 @@ export class History {
 
   #replace(slots: Slot[]): void {
     this.slots = [];
-    this.contextTokens = 0;
+    // What the API counted beyond the estimate, the tools above all, is still there.
+    this.contextTokens = Math.max(0, this.contextTokens - this.#estimated);
+    this.#estimated = 0;
     this.documents = [];
     this.open.clear();
     this.seen.clear();

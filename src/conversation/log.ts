@@ -19,6 +19,8 @@ export class Log {
   readonly changes = new Changes();
   readonly transcript = new Transcript(this.history, this.changes);
   readonly spending = new Spending(this.transcript.items);
+  /** When the last response was appended; 0 for a chat that has only been loaded. */
+  answeredAt = 0;
 
   constructor(
     private readonly sink: LogSink,
@@ -30,6 +32,7 @@ export class Log {
 
   append(entry: Entry): void {
     const clean = entry.type === 'response' ? entry : mapStrings(entry, (text) => this.clean(text));
+    if (entry.type === 'response') this.answeredAt = Date.now();
     this.sink.write(clean);
     this.#apply(clean);
   }

@@ -48,7 +48,7 @@ export function nextStep(reply: Reply): Step {
       const details = reply.stop_details?.type === 'refusal' ? reply.stop_details : undefined;
       const category = details?.category ? ` (${details.category.replaceAll('_', ' ')})` : '';
       const explanation = details?.explanation ? ` ${details.explanation}` : '';
-      const text = `The model declined to answer${category}.${explanation} Rephrase the request, or try another model.`;
+      const text = `The model declined to answer${category}.${explanation} Edit your message, or select another model and retry.`;
       return { action: 'halt', discard: true, notice: { level: 'error', text, remedy: 'selectModel' } };
     }
     case 'schema_enforcement_failed':

@@ -1,7 +1,7 @@
 import type { ToolDeclaration } from './blocks';
 import type { Setup } from './entry';
 
-const isDeferred = (tool: ToolDeclaration) => 'defer_loading' in tool && tool.defer_loading === true;
+export const isDeferred = (tool: ToolDeclaration) => 'defer_loading' in tool && tool.defer_loading === true;
 const json = (value: unknown) => JSON.stringify(value);
 
 export function sameSetup(a: Setup | undefined, b: Setup): boolean {

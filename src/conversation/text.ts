@@ -1,4 +1,4 @@
-const URLS = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|www\.)[^\s"'`<>)\]]+/gi;
+const URLS = /(?:[a-z][a-z0-9+.-]{1,20}:\/\/|(?<![a-z])www\.)[^\s"'`<>)\]]+/gi;
 const HOST_NAMES = /(?<![\w/\\.-])(?:[\w-]+\.)+[a-z]{2,}(?![\w-])/gi;
 
 /** Web fetch may open any URL in the user's turn, so whatever Outrider puts there by itself passes through this. */

@@ -104,6 +104,7 @@ export class Transcript {
       case 'compaction':
         items.put({ kind: 'summary', id, text: entry.summary });
         break;
+      case 'withhold':
       case 'digest':
       case 'upload':
       case 'change':

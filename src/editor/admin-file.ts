@@ -8,11 +8,14 @@ import { errorCode } from '../store/lock';
 
 /** The system-wide file, and any that OUTRIDER_POLICY_FILE names. The second adds to the first and cannot replace it. */
 export function adminFiles(platform = process.platform, env = process.env): string[] {
-  const system =
-    platform === 'win32'
-      ? path.win32.join(env.ProgramData ?? 'C:\\ProgramData', 'Outrider', 'policy.json')
-      : `${platform === 'darwin' ? '/Library/Application Support/Outrider' : '/etc/outrider'}/policy.json`;
-  return env.OUTRIDER_POLICY_FILE ? [system, env.OUTRIDER_POLICY_FILE] : [system];
+  // A user can point %ProgramData% elsewhere, so its usual place counts as well.
+  const windows = ['C:\\ProgramData', env.ProgramData].flatMap((folder) =>
+    folder ? path.win32.join(folder, 'Outrider', 'policy.json') : [],
+  );
+  const posix =
+    platform === 'darwin' ? '/Library/Application Support/Outrider/policy.json' : '/etc/outrider/policy.json';
+  const named = env.OUTRIDER_POLICY_FILE ? [env.OUTRIDER_POLICY_FILE] : [];
+  return [...new Set([...(platform === 'win32' ? windows : [posix]), ...named])];
 }
 
 export async function readAdminScopes(): Promise<Scope[]> {
@@ -25,6 +28,8 @@ async function readAdminFile(file: string): Promise<Scope[]> {
   } catch (error) {
     // A link to a missing file, as on a share that is down, is a policy that exists and cannot be read.
     const absent = errorCode(error) === 'ENOENT' && !(await fs.lstat(file).catch(() => undefined));
-    return absent ? [] : [{ ...adminScope(file, '{}'), unreadable: errorText(error) }];
+    return absent && file !== process.env.OUTRIDER_POLICY_FILE
+      ? []
+      : [{ ...adminScope(file, '{}'), unreadable: errorText(error) }];
   }
 }

@@ -36,8 +36,9 @@ type Actions = {
 
 const ACTIONS: Actions = {
   send(app, { text, withEditorContext }) {
-    app.current.chat.send(text, withEditorContext ? activeAttachments(app) : []);
-    app.current.chat.setDraft('');
+    const { chat } = app.current;
+    chat.send(text, [...chat.composer.takeAttachments(), ...(withEditorContext ? activeAttachments(app) : [])]);
+    chat.setDraft('');
   },
   rerun: (app, { entry, text }) => rerun(app, entry, text),
   takeBack: ({ current }, { id }) => current.chat.composer.takeBack(id),

@@ -98,7 +98,7 @@ function resolveWeb(scopes: Combined, sandbox: boolean, barred: string[]): Polic
 
 function followsWorkspaceLinks({ stated, from, notify }: Combined): boolean {
   const name = 'web.followWorkspaceLinks';
-  const banned = stated(name).filter(({ scope, value }) => scope.kind === 'admin' && !value);
+  const banned = stated(name).filter(({ scope, value }) => (scope.kind === 'admin' || scope.kind === 'user') && !value);
   const wished = stated(name).filter(({ scope, value }) => scope.kind === 'user' && value);
   for (const { scope, value } of stated(name)) {
     if (value && scope.kind === 'admin') notify(name, scope, 'It is ignored, because this file can only turn it off.');
@@ -127,12 +127,20 @@ function resolveMode({ stated, credit, notify }: Combined, ofChat?: Mode): { mod
   return { mode: capped ? maxMode : wished, maxMode };
 }
 
+/** Patterns match at any depth, so a leading variable can go. Any other stands for whatever it might expand to. */
+function withoutVariables(pattern: string): string {
+  const variable = String.raw`(\$\{[^}]*\}|\$[A-Z_]{2,}|%[A-Z_]{2,}%)`;
+  return pattern.replace(new RegExp(String.raw`^(!?)${variable}[\\/]`), '$1').replace(new RegExp(variable, 'g'), '*');
+}
+
 /** The built-in list always applies. A `!` entry lifts its own scope's entries and, from the user, built-in ones. */
 function resolveDenyPaths({ stated, joined, notify }: Combined): PathRules[] {
   const name = 'permissions.denyPaths';
   joined(name);
   const split = (list: string[]): PathRules => {
-    const entries = list.map((entry) => entry.trim()).filter((entry) => entry !== '' && entry !== '!');
+    const entries = list
+      .map((entry) => withoutVariables(entry.trim()))
+      .filter((entry) => entry !== '' && entry !== '!');
     return {
       patterns: entries.filter((entry) => !entry.startsWith('!')),
       except: entries.filter((entry) => entry.startsWith('!')).map((entry) => entry.slice(1)),
@@ -158,13 +166,20 @@ function resolvePermissions(scopes: Combined, chat: PolicyInput['chat'] = {}): P
       scopes.notify(name, scope, `"${rule}" is ignored. Write the first whole words of one command.`, rule);
     }
   }
+  const firstCommand = (rule: string) => rule.replace(/\s*[;&|<>].*/s, '');
+  for (const { scope, value } of scopes.stated('permissions.denyCommands')) {
+    for (const rule of value.filter((entry) => firstCommand(entry) !== entry)) {
+      const problem = `A rule names one command, so "${rule}" denies every "${firstCommand(rule) || '*'}".`;
+      scopes.notify('permissions.denyCommands', scope, problem, rule);
+    }
+  }
   const remembered = chat.allowCommands ?? [];
   const allowCommands = [...new Set([...scopes.joined(name), ...remembered])].filter(isPrefix);
   if (remembered.length > 0) scopes.credit(name, ['Remembered for this workspace']);
   return {
     ...resolveMode(scopes, chat.mode),
     allowCommands,
-    denyCommands: scopes.joined('permissions.denyCommands'),
+    denyCommands: scopes.joined('permissions.denyCommands').map((rule) => firstCommand(rule) || '*'),
     allowTools: scopes.joined('permissions.allowTools'),
     denyPaths: resolveDenyPaths(scopes),
   };
@@ -193,7 +208,7 @@ export function resolvePolicy({
   const { anySays, credit, latest, lowest } = scopes;
   const address = resolveBaseUrl(scopes, envBaseUrl, httpConsent);
   credit('baseUrl', [address.source]);
-  const blocked = unreadableScope(given) ?? address.blocked;
+  const blocked = unreadableScope([...given, ...scopes.misread]) ?? address.blocked;
   const zeroDataRetention = anySays('zeroDataRetention', true) || chat.zeroDataRetention === true;
   if (zeroDataRetention && !scopes.sources.zeroDataRetention) credit('zeroDataRetention', [CHAT]);
   if (chat.model) credit('model', [CHAT]);

@@ -33,6 +33,8 @@ export interface Reading {
   stated: <N extends SettingName>(name: N) => Stated<SettingValue<N>>[];
   notify: (setting: string, scope: ScopeRef, text: string, entry?: string) => void;
   notices: Notice[];
+  /** An administrator's file with a misspelt name or value, which could be the very thing that it was to enforce. */
+  misread: Scope[];
 }
 
 const ORDER = ['admin', 'user', 'remote', 'workspace', 'folder'];
@@ -82,6 +84,9 @@ function whyIgnored(name: SettingName, { kind }: ScopeRef): string | undefined {
 
 export function readScopes(scopes: Scope[]): Reading {
   const notices: Notice[] = [];
+  const misread: Scope[] = [];
+  const doubt = (scope: ScopeRef, unreadable: string) =>
+    scope.kind === 'admin' && misread.push({ ...scope, values: {}, unreadable });
   const seen = new Set<string>();
   const found = new Map<SettingName, Stated<unknown>[]>();
   const notify: Reading['notify'] = (setting, scope, problem, entry) => {
@@ -97,6 +102,7 @@ export function readScopes(scopes: Scope[]): Reading {
     const outcome = closed === undefined ? 'it is ignored' : `it counts as ${JSON.stringify(closed)}`;
     const strict = Array.isArray(closed) || closed === '' ? 'nothing that it governs is permitted' : outcome;
     notify(name, scope, `It must be ${expects}. Until it is fixed, ${strict}.`);
+    doubt(scope, `${name} must be ${expects}.`);
     return closed;
   }
 
@@ -108,12 +114,14 @@ export function readScopes(scopes: Scope[]): Reading {
       if (raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '')) continue;
       const name = byLowerCase.get(key.toLowerCase());
       const ignored = name ? whyIgnored(name, scope) : 'There is no such setting, so it is ignored.';
-      if (ignored && key !== '$schema' && key !== 'version') notify(name ?? key, scope, ignored);
+      if (key === '$schema' || key === 'version') continue;
+      if (ignored) notify(name ?? key, scope, ignored);
+      if (!name) doubt(scope, `there is no setting "${key}".`);
       if (!name || ignored) continue;
       const value = read(name, raw, scope);
       if (value !== undefined) found.set(name, [...(found.get(name) ?? []), { scope, value }]);
     }
   }
   const stated = <N extends SettingName>(name: N) => (found.get(name) ?? []) as Stated<SettingValue<N>>[];
-  return { stated, notify, notices };
+  return { stated, notify, notices, misread };
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
+import { commandEnvironment } from './invocation';
 
 /** How long processes have to clean up before they are killed. */
 const GRACE_MS = 1000;
@@ -17,7 +18,12 @@ export interface System {
 export const thisSystem: System = {
   platform: process.platform,
   async run(program, args) {
-    const result = await execa(program, args, { reject: false, timeout: GRACE_MS * 5 });
+    const result = await execa(program, args, {
+      env: commandEnvironment(process.env, process.platform),
+      extendEnv: false,
+      reject: false,
+      timeout: GRACE_MS * 5,
+    });
     return result.failed ? '' : result.stdout;
   },
   kill(id, signal) {

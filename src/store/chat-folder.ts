@@ -2,29 +2,14 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import * as z from 'zod';
 import type { Entry } from '../conversation/entry';
 import type { LogSink } from '../conversation/log';
 import { errorText } from '../conversation/text';
 import { copyBlobs, hashBytes, readBlob, writeBlob } from './blobs';
-import { parseJson, writeJsonFile } from './json-file';
-import { errorCode, tryLock } from './lock';
+import { newMeta, readMeta, type ChatMeta } from './chat-meta';
+import { readIfPresent, writeJsonFile } from './json-file';
+import { tryLock } from './lock';
 import { CHAT_FORMAT, LOG_HEADER, readLog } from './log-format';
-
-const metaSchema = z.object({
-  title: z.string().default(''),
-  draft: z.string().default(''),
-  /** Messages that were typed during a turn and had not gone in yet. */
-  queued: z.array(z.string()).default([]),
-  /** What was chosen for this chat alone. */
-  mode: z.enum(['plan', 'ask', 'edit', 'auto']).optional(),
-  model: z.string().optional(),
-  effort: z.enum(['default', 'low', 'medium', 'high', 'xhigh', 'max']).optional(),
-  barredDomains: z.array(z.string()).default([]),
-  /** The chats that this one is a copy of, and how many entries it took from each. */
-  copiedFrom: z.array(z.object({ id: z.string(), entries: z.number() })).default([]),
-});
-export type ChatMeta = z.infer<typeof metaSchema>;
 
 export interface StoreOptions {
   /** The folder that holds one folder for each chat. */
@@ -41,7 +26,7 @@ const fdatasync = promisify(fs.fdatasync);
  * since, or the log is damaged, this chat goes on in a copy, so that nothing is overwritten or interleaved.
  */
 export class ChatFolder implements LogSink {
-  meta = metaSchema.parse({});
+  meta = newMeta();
   damagedLine?: number;
   #entries: Entry[] = [];
   #written = 0;
@@ -51,6 +36,7 @@ export class ChatFolder implements LogSink {
   #writer?: { fd: number; release: () => void };
   /** Blobs that are not on disk, because they may not be or could not be. */
   readonly #heldBlobs = new Map<string, Uint8Array>();
+  #metaDamaged = false;
   #holding = false;
   #private = false;
   #failing = false;
@@ -69,7 +55,9 @@ export class ChatFolder implements LogSink {
     folder.#bytes = bytes;
     folder.#size = data.length;
     folder.damagedLine = damagedLine;
-    folder.meta = await readMeta(folder.path);
+    const meta = await readMeta(folder.path);
+    folder.meta = meta ?? folder.meta;
+    folder.#metaDamaged = !meta;
     return folder;
   }
 
@@ -152,11 +140,13 @@ export class ChatFolder implements LogSink {
     const { fd } = (this.#writer ??= this.#claim());
     this.#flushBlobs();
     // Half a line, from a crash or a full disk, is no entry and must not run into the next one.
-    if (this.#failing || this.#size !== this.#bytes) fs.ftruncateSync(fd, this.#bytes);
+    if (this.#size !== this.#bytes) fs.ftruncateSync(fd, this.#bytes);
+    this.#size = this.#bytes;
     const lines = this.#entries.slice(this.#written).map((entry) => `${JSON.stringify(entry)}\n`);
     const data = Buffer.from((this.#bytes === 0 ? LOG_HEADER : '') + lines.join(''));
-    for (let done = 0; done < data.length;) done += fs.writeSync(fd, data, done, undefined, this.#bytes + done);
-    this.#size = this.#bytes += data.length;
+    for (let done; (done = this.#size - this.#bytes) < data.length;)
+      this.#size += fs.writeSync(fd, data, done, undefined, this.#size);
+    this.#bytes = this.#size;
     this.#written = this.#entries.length;
     this.#failing = false;
   }
@@ -185,20 +175,9 @@ export class ChatFolder implements LogSink {
   }
 
   #writeMeta(): void {
-    writeJsonFile(path.join(this.path, 'meta.json'), { format: CHAT_FORMAT, ...this.meta });
-  }
-}
-
-export async function readMeta(folder: string): Promise<ChatMeta> {
-  const stored = parseJson((await readIfPresent(path.join(folder, 'meta.json'))).toString());
-  return metaSchema.safeParse(stored).data ?? metaSchema.parse({});
-}
-
-async function readIfPresent(file: string): Promise<Buffer> {
-  try {
-    return await fs.promises.readFile(file);
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
-    throw error;
+    const file = path.join(this.path, 'meta.json');
+    if (this.#metaDamaged && fs.existsSync(file)) fs.renameSync(file, `${file}.damaged-${Date.now()}`);
+    this.#metaDamaged = false;
+    writeJsonFile(file, { format: CHAT_FORMAT, ...this.meta });
   }
 }

@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { entrySchema, type Entry } from '../conversation/entry';
-import { readMeta } from './chat-folder';
+import { oneLine } from '../conversation/text';
+import { readMeta } from './chat-meta';
 import { parseJson } from './json-file';
 
 export interface ListedChat {
@@ -16,9 +17,13 @@ const AT_ONCE = 50;
 export async function listChats(root: string): Promise<ListedChat[]> {
   const ids = await fs.readdir(root).catch(() => []);
   const describe = async (id: string): Promise<ListedChat[]> => {
-    const stats = await fs.stat(path.join(root, id, 'log.jsonl')).catch(() => undefined);
-    const meta = stats && (await readMeta(path.join(root, id)).catch(() => undefined));
-    return stats ? [{ id, title: meta?.title || 'Untitled chat', updated: stats.mtime }] : [];
+    const stat = (name: string) => fs.stat(path.join(root, id, name)).catch(() => undefined);
+    const meta = await readMeta(path.join(root, id)).catch(() => undefined);
+    const draft = oneLine(meta?.draft ?? '', 70);
+    const stats = (await stat('log.jsonl')) ?? (draft ? await stat('meta.json') : undefined);
+    return stats
+      ? [{ id, title: meta?.title || (draft ? `Draft: ${draft}` : 'Untitled chat'), updated: stats.mtime }]
+      : [];
   };
   const chats: ListedChat[] = [];
   for (let from = 0; from < ids.length; from += AT_ONCE) {

@@ -56,6 +56,7 @@ export const dayOf = (time: Date | number): string => new Date(time).toISOString
  * is one append.
  */
 export class Ledger {
+  readonly #held: { day: string; text: string }[] = [];
   #failing = false;
   #day?: string;
 
@@ -97,17 +98,21 @@ export class Ledger {
     return path.join(this.root, `${day}.jsonl`);
   }
 
+  /** What cannot be written is held, and follows with the next line that can. */
   #append(day: string, line: object): void {
+    this.#held.push({ day, text: `${JSON.stringify({ format: LEDGER_FORMAT, ...line })}\n` });
     try {
-      // A fresh start begins on a new line, in case a crash or a full disk left half of one.
-      const fresh = this.#failing || this.#day !== day;
-      if (fresh) fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
-      const text = `${fresh ? '\n' : ''}${JSON.stringify({ format: LEDGER_FORMAT, ...line })}\n`;
-      fs.appendFileSync(this.#file(day), text, { mode: 0o600 });
-      this.#day = day;
-      this.#failing = false;
+      for (let next; (next = this.#held[0]); this.#held.shift()) {
+        // A fresh start begins on a new line, in case a crash or a full disk left half of one.
+        const fresh = this.#failing || this.#day !== next.day;
+        if (fresh) fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
+        fs.appendFileSync(this.#file(next.day), (fresh ? '\n' : '') + next.text, { mode: 0o600 });
+        this.#day = next.day;
+        this.#failing = false;
+      }
     } catch (error) {
-      if (!this.#failing) this.onProblem(`Outrider cannot write its ledger of requests: ${errorText(error)}`);
+      if (!this.#failing)
+        this.onProblem(`Outrider cannot write its ledger, and holds the records in memory: ${errorText(error)}`);
       this.#failing = true;
     }
   }

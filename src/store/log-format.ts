@@ -16,15 +16,20 @@ export interface ReadLog {
   damagedLine?: number;
 }
 
+/** Whether the value names a format. Throws if that is a newer one. */
+export function checkFormat(value: unknown): boolean {
+  const format = header.safeParse(value).data?.format ?? 0;
+  if (format > CHAT_FORMAT) throw new Error('A newer version of Outrider saved this chat. Update to open it.');
+  return format > 0;
+}
+
 export function readLog(data: Buffer): ReadLog {
   const entries: Entry[] = [];
   let bytes = 0;
   for (let line = 1, end; (end = data.indexOf(NEWLINE, bytes)) !== -1; line++, bytes = end + 1) {
     const value = parseJson(data.toString('utf8', bytes, end));
     if (line === 1) {
-      const format = header.safeParse(value).data?.format;
-      if (format === undefined) return { entries, bytes, damagedLine: line };
-      if (format > CHAT_FORMAT) throw new Error('A newer version of Outrider saved this chat. Update to open it.');
+      if (!checkFormat(value)) return { entries, bytes, damagedLine: line };
       continue;
     }
     const entry = entrySchema.safeParse(value).data;

@@ -35,6 +35,7 @@ export async function prepareChange(workspace: Workspace, plan: ChangePlan, cont
       refuseDenied(path, context);
       const newErrors = await (await import('./problems')).watchErrors(workspace, path, context);
       const change = await changeFile(workspace, path, rewrite, context.signal);
+      await context.written();
       return report(path, change, await newErrors(!change.before), context);
     },
   } satisfies PreparedCall;

@@ -17,6 +17,8 @@ export interface CallContext {
   firstToShow(path: string, hash: string): boolean;
   /** Whether policy lets instruction files such as AGENTS.md reach the model. */
   instructions: boolean;
+  /** To be awaited as soon as files are written, so that undo does not take later typing for the tool's work. */
+  written(): Promise<void>;
   /** Shows output on the call's card while it runs. */
   progress(text: string): void;
 }

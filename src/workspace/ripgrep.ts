@@ -12,10 +12,19 @@ export interface RipgrepRun {
   onLine(line: string): boolean;
 }
 
+/** ripgrep needs only what leads it to the global ignore file, and must not be handed the API key. */
+const homeEnvironment = () =>
+  Object.fromEntries(['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'SystemRoot'].map((name) => [name, process.env[name]]));
+
 export function runRipgrep(binary: string, run: RipgrepRun): Promise<void> {
   return new Promise((resolve, reject) => {
     const { cwd, signal } = run;
-    const child = spawn(binary, [...COMMON_ARGS, ...run.args], { cwd, signal, windowsHide: true });
+    const child = spawn(binary, [...COMMON_ARGS, ...run.args], {
+      cwd,
+      signal,
+      env: homeEnvironment(),
+      windowsHide: true,
+    });
     let [partial, complaint, enough] = ['', '', false];
     // ripgrep may exit without reading its input, and its exit code then tells why.
     child.stdin.on('error', () => undefined).end(run.input);

@@ -63,6 +63,7 @@ export async function lookUp(app: App, problem?: Problem | vscode.Uri): Promise<
   if (!search.on) throw new Error(`Web search is off. ${search.reason}`);
   const editor = vscode.window.activeTextEditor;
   let attachment: Attachment;
+  let subject = 'this';
   if (problem && 'message' in problem) {
     const lines = new vscode.Range(problem.range.start.line, 0, problem.range.end.line + 1, 0);
     const code = await attachSelection(app, await vscode.workspace.openTextDocument(problem.uri), lines);
@@ -78,9 +79,11 @@ export async function lookUp(app: App, problem?: Problem | vscode.Uri): Promise<
       : editor?.selection;
     if (!editor || !range) throw new Error('Select what to look up first.');
     attachment = await attachSelection(app, editor.document, range);
+    // Attached text loses its URLs, but one that the user selected by itself is their own request.
+    subject = /^\s*(https?:\/\/\S+)\s*$/.exec(editor.document.getText(range))?.[1] ?? subject;
   }
   await vscode.commands.executeCommand('outrider.openChat');
-  chat.send('Look this up on the web, and answer with citations.', [attachment]);
+  chat.send(`Look ${subject} up on the web, and answer with citations.`, [attachment]);
   app.current.remember();
 }
 

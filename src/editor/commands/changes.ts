@@ -11,8 +11,7 @@ function partsOf({ current: { chat }, services }: App): UndoParts {
 
 /** Without a range: the last turn whose changes still stand. */
 function select({ log }: UndoParts, range?: ChangeRange): { from: number; files: FileChange[] } {
-  const latest = log.changes.latest ?? 0;
-  const from = range?.from ?? log.entries.findLastIndex(({ type }, index) => type === 'end' && index < latest) + 1;
+  const from = range?.from ?? log.changes.latest?.turnStart ?? 0;
   const files = log.changes.between(from, range?.to).filter(({ path }) => path === (range?.path ?? path));
   if (files.length === 0)
     void vscode.window.showInformationMessage('There are no edits by Outrider to show or undo here.');
@@ -44,10 +43,10 @@ export async function undoChanges(app: App, range?: ChangeRange): Promise<boolea
     return false;
   }
   const { from, files } = select(parts, range);
-  const chosen = await confirm(files, await changedSince(parts, files));
+  const changed = await changedSince(parts, files);
+  const chosen = await confirm(files, changed);
   if (!chosen) return false;
-  const { entry, failures } = await undoFiles(parts, from, chosen);
-  if (entry) await chat.record(entry);
+  const { failures } = await chat.betweenTurns(() => undoFiles(parts, from, chosen, changed));
   if (failures.length > 0) throw new Error(`Outrider could not undo ${failures.join(' ')}`);
   return true;
 }

@@ -39,6 +39,12 @@ export async function deleteChat(app: App, id = app.current.chat.id): Promise<vo
 async function deleteRemoteFiles(app: App, folder: ChatFolder): Promise<void> {
   const ids = remoteFileIds(folder.entries);
   if (ids.length === 0) return;
+  // Another host would answer that it has no such file, which reads as deleted.
+  for (const entry of folder.entries) {
+    if ('baseUrl' in entry && entry.baseUrl !== app.policies.current.baseUrl) {
+      throw new Error(`They were stored through ${entry.baseUrl}. Set outrider.baseUrl to that first.`);
+    }
+  }
   const api = await apiFor(app.services, { id: folder.id, policy: app.policies.current, log: folder });
   await withProgress('Deleting files at Anthropic', async (_, signal) => {
     for (const fileId of ids) {

@@ -35,14 +35,16 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Upload'))) return;
 
   const total = files.reduce((sum, { bytes }) => sum + bytes, 1);
-  await withProgress('Uploading', async (progress, signal) => {
+  await withProgress('Uploading', async (progress, cancelled) => {
+    const signal = AbortSignal.any([cancelled, chat.untilStricter]);
     for (const { path, bytes } of files) {
+      await attachablePath(app.services.workspace, chat.policy, path.named);
       progress.report({ message: inertMessage(path.shown) });
       const name = safeName(nodePath.basename(path.named));
       const uploaded = await api.files.upload({ name, path: path.real }, signal);
       if (uploaded.fault?.kind === 'aborted') return;
       if (uploaded.fault) throw new Error(`${path.shown} was not uploaded. ${uploaded.fault.text}`);
-      chat.note({ type: 'upload', fileId: uploaded.value, path: path.shown });
+      chat.note({ type: 'upload', fileId: uploaded.value, path: path.shown, baseUrl: chat.policy.baseUrl });
       const text = withoutUrls(`[Outrider] ${path.shown} was uploaded to the sandbox as ${name}.`);
       chat.composer.attach({
         kind: 'upload',

@@ -66,7 +66,7 @@ function Server({ name, state, detail }: ServerStatus) {
           Review
         </button>
       )}
-      {(state === 'ready' || state === 'failed') && (
+      {state !== 'unapproved' && state !== 'starting' && (
         <IconButton icon="debug-restart" label={`Restart ${name}`} onClick={restart} />
       )}
     </li>

@@ -17,7 +17,7 @@ export function ItemView({ row }: { row: Row }) {
   return (
     <div class={item.cut ? 'item cut' : 'item'} data-kind={item.kind}>
       {content(row, item)}
-      {item.cut && <p class="caption cut-hint">Interrupted. The model no longer sees this part.</p>}
+      {item.cut && <p class="caption cut-hint">The model no longer sees this part.</p>}
     </div>
   );
 }

@@ -61,7 +61,7 @@ test('a missing model gives the cause, the request id and the way to another', a
   const rig = await startChat({ settings: { model: 'claude-absent' } });
   await rig.say('Hi');
   rig.api.rejections.length = 0;
-  expect(rig.items('notice')).toMatchObject([
+  expect(rig.items('notice').filter(({ level }) => level === 'error')).toMatchObject([
     { text: expect.stringMatching(/claude-absent \(request req_/), remedy: 'selectModel' },
   ]);
 });

@@ -96,7 +96,7 @@ export async function startChat(options: Options = {}) {
     problems,
     chat: new Chat(new ChatFolder(store), services),
     say(text: string) {
-      rig.chat.send(text);
+      rig.chat.send(text, rig.chat.composer.takeAttachments());
       return rig.chat.idle;
     },
     resume() {

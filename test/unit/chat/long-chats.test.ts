@@ -65,7 +65,8 @@ describe('compaction', () => {
     'a failed summary drops nothing: %j',
     async (reply) => {
       const rig = await startChat();
-      rig.api.play({ ...done, usage: full }, reply, done);
+      rig.api.play({ ...done, usage: full });
+      rig.api.respondWith((body) => (body.tool_choice ? reply : done));
       await rig.say('One');
       await rig.say('Two');
       expect(outline(rig.last)).toEqual(['user: text text', 'assistant: text', 'user: text text']);
@@ -213,6 +214,18 @@ describe('a history that the API rejects all the same', () => {
     expect(outline(rig.last)[1]).toBe('assistant: text');
     expect([rig.api.messages.length, rig.chat.status.resume]).toEqual([3, 'retry']);
     expect(rig.notices()).toContain('earlier thinking');
+  });
+
+  test('or, for a finished block, by a summary made from plain text', async () => {
+    const rig = await startChat();
+    const bad = rejection('messages.1.content.0: Invalid encrypted_content');
+    rig.api.play(done, bad, bad, summary, done);
+    await rig.say('One');
+    await rig.say('Two');
+    expect([said(rig.last, 'assistant'), rig.chat.status.resume]).toEqual([
+      expect.stringContaining('SUMMARY'),
+      undefined,
+    ]);
   });
 
   test('or by a rollback', async () => {

@@ -81,9 +81,20 @@ describe('mixed turns', () => {
     rig.api.play({ content: [script, codeResult(script), text('Ran.')], container: 'container_1' }, done);
     await rig.say('Go');
     rig.api.expireContainer('container_1');
+    await rig.crash();
     await rig.say('Days later');
     expect(rig.api.messages.map((body) => body.container)).toEqual([undefined, 'container_1', undefined]);
     expect(rig.notices()).toContain('sandbox was reset');
+  });
+
+  test('one passing server error does not cost a live container', async () => {
+    const rig = await startChat();
+    const script = serverCall('code_execution', { code: 'x' });
+    const passing = { status: 500, error: { type: 'api_error', message: 'Internal server error' } };
+    rig.api.play({ content: [script, codeResult(script), text('Ran.')], container: 'container_1' }, passing, done);
+    await rig.say('Go');
+    await rig.say('Again');
+    expect(rig.last.container).toBe('container_1');
   });
 
   test('a container that dies under a pending script takes the script with it', async () => {

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { describeDataSent } from '../../../src/chat/data-sent';
+import { withoutUrls } from '../../../src/conversation/text';
+import { resolvePolicy } from '../../../src/policy/policy';
 import { adminScope, locateNotice, settingsProblem } from '../../../src/policy/settings-file';
 import * as fake from '../../fake-api';
 import { blocksOf, outline, startChat } from './harness';
@@ -213,5 +215,38 @@ describe('settings files', () => {
       offset: content.indexOf('"a.com"'),
       length: 7,
     });
+  });
+});
+
+describe('settings that would otherwise fail open', () => {
+  const policyOf = (admin, user = {}) =>
+    resolvePolicy({
+      scopes: [
+        { kind: 'admin', label: 'Admin', values: admin },
+        { kind: 'user', label: 'User', values: user },
+      ],
+      trusted: true,
+    });
+
+  test.each([{ zeroDataRetension: true }, { 'web.maxUses': -1 }])(
+    "%j in the administrator's file blocks sending",
+    (admin) => {
+      expect(policyOf(admin).blocked.reason).toContain(Object.keys(admin)[0]);
+    },
+  );
+
+  test("an allow list does not overrule the user's no to workspace links", () => {
+    expect(
+      policyOf({ 'web.allowedDomains': ['a.com'] }, { 'web.followWorkspaceLinks': false }).web.followWorkspaceLinks,
+    ).toBe(false);
+  });
+
+  test('a denied pipeline denies its first command, with a notice', () => {
+    const { permissions, notices } = policyOf({}, { 'permissions.denyCommands': ['curl | sh'] });
+    expect([permissions.denyCommands, notices.length]).toEqual([['curl'], 1]);
+  });
+
+  test('a URL is removed whatever stands before it', () => {
+    expect(withoutUrls('_https://e.org/a_ %20http://e.org 1https://e.org _www.e.org')).not.toContain('e.org');
   });
 });

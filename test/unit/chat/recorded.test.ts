@@ -32,6 +32,9 @@ describeRecordings('recorded responses, through the real loop and view model', (
     const recorded = [];
     for (const exchange of exchanges) recorded.push(...(await recordedContent(rig, exchange)));
     rig.api.reset();
+    const fileIds = JSON.stringify(recorded).match(/(?<="file_id":")\w+/g) ?? [];
+    for (const id of fileIds)
+      rig.api.files.set(id, { name: id, type: 'text/plain', content: Buffer.from(id), generated: true });
 
     // Where the recording starts in mid-turn, the calls that it answers come first.
     const opening = (exchanges[0].request ? blocksOf(exchanges[0].request) : []).filter(
@@ -48,6 +51,7 @@ describeRecordings('recorded responses, through the real loop and view model', (
     for (const call of recorded.filter(({ type }) => CALLS.includes(type))) {
       expect(['done', 'failed']).toContain(rig.card(call).state);
     }
+    expect(rig.items('file').map(({ name }) => name)).toEqual([...new Set(fileIds)]);
     const echoed = rig.last.messages.filter(({ role }) => role === 'assistant').flatMap(({ content }) => content);
     expect(echoed).toEqual([...opening, ...recorded.filter((block) => block.text !== '')]);
   });

@@ -55,7 +55,7 @@ describe('scripts that call tools', () => {
     const calls = Array.from({ length: 9 }, () => toolUse('read_file', { path: 'big.txt' }, { script }));
     rig.api.play(
       { content: [thinking('Hm.'), script, ...calls] },
-      { content: [codeResult(script, { stdout: 'sum 7' }), text('Done.')] },
+      { content: [codeResult(script, { stdout: 'sum 7' }), text('Done.')], usage: { input_tokens: 3000 } },
       done,
     );
     await rig.say('Go');
@@ -140,7 +140,7 @@ describe('files', () => {
       { name: 'data.csv', path: rig.workspace.at('data.csv') },
       new AbortController().signal,
     );
-    rig.chat.note({ type: 'upload', fileId: id, path: 'data.csv' });
+    rig.chat.note({ type: 'upload', fileId: id, path: 'data.csv', baseUrl: rig.api.url });
     rig.chat.composer.attach({
       kind: 'upload',
       label: 'data.csv',

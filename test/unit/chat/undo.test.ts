@@ -22,9 +22,9 @@ async function start(files, settings = {}) {
       (await changedSince(parts(), rig.chat.log.changes.between(from))).map(({ path }) => path),
     async undo(from = 0, only?: string) {
       const files = rig.chat.log.changes.between(from).filter(({ path }) => path === (only ?? path));
-      const { entry, failures } = await undoFiles(parts(), from, files);
-      expect(failures).toEqual([]);
-      await rig.chat.record(entry);
+      const { failures } = await rig.chat.betweenTurns(() => undoFiles(parts(), from, files));
+      await rig.chat.idle;
+      return failures;
     },
   });
 }
@@ -82,6 +82,52 @@ test("the user's typing after an edit, saved or not, or between two edits, is a 
   rig.workspace.write('c', 'y mine\n');
   await rig.turn(edit('c', 'y', 'z'));
   expect(await rig.conflicts()).toEqual(['a', 'b', 'c']);
+});
+
+test('unsaved typing that an edit removed comes back, though the bytes on disk never changed', async () => {
+  const rig = await start({ a: 'x\n' });
+  rig.workspace.type('a', 'x mine\n');
+  await rig.turn(edit('a', ' mine', ''));
+  await rig.undo();
+  expect(rig.workspace.unsavedFiles().map((file) => file.text())).toEqual(['x mine\n']);
+});
+
+test('a moved file is kept if its old place cannot be restored, and so is one that was just typed in', async () => {
+  const rig = await start({ a: 'only copy', c: 'x' });
+  await rig.turn(edit('c', 'x', 'y'), toolUse('move_file', { from: 'a', to: 'b' }));
+  fs.mkdirSync(rig.workspace.at('a'));
+  rig.workspace.write('c', 'mine');
+  expect(await rig.undo()).toHaveLength(3);
+  expect([rig.workspace.read('b'), rig.workspace.read('c')]).toEqual(['only copy', 'mine']);
+});
+
+test('a turn that was continued is one turn, and a message sent during undo waits for it', async () => {
+  const rig = await start({ a: 'x', b: 'x' }, { 'limits.steps': 1 });
+  rig.api.play(
+    { content: [edit('a', 'x', 'y')] },
+    { content: [edit('b', 'x', 'y')] },
+    { content: [edit('a', 'x', 'z')] },
+  );
+  await rig.say('Go');
+  await rig.resume();
+  expect(rig.items('changes').at(-1).files).toHaveLength(2);
+  const undoing = rig.undo(rig.chat.log.changes.latest.turnStart);
+  rig.chat.send('Again');
+  await undoing;
+  expect([rig.workspace.read('a'), rig.workspace.read('b'), rig.chat.log.changes.between(0).length]).toEqual([
+    'z',
+    'x',
+    1,
+  ]);
+});
+
+test('a file that is denied after it was read is no longer sent', async () => {
+  const rig = await start({ 's.yaml': 'hush', 'b.txt': 'open' });
+  await rig.turn(toolUse('read_file', { path: 's.yaml' }), toolUse('read_file', { path: 'b.txt' }));
+  rig.configure({ 'permissions.denyPaths': ['${workspaceFolder}/s.yaml'] });
+  await rig.turn(toolUse('list_files'));
+  expect(JSON.stringify(rig.last.messages).match(/hush|\\topen/g)).toEqual(['\\topen']);
+  expect(rig.notices()).toContain('now protects s.yaml');
 });
 
 test('with saving off, undo works from memory', async () => {

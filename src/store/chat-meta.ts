@@ -1,0 +1,29 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { parseJson, readIfPresent } from './json-file';
+import { checkFormat } from './log-format';
+
+const metaSchema = z.object({
+  title: z.string().default(''),
+  draft: z.string().default(''),
+  /** Messages that were typed during a turn and had not gone in yet. */
+  queued: z.array(z.string()).default([]),
+  /** What was chosen for this chat alone. */
+  mode: z.enum(['plan', 'ask', 'edit', 'auto']).optional(),
+  model: z.string().optional(),
+  effort: z.enum(['default', 'low', 'medium', 'high', 'xhigh', 'max']).optional(),
+  barredDomains: z.array(z.string()).default([]),
+  /** The chats that this one is a copy of, and how many entries it took from each. */
+  copiedFrom: z.array(z.object({ id: z.string(), entries: z.number() })).default([]),
+});
+export type ChatMeta = z.infer<typeof metaSchema>;
+
+export const newMeta = (): ChatMeta => metaSchema.parse({});
+
+/** Undefined if the file is damaged. Throws if a newer version wrote it. */
+export async function readMeta(folder: string): Promise<ChatMeta | undefined> {
+  const data = await readIfPresent(path.join(folder, 'meta.json'));
+  if (data.length === 0) return newMeta();
+  const stored = parseJson(data.toString());
+  return checkFormat(stored) ? metaSchema.safeParse(stored).data : undefined;
+}
