@@ -1,3 +1,4 @@
+import { GO_ON } from '../conversation/next-step';
 import { count } from '../conversation/text';
 import { dispatch } from './dispatch';
 import { Recovery } from './recover';
@@ -43,7 +44,7 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
         used.continuations++;
         break;
       case 'ask-for-more':
-        log.append({ type: 'note', text: '[Outrider] You reached the output limit. Go on from where you stopped.' });
+        log.append({ type: 'note', text: GO_ON });
         used.continuations++;
         break;
       case 'retry-longer':

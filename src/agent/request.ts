@@ -4,9 +4,8 @@ import type { Params } from '../conversation/blocks';
 import { contextAfter, promptTokens } from '../conversation/cost';
 import type { EntryOf } from '../conversation/entry';
 import { discards, nextStep, type Step } from '../conversation/next-step';
+import { reasoning } from '../policy/reasoning';
 import type { TurnContext } from './turn-context';
-
-const THINKING_BUDGET = 8000;
 
 const CONTAINER_IDLE_MS = 5 * 60_000;
 
@@ -14,9 +13,6 @@ export function buildParams(turn: TurnContext, maxTokens: number): Params {
   const { history } = turn.log;
   const { setup, container } = history;
   if (!setup) throw new Error('A request needs a setup before it.');
-  const wanted = turn.policy().effort;
-  const effort = turn.model.efforts.find((level) => level === wanted);
-  const budget_tokens = Math.min(THINKING_BUDGET, Math.floor(maxTokens / 2));
   return {
     model: setup.model,
     max_tokens: maxTokens,
@@ -24,10 +20,7 @@ export function buildParams(turn: TurnContext, maxTokens: number): Params {
     tools: setup.tools,
     messages: history.messages(),
     cache_control: { type: 'ephemeral' },
-    // Recent models narrate between tool calls in thinking, which is empty unless a display is asked for.
-    ...(turn.model.thinking === 'adaptive' && { thinking: { type: 'adaptive', display: 'summarized' } }),
-    ...(turn.model.thinking === 'enabled' && { thinking: { type: 'enabled', budget_tokens } }),
-    ...(effort && { output_config: { effort } }),
+    ...reasoning(turn.model, turn.policy().effort, maxTokens),
     ...(container !== undefined && { container }),
   };
 }

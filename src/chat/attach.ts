@@ -7,7 +7,8 @@ import { isDeniedPath } from '../policy/permissions';
 import type { Policy } from '../policy/policy';
 import { attachablePath } from '../workspace/attachments';
 import { findFiles } from '../workspace/find';
-import { checkMedia, checkMediaSize, mediaKind } from '../workspace/media';
+import { checkMediaSize, mediaKind } from '../workspace/media';
+import { mediaBlock } from '../workspace/media-block';
 import { decodeFile, fileSize, unsavedText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 import type { Attachment } from './composer';
@@ -31,17 +32,7 @@ export async function attachMedia(name: string, size: number, read: () => Promis
   if (!kind)
     throw new Error(`${name} is not a PNG, JPEG, GIF, WebP or PDF file. Mention a workspace file with @ instead.`);
   checkMediaSize(size, name, kind);
-  const bytes = await read();
-  const [media_type, data] = [await checkMedia(bytes, name, kind), bytes.toString('base64')];
-  const block: RequestBlock =
-    media_type === 'application/pdf'
-      ? {
-          type: 'document',
-          source: { type: 'base64', media_type, data },
-          title: withoutUrls(name),
-          citations: { enabled: true },
-        }
-      : { type: 'image', source: { type: 'base64', media_type, data } };
+  const block = await mediaBlock(name, await read());
   return { kind, label: nodePath.basename(name), blocks: [block], files: [{ path: name }] };
 }
 

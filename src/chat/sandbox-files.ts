@@ -3,16 +3,10 @@ import { outputFileIds } from '../conversation/blocks';
 import type { Entry, EntryOf } from '../conversation/entry';
 import type { Log } from '../conversation/log';
 import type { ChatFolder } from '../store/chat-folder';
+import { safeName } from '../workspace/safe-name';
 
 /** A larger file is left at Anthropic until the user opens or saves it. */
 const KEPT_BYTES = 25_000_000;
-
-/** The sandbox chooses a file's name, so it may hold a path, a device name or marks that disguise its type. */
-export function safeName(name: string): string {
-  const base = (name.split(/[\\/]/).at(-1) ?? '').replace(/[\p{C}<>:"|?*]/gu, '_').slice(-120);
-  const plain = base.replace(/^[.\s-]+|[.\s]+$/g, '').toWellFormed() || 'file';
-  return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(plain) ? `_${plain}` : plain;
-}
 
 /** Fetches the files that a response's scripts wrote. One that cannot be fetched is listed all the same. */
 export async function collectFiles(

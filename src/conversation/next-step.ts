@@ -16,6 +16,9 @@ export type Step =
   | { action: 'overflow'; discard: boolean }
   | { action: 'halt'; discard: boolean; notice: Notice };
 
+/** What follows a response whose text hit the output limit. */
+export const GO_ON = '[Outrider] You reached the output limit. Go on from where you stopped.';
+
 export type Reply = Pick<BetaMessage, 'content' | 'stop_reason' | 'stop_details'>;
 
 export function nextStep(reply: Reply): Step {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { safeName } from '../../chat/sandbox-files';
 import { exportMarkdown } from '../../conversation/export';
+import { safeName } from '../../workspace/safe-name';
 import type { App } from '../app';
 import { askWhereToSave } from '../dialogs';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { safeName } from '../../chat/sandbox-files';
 import { findFiles } from '../../workspace/find';
 import { absolutePath } from '../../workspace/paths';
+import { safeName } from '../../workspace/safe-name';
 import type { App } from '../app';
 
 /** Opens a file that an answer names. Models often give only the end of a path, so that is looked for too. */

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { remoteFileIds, safeName } from '../../../src/chat/sandbox-files';
+import { remoteFileIds } from '../../../src/chat/sandbox-files';
 import { builtInTools } from '../../../src/tools';
+import { safeName } from '../../../src/workspace/safe-name';
 import * as fake from '../../fake-api';
 import { blocksOf, outline, sampleTools, startChat, until } from './harness';
 
