@@ -51,7 +51,7 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
   if (basic) return findings;
   note(
     'Models',
-    info.fault,
+    (await callApi(connection, [], (client) => client.beta.models.list({ limit: 1 }, options))).fault,
     'Chats work without it. If a gateway renames models, say which is which in outrider.modelAliases.',
   );
 

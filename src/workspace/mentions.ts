@@ -5,6 +5,8 @@ import type { Workspace } from './workspace';
 
 const MOST_FILES = 200_000;
 const OFFERED = 20;
+/** Ranking is the slow part, and a short query matches nearly everything, so only the shortest matches are ranked. */
+const RANKED = 500;
 
 export interface Mentionable {
   kind: 'file' | 'folder' | 'problems';
@@ -27,12 +29,26 @@ export async function mentionSearch(
     path,
     kind: path === 'problems' ? path : path.endsWith('/') ? 'folder' : 'file',
   });
+  const lowered = all.map((path) => path.toLowerCase());
   return (query) => {
-    const wanted = query.replaceAll('\\', '/').slice(0, 200);
-    return (
-      wanted
-        ? fuzzysort.go(wanted, all, { limit: OFFERED, threshold: 0 }).map(({ target }) => target)
-        : all.slice(0, OFFERED)
-    ).map(describe);
+    const wanted = query.replaceAll('\\', '/').toLowerCase().slice(0, 200);
+    if (!wanted) return all.slice(0, OFFERED).map(describe);
+    const first = (matches: (path: string) => boolean) => {
+      let room = RANKED;
+      return all.filter((_, index) => room > 0 && matches(lowered[index] ?? '') && room--);
+    };
+    const candidates = new Set([
+      ...first((path) => path.includes(wanted)),
+      ...first((path) => hasInOrder(path, wanted)),
+    ]);
+    return fuzzysort
+      .go(wanted, [...candidates], { limit: OFFERED, threshold: 0 })
+      .map(({ target }) => describe(target));
   };
+}
+
+function hasInOrder(text: string, letters: string): boolean {
+  let at = -1;
+  for (const letter of letters) if (letter !== ' ' && (at = text.indexOf(letter, at + 1)) === -1) return false;
+  return true;
 }

@@ -46,9 +46,17 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   const fetch = serverCall('web_fetch', { url: 'https://a.com/x' });
   const long = `${'Filler.\n'.repeat(300)}The quoted passage.\n`;
   const cited = text('It says so.', [fake.documentCitation({ document_index: 0, cited_text: 'The quoted passage.' })]);
+  const paper = serverCall('web_fetch', { url: 'https://a.com/paper' });
+  const pdf = [paper, fake.fetchResult(paper, { url: 'https://a.com/paper', title: 'Paper', pdf: btoa('%PDF-1.4\0') })];
   const rest = text('\n\nSee `src/user-card.txt:1`.\n\n```js\nlet $1;\n```');
   api.play({
-    content: [fetch, fake.fetchResult(fetch, { url: 'https://a.com/x', title: 'Page', text: long }), cited, rest],
+    content: [
+      fetch,
+      fake.fetchResult(fetch, { url: 'https://a.com/x', title: 'Page', text: long }),
+      ...pdf,
+      cited,
+      rest,
+    ],
   });
   await say(editor, 'See @src/user-card.txt please');
   expect(lastSent(api)).toMatch(/Card text.*"image\/png".*notes\.txt:2:\\nsecond/);
@@ -58,6 +66,8 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
     .click();
   await expect(code(editor)).toContainText(/quoted\spassage/);
   await editor.screenshot('citation-opened');
+  await editor.button('Open page').last().click();
+  await expect(activeTab(editor)).toContainText('Paper.pdf');
   await editor.transcript.getByText('src/user-card.txt:1').click();
   await expect(activeTab(editor)).toContainText('user-card.txt');
   await editor.transcript.getByText('let').hover();
@@ -66,7 +76,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
 
   await code(editor).click();
   await page.keyboard.press('Control+Alt+U');
-  await expect(editor.button('Remove user-card.txt').first()).toBeVisible();
+  await expect(attached(editor)).toContainText('user-card.txt');
   await editor.runCommand('Terminal: Create New Terminal');
   const terminal = page.locator('.terminal-wrapper.active');
   await terminal.click();

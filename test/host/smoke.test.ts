@@ -17,6 +17,18 @@ describe('the extension', () => {
     );
   });
 
+  it("binds no key that the editor's own commands use", async () => {
+    const defaults = await vscode.workspace.openTextDocument(
+      vscode.Uri.parse('vscode://defaultsettings/keybindings.json'),
+    );
+    const bound = [...defaults.getText().matchAll(/"key": "([^"]+)",\s*"command": "([^"]+)"/g)];
+    for (const { key, mac, command } of extension.packageJSON.contributes.keybindings) {
+      const own = process.platform === 'darwin' ? mac : key;
+      const users = bound.filter(([, keys]) => keys.split(' ')[0] === own).map(([, , id]) => id);
+      assert.deepEqual(users, [command]);
+    }
+  });
+
   it('carries a ripgrep that runs', () => {
     const version = execFileSync(path.join(extension.extensionPath, 'dist', 'bin', 'rg'), ['--version']);
     assert.match(version.toString(), /^ripgrep \d+/);

@@ -101,7 +101,7 @@ function Attached() {
   };
   return (
     <div class="context">
-      {open && (
+      {open && !attached.some(({ label }) => label === open.label) && (
         <ul class="attachments from-editor" aria-label="From the editor">
           <AttachmentChip chip={open} onRemove={remove(() => (editorChip.value = undefined))} />
         </ul>

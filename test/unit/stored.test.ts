@@ -1,0 +1,58 @@
+// test/stored holds what each released format wrote. Those files never change: every later release has to open them.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Chat } from '../../src/chat/chat';
+import { entrySchema } from '../../src/conversation/entry';
+import { ChatFolder } from '../../src/store/chat-folder';
+import { Ledger } from '../../src/store/ledger';
+import { text } from '../fake-api';
+import { PROJECT } from '../rig/project';
+import { startChat } from './chat/harness';
+
+const STORED = path.join(PROJECT, 'test/stored/1');
+
+async function withSample(change: (folder: string) => void = () => undefined) {
+  const rig = await startChat();
+  fs.cpSync(path.join(STORED, 'chats'), rig.store.root, { recursive: true });
+  change(path.join(rig.store.root, 'sample'));
+  rig.chat = new Chat(await ChatFolder.open(rig.store, 'sample'), rig.services);
+  return rig;
+}
+
+test('a chat of format 1, with every kind of entry, opens whole and goes on', async () => {
+  const rig = await withSample();
+  const { log, folder, policy } = rig.chat;
+  expect(new Set(log.entries.map(({ type }) => type))).toEqual(
+    new Set(entrySchema.options.map(({ shape }) => shape.type.value)),
+  );
+  expect([folder.damagedLine, folder.meta.draft, policy.zeroDataRetention]).toEqual([undefined, 'A draft', true]);
+  const [change] = log.changes.between(0);
+  expect([change.path, String(await folder.getBlob(change.before.bytes))]).toEqual(['a.txt', 'old\n']);
+  expect(String(await folder.getBlob(rig.items('file')[0].blob))).toBe('x,y\n');
+  rig.api.play({ content: [text('Still here.')] });
+  await rig.say('Hello again');
+  expect([rig.chat.id, rig.items('text').at(-1).text]).toEqual(['sample', 'Still here.']);
+});
+
+test('a damaged meta.json is set aside, and one of a newer format is left alone', async () => {
+  const rig = await withSample((folder) => fs.writeFileSync(path.join(folder, 'meta.json'), '{"format":1,"dra'));
+  rig.chat.setDraft('New');
+  expect(fs.readdirSync(rig.chat.folder.path).filter((name) => name.startsWith('meta.json.damaged'))).toHaveLength(1);
+  await expect(
+    withSample((folder) => fs.writeFileSync(path.join(folder, 'meta.json'), '{"format":2}')),
+  ).rejects.toThrow('newer version');
+});
+
+test('a ledger of format 1 opens', async () => {
+  const records = [];
+  for await (const record of new Ledger(path.join(STORED, 'ledger'), expect.unreachable).read(
+    '2026-12-25',
+    '2026-12-25',
+  ))
+    records.push(record);
+  expect(records).toMatchObject([
+    { method: 'GET', status: 200 },
+    { endpoint: '/v1/messages', status: 200, chat: 'sample' },
+  ]);
+});
