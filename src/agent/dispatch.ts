@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { scriptOf, type ClientCall } from '../conversation/blocks';
 import { perform, type Result } from './perform';
 import { fitForScript, SCRIPT_ROUND_MS } from './script-calls';
@@ -12,6 +13,8 @@ export async function dispatch(turn: TurnContext): Promise<{ direct: boolean }> 
   const calls = log.history.openClientCalls();
   const tools = new Map(turn.tools.map((tool) => [tool.name, tool]));
   const deadline = Date.now() + SCRIPT_ROUND_MS;
+
+  setMaxListeners(0, turn.signal);
 
   const answer = async (call: ClientCall) => {
     const tool = tools.get(call.name);

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { scriptOf, type ClientCall } from '../conversation/blocks';
 import type { EntryOf } from '../conversation/entry';
@@ -40,13 +39,11 @@ export async function perform(
   const controller = new AbortController();
   const stopped = new Promise<undefined>((resolve) => (controller.signal.onabort = () => resolve(undefined)));
   const abort = () => controller.abort();
-  let late = false as boolean;
-  const timer = deadline && setTimeout(() => ((late = true), abort()), deadline - Date.now());
-  setMaxListeners(0, turn.signal);
+  const timer = deadline && setTimeout(() => controller.abort(TIMED_OUT), deadline - Date.now());
   turn.signal.addEventListener('abort', abort);
   try {
     const result = await prepareAndRun({ turn, call, signal: controller.signal, stopped }, tool);
-    return late ? { ...result, ...TIMED_OUT } : result;
+    return controller.signal.reason === TIMED_OUT ? { ...result, ...TIMED_OUT } : result;
   } finally {
     clearTimeout(timer);
     turn.signal.removeEventListener('abort', abort);

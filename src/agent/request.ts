@@ -55,10 +55,9 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
     onEvent(event, soFar) {
       if (event.type === 'message_start')
         [durations, lastStop, promptAtStart] = [[], Date.now(), promptTokens(soFar.usage)];
-      if (event.type !== 'content_block_stop') return log.transcript.follow(event, soFar.content);
-      const now = Date.now();
-      log.transcript.follow(event, soFar.content, (durations[event.index] = now - lastStop));
-      lastStop = now;
+      const ms = Date.now() - lastStop;
+      if (event.type === 'content_block_stop') [durations[event.index], lastStop] = [ms, lastStop + ms];
+      log.transcript.follow(event, soFar.content, ms);
     },
   });
   if (outcome.fault) return outcome;

@@ -124,8 +124,7 @@ export class History {
       if (!slot) break;
       content.push(slot.block);
       if (sameMessage(slot, this.slots[this.#grouped + 1])) continue;
-      // The API takes its own blocks back as they came, though the SDK types the two directions apart.
-      this.#messages.push({ role: slot.role, content } as Message);
+      this.#messages.push({ role: slot.role, content });
       content = [];
     }
     return [...this.#messages];

@@ -57,7 +57,10 @@ export class ChatView implements vscode.WebviewViewProvider {
   }
 
   async #receive(message: WebviewMessage): Promise<void> {
-    if (message.type === 'ready') return this.#rebuild();
+    if (message.type === 'ready') {
+      this.#rebuild();
+      return;
+    }
     if (message.type === 'send' || message.type === 'draft') await this.#attaching;
     const handled = showingErrors(() => handlePanelMessage(this.app, message, (reply) => this.#post(reply)));
     if (message.type === 'attachMention' || message.type === 'attachData')

@@ -13,11 +13,6 @@ const attached = (editor: Editor) => editor.panel.getByRole('list', { name: 'Att
 const pickRow = (editor: Editor, label: string | RegExp) =>
   editor.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: label }).first();
 
-async function say(editor: Editor, message: string) {
-  await editor.send(message);
-  await editor.idle();
-}
-
 test('context goes in from mentions, the editor, the terminal and the clipboard, and answers lead back out', async ({
   api,
   open,
@@ -58,7 +53,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
       rest,
     ],
   });
-  await say(editor, 'See @src/user-card.txt please');
+  await editor.say('See @src/user-card.txt please');
   expect(lastSent(api)).toMatch(/Card text.*"image\/png".*notes\.txt:2:\\nsecond/);
   await editor.transcript
     .getByRole('link', { name: /^Source 1/ })
@@ -86,6 +81,8 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await terminal.click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Add to Chat' }).click({ delay: 200 });
   await expect(attached(editor)).toContainText('Terminal:');
+  await editor.say('What is this?');
+  expect(lastSent(api)).toMatch(/let \$1;.*from-the-terminal/);
 
   await editor.openFile('bad.json');
   await page.locator('.squiggly-error').waitFor();
@@ -93,14 +90,14 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await page.keyboard.press('ControlOrMeta+.');
   await page.locator('.action-widget').getByText('Look Up on the Web').waitFor();
   await page.keyboard.press('Enter');
-  await expect.poll(() => lastSent(api)).toMatch(/from-the-terminal.*Colon expected.*Look this up on the web/);
+  await expect.poll(() => lastSent(api)).toMatch(/Colon expected.*Look this up on the web/);
 });
 
 test('steering, models, compaction, export and history', async ({ api, open }) => {
   api.respondWith(done);
   const editor = await open({ files: { 'a.txt': 'old\n' }, userSettings: { 'outrider.permissions.mode': 'plan' } });
   const { page } = editor;
-  await say(editor, 'Plan the rename');
+  await editor.say('Plan the rename');
   api.play({ content: [toolUse('edit_file', { path: 'a.txt', edits: [{ old_text: 'old', new_text: 'new' }] })] });
   await editor.click('Carry out plan');
   await expect(editor.button('Allow')).toBeVisible();
@@ -160,7 +157,7 @@ test('steering, models, compaction, export and history', async ({ api, open }) =
   await expect(editor.composer).toHaveValue('Half a thought');
   await editor.runCommand('Outrider: New Chat');
   await expect(editor.composer).toHaveValue('');
-  await say(editor, 'Another chat');
+  await editor.say('Another chat');
   await editor.runCommand('Outrider: Show History');
   await pickRow(editor, 'Another chat').hover();
   await pickRow(editor, 'Another chat').getByLabel('Rename').click();

@@ -11,11 +11,6 @@ const lastResult = (api) => api.messages.at(-1).messages.at(-1).content[0];
 const status = (editor: Editor) => editor.page.locator('.statusbar').getByRole('button', { name: /Outrider policy/ });
 const tab = (editor: Editor) => editor.page.locator('.editor-group-container.active .view-lines');
 
-async function say(editor: Editor, message: string) {
-  await editor.send(message);
-  await editor.idle();
-}
-
 test('conflicting user, remote, workspace and folder settings reach the API as the strictest of them', async ({
   api,
   open,
@@ -104,7 +99,7 @@ test('tightening in mid-turn stops it, and the next message runs under the new p
 
   const planted = serverCall('web_fetch', { url: 'https://planted.org/page?x=1' });
   api.play({ content: [planted, fake.toolError(planted, 'url_not_in_prior_context'), text('I could not.')] }, done);
-  await say(editor, 'Next');
+  await editor.say('Next');
   const next = api.messages[1];
   expect(tool(next, 'web_fetch')).toMatchObject({
     blocked_domains: ['example.com'],
@@ -169,14 +164,14 @@ test('approvals: a note with a denial, a remembered prefix and its revocation, m
     },
     done,
   );
-  await say(editor, 'Four');
+  await editor.say('Four');
   const results = JSON.stringify(api.messages.at(-1).messages.at(-1));
   expect(results).toMatch(/denyPaths[^]*PATH=[^]*denyCommands/);
   expect(results).not.toMatch(/hidden-value|ANTHROPIC_API_KEY/);
 
   await editor.panel.getByRole('combobox', { name: 'Mode' }).selectOption('plan');
   api.play({ content: [toolUse('write_file', { path: 'new.txt', content: 'x' })] }, done);
-  await say(editor, 'Five');
+  await editor.say('Five');
   expect(lastResult(api).content).toContain('Plan mode');
 });
 
@@ -192,19 +187,19 @@ test("the administrator's file tightens, pins and caps, and blocks everything wh
     userSettings: { 'outrider.baseUrl': 'http://127.0.0.1:9', 'outrider.permissions.mode': 'auto' },
   });
   api.play(done);
-  await say(editor, 'One');
+  await editor.say('One');
   expect(tool(api.messages[0], 'web_search').allowed_domains).toEqual(['a.com', 'b.com']);
   await expect(editor.panel.getByRole('combobox', { name: 'Mode' }).getByRole('option')).toHaveText(['Plan', 'Ask']);
 
   fs.writeFileSync(file, '{ "zeroDataRetention": tru');
   await expect(status(editor)).toHaveText(/Sending blocked/);
   const before = api.requests.length;
-  await say(editor, 'Two');
+  await editor.say('Two');
   await expect(editor.transcript).toContainText('cannot be read');
 
   // Consent is given, but nothing is ever sent to this name.
   fs.writeFileSync(file, JSON.stringify({ baseUrl: 'http://gateway.invalid' }));
-  await say(editor, 'Three');
+  await editor.say('Three');
   await editor.button('Review Connection').click();
   await editor.page.getByRole('button', { name: 'Send Unencrypted' }).click();
   await expect(status(editor)).not.toHaveText(/Sending blocked/);
@@ -219,7 +214,7 @@ test('Restricted Mode reads but does not run', async ({ api, open }) => {
     files: { 'a.txt': 'Alpha' },
     workspaceSettings: { 'outrider.zeroDataRetention': true },
   });
-  await say(editor, 'Go');
+  await editor.say('Go');
   expect(JSON.stringify(api.messages[1].messages.at(-1))).toMatch(/Alpha.*Commands are off in Restricted Mode/);
   expect(tool(api.messages[0], 'web_search').allowed_callers).toEqual(['direct']);
 });

@@ -17,8 +17,7 @@ test('the tour finds, fixes and tests the sample with the real tools', async ({ 
   await answer(editor, 'Scripted tour.', 'Allow');
   await expect(editor.transcript).toContainText('1 of 2 tests failed');
   await expect(editor.button('Allow')).toBeVisible();
-  await expect(editor.transcript.locator('a[href$="/javascript/addition"]:visible').first()).toBeVisible();
-  await expect(editor.transcript.locator('a[href$="/javascript/numbers"]:visible').first()).toBeVisible();
+  await expect(editor.transcript.getByRole('link', { name: /^Source \d/ })).toHaveCount(2);
   await editor.screenshot('tour-edit');
   await answer(editor, 'The cause spans three files', 'Allow');
   await answer(editor, 'Now the tests again', 'Allow');

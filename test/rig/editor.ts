@@ -80,6 +80,12 @@ export class Editor {
     await this.composer.press('Enter');
   }
 
+  /** Sends a message and waits until its turn is over. */
+  async say(text: string) {
+    await this.send(text);
+    await this.idle();
+  }
+
   /** Clicks a button of the panel, such as Allow or Continue, in a way that `idle` can follow. */
   async click(name: string) {
     await this.button(name).waitFor();

@@ -3,7 +3,7 @@ import { Icon } from '../controls/icon';
 import { IconButton } from '../controls/icon-button';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 import { Approval } from './approval';
 import { CallBody } from './call-body';
 import { CardLine } from './card-line';

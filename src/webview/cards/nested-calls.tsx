@@ -1,7 +1,6 @@
 import type { ComponentChild } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Row } from '../state/chat-view';
-import { FEW, type ScriptCalls, type ToolCalls } from '../state/script-calls';
+import { FEW, type ScriptCalls, type ToolCalls, type Row } from '../state/row';
 import { CardLine } from './card-line';
 import { StateIcon } from './state-icon';
 

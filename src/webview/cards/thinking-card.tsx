@@ -1,7 +1,7 @@
 import type { ThinkingItem } from '../../protocol';
 import { Icon } from '../controls/icon';
 import { Markdown } from '../markdown/markdown';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 import { CardLine } from './card-line';
 import { duration } from './duration';
 

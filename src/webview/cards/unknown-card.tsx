@@ -1,6 +1,6 @@
 import type { UnknownItem } from '../../protocol';
 import { Icon } from '../controls/icon';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 import { CardLine } from './card-line';
 import { Output } from './output';
 

@@ -1,19 +1,7 @@
-import { computed, signal, type Signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import type { CallItem, Item, Patch } from '../../protocol';
 import { ItemWindow } from './item-window';
-import { ScriptCalls } from './script-calls';
-
-/** An item on screen. Each has its own signals, so a change redraws that item alone. */
-export interface Row {
-  id: string;
-  item: Signal<Item>;
-  /** The calls that this item's script made. */
-  nested: Signal<ScriptCalls | undefined>;
-  /** The user's choice to open or close it, which outlasts its time in the DOM. */
-  open: Signal<boolean | undefined>;
-  /** The new text of a message that is being edited. */
-  rewrite: Signal<string | undefined>;
-}
+import { ScriptCalls, type Row } from './row';
 
 const TRAILERS = new Set<Item['kind']>(['cost', 'changes', 'file']);
 

@@ -3,7 +3,7 @@ import { CallCard } from '../cards/call-card';
 import { ThinkingCard } from '../cards/thinking-card';
 import { UnknownCard } from '../cards/unknown-card';
 import { Markdown } from '../markdown/markdown';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 import { TurnCost } from '../usage/turn-cost';
 import { Changes } from './changes';
 import { NoticeView } from './notice';

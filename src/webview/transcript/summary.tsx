@@ -1,6 +1,6 @@
 import { Icon } from '../controls/icon';
 import { Markdown } from '../markdown/markdown';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 
 export function Summary({ row, text }: { row: Row; text: string }) {
   const open = row.open.value ?? false;

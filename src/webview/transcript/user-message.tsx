@@ -4,7 +4,7 @@ import { AttachmentChip } from '../controls/chip';
 import { IconButton } from '../controls/icon-button';
 import { composing, submits } from '../controls/keys';
 import { post } from '../host';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 import { chat, focusComposer, latestChange, running } from '../state/panel';
 
 /** The host may still ask before it runs an edited message. If the user backs out there, the edit is not lost. */

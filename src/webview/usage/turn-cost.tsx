@@ -1,5 +1,5 @@
 import type { Cost } from '../../protocol';
-import type { Row } from '../state/chat-view';
+import type { Row } from '../state/row';
 import { CostTable } from './cost-table';
 import { total } from './figures';
 

@@ -1,6 +1,17 @@
-import { signal } from '@preact/signals';
-import type { CallItem, CallState } from '../../protocol';
-import type { Row } from './chat-view';
+import { signal, type Signal } from '@preact/signals';
+import type { CallItem, CallState, Item } from '../../protocol';
+
+/** An item on screen. Each has its own signals, so a change redraws that item alone. */
+export interface Row {
+  id: string;
+  item: Signal<Item>;
+  /** The calls that this item's script made. */
+  nested: Signal<ScriptCalls | undefined>;
+  /** The user's choice to open or close it, which outlasts its time in the DOM. */
+  open: Signal<boolean | undefined>;
+  /** The new text of a message that is being edited. */
+  rewrite: Signal<string | undefined>;
+}
 
 /** More calls to one tool than this are folded into a line. */
 export const FEW = 6;
