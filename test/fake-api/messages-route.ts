@@ -5,7 +5,14 @@ import { sendError, sendJson, type Exchange, type Route } from './http';
 import { fakeModel, findModel, type FakeModel } from './models';
 import type { FakeApiOptions } from './options';
 import { reject, Rejection } from './rejection';
-import { composeMessage, type Reply, type Responder, type ResponseMessage } from './reply';
+import {
+  composeMessage,
+  type Asked,
+  type ContentReply,
+  type Reply,
+  type Responder,
+  type ResponseMessage,
+} from './reply';
 import { stream, whileConnected } from './streaming';
 import { validate, type Served } from './validate';
 import type { MessagesBody } from './wire';
@@ -32,15 +39,9 @@ export class MessagesRoute implements Route {
     for (const set of [this.expiredContainers, this.served.sealed, this.served.pausedOn]) set.clear();
   }
 
-  async handle({ request, response, raw, body }: Exchange): Promise<void> {
-    const strict = this.options.validate ?? true;
-    if (strict) checkSurrogates(raw.toString());
-    checkShape(body);
-    const model = findModel(this.models, body.model) ?? (strict ? undefined : fakeModel(body.model));
-    if (!model) throw new Rejection(`model: ${body.model}`, 404, 'not_found_error');
-    const betas = String(request.headers['anthropic-beta'] ?? '').split(/\s*,\s*/);
-    const prefix = strict ? validate(body, betas, model, this.options, this.served) : undefined;
-    if (strict) this.checkUploads(body);
+  async handle({ request, response, raw, body: sent }: Exchange): Promise<void> {
+    const asked = this.check(request, sent, raw);
+    const { body } = asked;
     if (body.container && this.expiredContainers.has(body.container)) {
       return sendError(response, { status: 500, error: { type: 'api_error', message: 'Internal server error' } });
     }
@@ -55,12 +56,30 @@ export class MessagesRoute implements Route {
     }
     if ('events' in reply) return stream(response, reply.events, reply);
 
-    const message = composeMessage(reply, { body, bytes: raw.length, model, prefix });
-    if (strict) this.remember(message);
+    const message = this.compose(reply, asked);
     if (body.stream) return stream(response, messageEvents(message, reply), reply);
     if (reply.holdAt) await whileConnected(response, reply.holdAt.until);
     if (reply.dropAt === undefined) sendJson(response, 200, message);
     else response.destroy();
+  }
+
+  /** Throws a `Rejection` for the first rule that a request breaks. */
+  check(request: Exchange['request'], body: unknown, raw: Buffer): Asked {
+    const strict = this.options.validate ?? true;
+    if (strict) checkSurrogates(raw.toString());
+    checkShape(body);
+    const model = findModel(this.models, body.model) ?? (strict ? undefined : fakeModel(body.model));
+    if (!model) throw new Rejection(`model: ${body.model}`, 404, 'not_found_error');
+    const betas = String(request.headers['anthropic-beta'] ?? '').split(/\s*,\s*/);
+    const prefix = strict ? validate(body, betas, model, this.options, this.served) : undefined;
+    if (strict) this.checkUploads(body);
+    return { body, bytes: raw.length, model, prefix };
+  }
+
+  compose(reply: ContentReply, asked: Asked): ResponseMessage {
+    const message = composeMessage(reply, asked);
+    if (this.options.validate ?? true) this.remember(message);
+    return message;
   }
 
   /** Ids of another shape come from recordings, whose files were never uploaded here. */
@@ -72,7 +91,7 @@ export class MessagesRoute implements Route {
     }
   }
 
-  private async nextReply(body: MessagesBody): Promise<Reply> {
+  async nextReply(body: MessagesBody): Promise<Reply> {
     const next = this.queue.shift() ?? this.responder;
     if (!next) reject('The fake API ran out of scripted replies.');
     return typeof next === 'function' ? next(body) : next;

@@ -59,7 +59,7 @@ export interface ResponseMessage {
   [field: string]: unknown;
 }
 
-interface Asked {
+export interface Asked {
   body: MessagesBody;
   bytes: number;
   model: FakeModel;

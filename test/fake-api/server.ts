@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { FakeBatches } from './batches';
+import { batchesRoutes } from './batches-routes';
 import { newId } from './digest';
 import { filesRoutes, type StoredFile } from './files-routes';
 import { sendError, type Route } from './http';
@@ -38,6 +40,8 @@ export interface FakeApi {
   expireContainer(id: string): void;
   /** The Files API's store. A test puts here what its scripts are said to have written. */
   files: Map<string, StoredFile>;
+  /** The Batches API. Its requests are answered by the same script, unless it is given its own. */
+  batches: FakeBatches;
   /** Forgets the script, the expired containers and everything received. */
   reset(): void;
   close(): Promise<void>;
@@ -61,10 +65,11 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
   const models = options.models ?? defaultModels;
   const files = new Map<string, StoredFile>();
   const script = new MessagesRoute(models, options, files);
-  const routes: Route[] = [script, ...modelsRoutes(models), ...filesRoutes(files)];
+  const rejections: string[] = [];
+  const batches = new FakeBatches(script, rejections);
+  const routes: Route[] = [script, ...batchesRoutes(batches), ...modelsRoutes(models), ...filesRoutes(files)];
   const requests: ReceivedRequest[] = [];
   const messages: MessagesBody[] = [];
-  const rejections: string[] = [];
   const keep = options.keepRequests ?? true;
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -124,12 +129,14 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
     messages,
     rejections,
     files,
+    batches,
     play: (...replies) => void script.queue.push(...replies),
     respondWith: (responder) => void (script.responder = responder),
     expireContainer: (id) => void script.expiredContainers.add(id),
     reset() {
       script.reset();
       files.clear();
+      batches.reset();
       for (const list of [requests, messages, rejections]) list.length = 0;
     },
     close: () =>

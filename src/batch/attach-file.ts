@@ -1,0 +1,61 @@
+import fs from 'node:fs/promises';
+import nodePath from 'node:path';
+import type { RequestBlock } from '../conversation/blocks';
+import { byteSize, withoutSecrets } from '../conversation/text';
+import type { PathUse } from '../policy/effect';
+import { checkMediaSize, mediaKind } from '../workspace/media';
+import { mediaBlock } from '../workspace/media-block';
+import { safeName } from '../workspace/safe-name';
+import { fileSize, unsavedText } from '../workspace/text-file';
+import { decodeText, type InputFile } from './input';
+import { LIMITS } from './limits';
+import { Stopped, type Services } from './services';
+
+const USE_SANDBOX = 'Choose the sandbox tool to analyse it with code.';
+
+export function checkFileSize({ path, bytes }: InputFile, sandbox: boolean): void {
+  const kind = mediaKind(path.shown);
+  const limit = sandbox ? LIMITS.uploadBytes : LIMITS.textBytes;
+  if (kind && !sandbox) checkMediaSize(bytes, path.shown, kind);
+  else if (bytes > limit)
+    throw new Error(
+      `${path.shown} is ${byteSize(bytes)}, and the limit is ${byteSize(limit)}. ${sandbox ? '' : USE_SANDBOX}`.trim(),
+    );
+}
+
+/** With the sandbox, a file is uploaded to it. Otherwise it travels in the message. */
+export async function attachFile(
+  path: PathUse,
+  sandbox: boolean,
+  services: Services,
+): Promise<{ blocks: RequestBlock[]; upload?: string }> {
+  const { workspace, api, signal } = services;
+  const bytes = await fileSize(path);
+  if (bytes === undefined) throw new Error(`${path.shown} does not exist.`);
+  checkFileSize({ path, bytes }, sandbox);
+  if (sandbox) {
+    const name = safeName(nodePath.basename(path.named));
+    const uploaded = await api.files.upload({ name, path: path.real }, signal);
+    if (uploaded.fault)
+      throw uploaded.fault.kind === 'rejected' ? new Error(uploaded.fault.text) : Stopped.by(uploaded.fault);
+    const text = `[Outrider] ${path.shown} was uploaded to the sandbox as ${name}.`;
+    return {
+      upload: uploaded.value,
+      blocks: [
+        { type: 'container_upload', file_id: uploaded.value },
+        { type: 'text', text },
+      ],
+    };
+  }
+  const content = await fs.readFile(path.real);
+  if (mediaKind(path.shown)) return { blocks: [await mediaBlock(path.shown, content)] };
+  const text = unsavedText(workspace, path) ?? (await decodeText(workspace, path, content, USE_SANDBOX));
+  return {
+    blocks: [
+      {
+        type: 'text',
+        text: `<file>\n${path.shown}:\n${withoutSecrets(text, services.secrets).toWellFormed()}\n</file>`,
+      },
+    ],
+  };
+}
