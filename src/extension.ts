@@ -6,15 +6,6 @@ import { resumeBatches, runBatch, showBatches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
 import { ChatView } from './editor/chat-view';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
-import { reviewChanges, undoChanges } from './editor/commands/changes';
-import { checkConnection } from './editor/commands/check-connection';
-import { deleteChat } from './editor/commands/delete-chat';
-import { exportChat } from './editor/commands/export-chat';
-import { exportLedger } from './editor/commands/export-ledger';
-import { analyzeInSandbox } from './editor/commands/sandbox-files';
-import { selectModel } from './editor/commands/select-model';
-import { showDataSent } from './editor/commands/show-data-sent';
-import { showHistory } from './editor/commands/show-history';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { CurrentChat } from './editor/current-chat';
@@ -59,24 +50,25 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     setApiKey: () => app.keys.ask(policies.current.baseUrl),
     clearApiKey: () => app.keys.clear(),
     showLog: () => output.show(),
-    analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(app, all ?? (one && [one])),
-    deleteChat: () => deleteChat(app),
-    showHistory: () => showHistory(app),
-    selectModel: () => selectModel(app),
+    analyzeInSandbox: async (one?: vscode.Uri, all?: vscode.Uri[]) =>
+      (await import('./editor/commands/sandbox-files')).analyzeInSandbox(app, all ?? (one && [one])),
+    deleteChat: async () => (await import('./editor/commands/delete-chat')).deleteChat(app),
+    showHistory: async () => (await import('./editor/commands/show-history')).showHistory(app),
+    selectModel: async () => (await import('./editor/commands/select-model')).selectModel(app),
     addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(app, one, all),
     addTerminalToChat: () => addTerminalSelection(app),
     lookUp: (problem?: vscode.Uri) => lookUp(app, problem),
     compactChat: () => current.chat.compact(),
-    exportChat: () => exportChat(app),
+    exportChat: async () => (await import('./editor/commands/export-chat')).exportChat(app),
     runBatch: (...args) => runBatch(app, ...args),
     showBatches: () => showBatches(app),
-    checkConnection: () => checkConnection(app),
-    reviewChanges: () => reviewChanges(app),
-    undoTurn: () => undoChanges(app),
+    checkConnection: async () => (await import('./editor/commands/check-connection')).checkConnection(app),
+    reviewChanges: async () => (await import('./editor/commands/changes')).reviewChanges(app),
+    undoTurn: async () => (await import('./editor/commands/changes')).undoChanges(app),
     showPolicy: () => showPolicy(app),
     revokeCommand: (prefix: string) => revokeCommand(app, prefix),
-    showDataSent: () => showDataSent(app),
-    exportLedger: () => exportLedger(app),
+    showDataSent: async () => (await import('./editor/commands/show-data-sent')).showDataSent(app),
+    exportLedger: async () => (await import('./editor/commands/export-ledger')).exportLedger(app),
   };
 
   context.subscriptions.push(

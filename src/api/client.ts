@@ -88,8 +88,9 @@ async function gatedFetch(connection: Connection, params: readonly Params[], url
   const answered = connection.report(request);
   let response: Response | undefined;
   try {
-    // A redirect would take the request to a host that the gate has not seen.
-    response = await fetch(url, { ...init, headers, redirect: 'manual' });
+    // A redirect would take the request to a host that the gate has not seen. With these two, fetch also spares
+    // itself a copy of the body.
+    response = await fetch(url, { ...init, headers, redirect: 'error', window: null });
     const isPage = response.ok && response.headers.get('content-type')?.startsWith('text/html');
     if (isPage && !request.endpoint.endsWith('/content')) throw new WebPage(await response.text());
     return response;

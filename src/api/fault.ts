@@ -29,6 +29,10 @@ export function toFault(error: unknown, host: string): Fault {
     const fix = "If a proxy signs your traffic, add its certificate to the system's store or to NODE_EXTRA_CA_CERTS.";
     return { kind: 'final', text: `The certificate of ${host} was rejected: ${errorText(root)}. ${fix}` };
   }
+  if (/redirect/i.test(errorText(root))) {
+    const text = `${host} redirected the request, which Outrider does not follow. Check outrider.baseUrl and your proxy.`;
+    return { kind: 'final', text, remedy: 'checkConnection' };
+  }
   const what = error instanceof APIConnectionError ? `Could not reach ${host}` : `The answer from ${host} broke off`;
   return { kind: 'passing', text: `${what}: ${errorText(root) || code}.`, remedy: 'checkConnection' };
 }

@@ -1,6 +1,4 @@
-import { compactOnRequest } from '../agent/compact-on-request';
-import { runTurn } from '../agent/loop';
-import type { Answer, Ending } from '../agent/turn-context';
+import type { Answer, Ending, TurnContext } from '../agent/turn-context';
 import type { Entry } from '../conversation/entry';
 import { Log } from '../conversation/log';
 import { settle } from '../conversation/settle';
@@ -22,6 +20,10 @@ import type { ChatServices } from './services';
 import { chatStatus } from './status';
 import { Turn } from './turn';
 import { userEntry } from './user-message';
+
+const runTurn = async (turn: TurnContext) => (await import('../agent/loop')).runTurn(turn);
+const compactOnRequest = async (turn: TurnContext) =>
+  (await import('../agent/compact-on-request')).compactOnRequest(turn);
 
 /** An open chat: a log, a queue of typed messages, and at most one running turn. */
 export class Chat {

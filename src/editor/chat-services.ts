@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { ChatServices } from '../chat/services';
-import { builtInTools } from '../tools';
+import type { Tool } from '../tools/tool';
 import type { App } from './app';
 import { createWorkspace } from './workspace';
 
@@ -10,11 +10,14 @@ export function chatServices(
 ): ChatServices {
   const workspace = createWorkspace(parts.context.extensionPath);
   parts.context.subscriptions.push(workspace);
-  const tools = builtInTools(workspace);
+  let tools: Tool[] | undefined;
   return {
     policy: (chat) => parts.policies.resolve(chat),
     secrets: parts.keys.known,
-    tools: async (policy, signal) => [...tools, ...(await parts.mcp.tools(policy, signal))],
+    async tools(policy, signal) {
+      tools ??= (await import('../tools')).builtInTools(workspace);
+      return [...tools, ...(await parts.mcp.tools(policy, signal))];
+    },
     workspace,
     logError: (error) => output.error(error instanceof Error ? error : String(error)),
     async connect(chat) {

@@ -194,7 +194,7 @@ describe('faults', () => {
       { status: 403, raw: '<html><h1>Blocked by proxy</h1></html>', contentType: 'text/html' },
       /403.*"Blocked by proxy"/,
     ],
-    [{ status: 307, raw: '', headers: { location: '/elsewhere' } }, /answered 307/],
+    [{ status: 307, raw: '', headers: { location: '/elsewhere' } }, /redirected the request/],
   ])('what cannot succeed is said once, and Retry resumes: %#', async (reply, words) => {
     const rig = await startChat();
     rig.api.play(reply, done);
