@@ -37,16 +37,25 @@ export async function readTable(text: string, name: string, prompt: string): Pro
     );
   const indexes = new Map(wanted.map((placeholder) => [placeholder, findColumn(grid, placeholder, name)]));
   const used = [...indexes.values()];
-  const repeatsHeader = (record: string[]) =>
-    grid.format === 'csv' && record.length > 1 && grid.columns.every((column, index) => column === record[index]);
+  const last = grid.records.findLastIndex((record) => record.some(isFilled));
   const sent: number[] = [];
   grid.records.forEach((record, index) => {
-    if (used.some((column) => isFilled(record[column])) && !repeatsHeader(record)) sent.push(index);
+    if (used.some((column) => isFilled(record[column])) && !isFurniture(grid, record, index === last)) sent.push(index);
   });
   if (sent.length === 0) throw new Error(`${name} has no row with a value for the prompt's columns.`);
   const cell = (row: number, placeholder: string) =>
     grid.records[sent[row] ?? -1]?.[indexes.get(placeholder) ?? -1] ?? '';
   return { grid, sent, prompt: (row) => render(prompt, (placeholder) => withLf(cell(row, placeholder).trim())) };
+}
+
+/** A row that is not data: the header again or, at the very end, a row of totals or the fence of a pasted code block. */
+function isFurniture({ format, columns }: Grid, record: string[], isLast: boolean): boolean {
+  if (format !== 'csv') return false;
+  if (record.length > 1 && columns.every((column, index) => column === record[index])) return true;
+  if (!isLast) return false;
+  const [label = '', ...rest] = record.filter(isFilled).map((cell) => cell.trim());
+  if (rest.length === 0) return label === '```';
+  return /^(grand )?(totals?|sum):?$/i.test(label) && rest.every((cell) => !/\p{L}/u.test(cell));
 }
 
 function findColumn(grid: Grid, placeholder: string, name: string): number {

@@ -23,7 +23,7 @@ export function* tableText(job: Job, { grid, sent }: Table): Generator<string> {
   const addedTo = (record: string[], index: number): string[] | undefined => {
     if (sent[row] !== index)
       return record.some(isFilled)
-        ? [...names.slice(2).fill(''), 'skipped', 'This row has no value for the prompt.']
+        ? [...names.slice(2).fill(''), 'skipped', 'Not sent: a header, a total, or no value for the prompt.']
         : undefined;
     const { values, sources, files, status, error } = resultOf(job, row++);
     return [

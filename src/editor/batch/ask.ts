@@ -60,12 +60,12 @@ async function askPrompt(input: Input): Promise<string | undefined> {
   const names = input.kind === 'files' ? '{{file}}' : listColumns(await readGrid(input.text, input.title));
   let [value, problem]: (string | undefined)[] = ['', undefined];
   for (;;) {
-    const typed = value;
     value = await vscode.window.showInputBox({
       ...STEP,
       value,
-      prompt: inertMessage(`The prompt for each ${input.kind === 'files' ? 'file' : 'row'}. Placeholders: ${names}`),
-      validateInput: (text) => (text === typed ? problem : undefined),
+      prompt: inertMessage(
+        problem ?? `The prompt for each ${input.kind === 'files' ? 'file' : 'row'}. Placeholders: ${names}`,
+      ),
     });
     if (value === undefined) return undefined;
     if (!value.trim()) problem = 'Write a prompt.';
@@ -73,7 +73,7 @@ async function askPrompt(input: Input): Promise<string | undefined> {
     else
       problem = await readTable(input.text, input.title, value).then(
         () => undefined,
-        (error: unknown) => inertMessage(errorText(error)),
+        (error: unknown) => errorText(error),
       );
     if (problem === undefined) return value;
   }

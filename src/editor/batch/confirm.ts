@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { estimate, TRIAL_ROWS, type Draft } from '../../batch/draft';
+import { isFilled } from '../../batch/grid';
 import { money } from '../../batch/progress';
 import { promptOf } from '../../batch/request';
 import { resultOf } from '../../batch/row-result';
@@ -17,8 +18,11 @@ export async function confirm(draft: Draft, budget: number, services: Services):
     .slice(0, TRIAL_ROWS)
     .flatMap(({ status }, row) => (status === 'waiting' ? [] : resultOf(job, row)));
   const toolNames = tools.map((tool) => TOOL_LABELS[tool] + (tool === 'search' ? ` (${searches} per ${noun})` : ''));
+  const table = kind === 'table' ? await job.table() : undefined;
+  const skipped = table ? table.grid.records.filter((record) => record.some(isFilled)).length - rows : 0;
   const lines = (...all: (string | false)[]) => all.filter(Boolean).join('\n');
   const detail = [
+    skipped > 0 && `Not sent: ${count(skipped, 'row')} with a header, a total, or no value for the prompt.`,
     `First prompt:\n${shorten(await promptOf(job, 0, services), 500)}`,
     lines(
       `Model: ${model}`,

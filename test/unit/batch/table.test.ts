@@ -22,10 +22,13 @@ describe('a table as people save it', () => {
     ['other spellings', ' NAME ,First_Author\u00a0\nvite,"You, E"\nzod,Zoë\n'],
     ['spaces after commas', 'name, first author\nvite, "You, E"\nzod, Zoë\n'],
     ['an unnamed column', ',name,first author\n0,vite,"You, E",\n1,zod,Zoë\n'],
+    ['a row of totals', 'name,first author,n\nvite,"You, E",1\nzod,Zoë,2\nTotal,,3\n'],
+    ['a code fence', '```csv\nname,first author\nvite,"You, E"\nzod,Zoë\n```\n'],
     ['a repeated header', 'name,first author\nvite,"You, E"\nname,first author\nzod,Zoë\n'],
   ])('%s', async (_, content) => expect(await prompts(content)).toEqual(['vite by You, E', 'zod by Zoë']));
 
   test('values stay as they are', async () => {
+    expect(await prompts('name,first author\ntotal,Zoë\n')).toEqual(['total by Zoë']);
     expect(await prompts('name,first author\r\n"a\r\nb",{{name}}\r\n5" disk,$&\r\n')).toEqual([
       'a\nb by {{name}}',
       '5" disk by $&',
@@ -91,7 +94,7 @@ describe('the results', () => {
       'Name;status;licence;version;sources;status 2;error',
       "=1+1;007;'=HYPERLINK(1);1.10;;done;",
       '',
-      ';alone;;;;skipped;This row has no value for the prompt.',
+      ';alone;;;;skipped;Not sent: a header, a total, or no value for the prompt.',
       '"Zo\në";;"a;b";-5;;done;',
       '',
     ]);
