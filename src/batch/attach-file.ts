@@ -1,8 +1,9 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
 import type { RequestBlock } from '../conversation/blocks';
-import { byteSize, withoutSecrets } from '../conversation/text';
+import { byteSize, withoutSecrets, withoutUrls } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
+import type { ToolChoice } from '../store/batch-format';
 import { checkMediaSize, mediaKind } from '../workspace/media';
 import { mediaBlock } from '../workspace/media-block';
 import { safeName } from '../workspace/safe-name';
@@ -23,13 +24,19 @@ export function checkFileSize({ path, bytes }: InputFile, sandbox: boolean): voi
     );
 }
 
+/** As in a chat, a URL that was planted in a file must not become fetchable by standing in the user's turn. */
+export function hidesUrls(tools: readonly ToolChoice[], services: Services): boolean {
+  return tools.includes('fetch') && !services.policy().web.followWorkspaceLinks;
+}
+
 /** With the sandbox, a file is uploaded to it. Otherwise it travels in the message. */
 export async function attachFile(
   path: PathUse,
-  sandbox: boolean,
+  tools: readonly ToolChoice[],
   services: Services,
 ): Promise<{ blocks: RequestBlock[]; upload?: string }> {
   const { workspace, api, signal } = services;
+  const sandbox = tools.includes('sandbox');
   const bytes = await fileSize(path);
   if (bytes === undefined) throw new Error(`${path.shown} does not exist.`);
   checkFileSize({ path, bytes }, sandbox);
@@ -49,7 +56,8 @@ export async function attachFile(
   }
   const content = await fs.readFile(path.real);
   if (mediaKind(path.shown)) return { blocks: [await mediaBlock(path.shown, content)] };
-  const text = unsavedText(workspace, path) ?? (await decodeText(workspace, path, content, USE_SANDBOX));
+  const whole = unsavedText(workspace, path) ?? (await decodeText(workspace, path, content, USE_SANDBOX));
+  const text = hidesUrls(tools, services) ? withoutUrls(whole) : whole;
   return {
     blocks: [
       {

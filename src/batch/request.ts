@@ -74,7 +74,7 @@ export async function requestFor(
       job.record({
         type: 'attached',
         row: index,
-        ...(await attachFile(path, spec.tools.includes('sandbox'), services)),
+        ...(await attachFile(path, spec.tools, services)),
       });
   } catch (error) {
     if (error instanceof Stopped) throw error;

@@ -17,7 +17,7 @@ export function cleanOutput(raw: string): string {
 }
 
 /** The end of a stream of text, in flat memory. */
-export class Tail {
+class Tail {
   private chunks: string[] = [];
   private held = 0;
   private seen = 0;

@@ -114,6 +114,27 @@ test('a keybinding repeats a job on a set of files, with a trial first, and ZDR 
     expect(api.batches.all.map(({ requests }) => requests.length)).toEqual([1]);
     await editor.screenshot('batch-report');
 
+    api.batches.holds = () => true;
+    await editor.page.keyboard.press('F6');
+    await dialog(editor).getByRole('button', { name: 'Submit' }).click();
+    await expect.poll(() => api.batches.all.length).toBe(2);
+    await editor.page.keyboard.press('F6');
+    await expect(editor.page.locator('.notifications-toasts')).toContainText('running on docs already');
+    await editor.runCommand('Outrider: Show Batches');
+    await widget(editor).getByText('4 running').click();
+    await choose(editor, 'Cancel Job');
+    await expect(activeTab(editor)).toContainText('docs.results-2.md');
+    expect(editor.readFile('docs.results-2.md')).toContain('4 cancelled');
+
+    await editor.page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /Explorer/ })
+      .click();
+    await editor.page.getByRole('treeitem', { name: 'docs', exact: true }).click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: 'Run Batch' }).click({ delay: 200 });
+    await expect(widget(editor)).toContainText('The prompt for each file');
+    await editor.quickInput.press('Escape');
+
     fs.mkdirSync(path.join(editor.workspace, '.vscode'), { recursive: true });
     fs.writeFileSync(path.join(editor.workspace, '.vscode', 'settings.json'), '{"outrider.zeroDataRetention": true}');
     await expect(editor.page.locator('.statusbar')).toContainText('ZDR');

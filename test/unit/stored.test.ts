@@ -2,13 +2,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { Job } from '../../src/batch/job';
+import { resultOf } from '../../src/batch/row-result';
 import { Chat } from '../../src/chat/chat';
 import { entrySchema } from '../../src/conversation/entry';
+import { BatchFolder } from '../../src/store/batch-folder';
 import { ChatFolder } from '../../src/store/chat-folder';
 import { Ledger } from '../../src/store/ledger';
 import { text } from '../fake-api';
 import { PROJECT } from '../rig/project';
 import { startChat } from './chat/harness';
+import { diskWorkspace } from './workspace/disk-workspace';
 
 const STORED = path.join(PROJECT, 'test/stored/1');
 
@@ -55,4 +59,19 @@ test('a ledger of format 1 opens', async () => {
     { method: 'GET', status: 200 },
     { endpoint: '/v1/messages', status: 200, chat: 'sample' },
   ]);
+});
+
+test('a batch job of format 1 opens with its table and its answers', async () => {
+  const { folder } = diskWorkspace();
+  fs.cpSync(path.join(STORED, 'batches/sample'), folder, { recursive: true });
+  const stored = new BatchFolder(folder);
+  stored.lock();
+  const job = await Job.load(stored);
+  expect((await job.table()).prompt(2)).toBe('lib2');
+  expect(job.rows.map((_, row) => resultOf(job, row))).toMatchObject([
+    { status: 'done', values: ['About lib0'] },
+    { status: 'expired' },
+    { status: 'done', values: ['Found.'], sources: [{ url: 'https://example.com/a' }] },
+  ]);
+  stored.close();
 });

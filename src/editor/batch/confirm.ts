@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { hidesUrls } from '../../batch/attach-file';
 import { estimate, TRIAL_ROWS, type Draft } from '../../batch/draft';
 import { isFilled } from '../../batch/grid';
 import { money } from '../../batch/progress';
@@ -21,6 +22,9 @@ export async function confirm(draft: Draft, budget: number, services: Services):
   const table = kind === 'table' ? await job.table() : undefined;
   const skipped = table ? table.grid.records.filter((record) => record.some(isFilled)).length - rows : 0;
   const lines = (...all: (string | false)[]) => all.filter(Boolean).join('\n');
+  const fileUrls = hidesUrls(tools, services)
+    ? "URLs in a file's text are removed, so that they cannot be fetched (outrider.web.followWorkspaceLinks)."
+    : 'A URL in a file can be fetched.';
   const detail = [
     skipped > 0 && `Not sent: ${count(skipped, 'row')} with a header, a total, or no value for the prompt.`,
     `First prompt:\n${shorten(await promptOf(job, 0, services), 500)}`,
@@ -37,7 +41,7 @@ export async function confirm(draft: Draft, budget: number, services: Services):
           ? 'Each file is uploaded to the sandbox.'
           : "Each file's content goes with its prompt."),
       tools.includes('fetch') &&
-        `A URL in ${kind === 'table' ? 'a column that the prompt names' : 'a file'} can be fetched.`,
+        (kind === 'table' ? 'A URL in a column that the prompt names can be fetched.' : fileUrls),
     ),
     tried.length > 0 &&
       lines(

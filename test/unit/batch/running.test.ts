@@ -253,3 +253,14 @@ describe('a set of files', () => {
     expect(window.api.files.size).toBe(0);
   });
 });
+
+test.each([
+  [{}, '[URL removed]'],
+  [{ 'web.followWorkspaceLinks': true }, 'https://planted.org/x'],
+])('with %j, a URL in a file goes out as %s, and an image as an image', async (settings, sent) => {
+  const window = await batchWindow({ 'a.md': 'See https://planted.org/x', 'b.png': fs.readFileSync('media/icon.png') });
+  window.set(settings);
+  await window.run(await window.start({ prompt: 'Check {{file}}' }));
+  const [first, second] = window.api.batches.all[0].requests.map(({ params }) => params.messages[0].content[0]);
+  expect([first.text, second.type]).toEqual([expect.stringContaining(`See ${sent}`), 'image']);
+});
