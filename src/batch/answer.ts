@@ -13,8 +13,8 @@ import type { Job } from './job';
 import { nameKey } from './template';
 
 export const BATCH_RATE = 0.5;
-/** How many opening braces from the end are tried as the start of the answer's JSON object. */
-const BRACES = 50;
+/** How many braces from the end are tried as the bounds of the answer's JSON object. */
+const BRACES = 20;
 
 export function dollarsFor(
   message: Pick<BetaMessage, 'model' | 'usage' | 'content' | 'stop_reason'>,
@@ -94,14 +94,7 @@ function sourcesOf(job: Job, row: number, blocks: ResponseBlock[]): JobEntryOf<'
 function readAnswer(text: string, columns: string[]): { values?: string[]; error?: string } {
   if (!text) return { error: 'The model gave no answer.' };
   if (columns.length === 0) return { values: [text] };
-  const end = text.lastIndexOf('}') + 1;
-  for (const { index } of [...text.slice(0, end).matchAll(/\{/g)].slice(-BRACES)) {
-    // A number is kept as it was written: version 1.10 is not 1.1.
-    const json = text
-      .slice(index, end)
-      .replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (all, number?: string) => (number ? `"${number}"` : all));
-    const object = parseJson(json);
-    if (typeof object !== 'object' || object === null) continue;
+  for (const object of objectsIn(text)) {
     const given = new Map(Object.entries(object).map(([name, value]) => [nameKey(name), cellText(value)]));
     const missing = columns.filter((column) => !given.has(nameKey(column)));
     if (missing.length === columns.length) continue;
@@ -109,6 +102,24 @@ function readAnswer(text: string, columns: string[]): { values?: string[]; error
     return missing.length > 0 ? { values, error: `The answer left out: ${missing.join(', ')}.` } : { values };
   }
   return { error: `The answer did not have the named columns: ${oneLine(text, 2000)}` };
+}
+
+/** The JSON objects among the last braces of a text, the latest first, and each before those inside it. */
+function* objectsIn(text: string): Generator<object> {
+  const places = (brace: RegExp) => Array.from(text.matchAll(brace), ({ index }) => index).slice(-BRACES);
+  const starts = places(/\{(?=\s*")/g);
+  for (const end of places(/\}/g).reverse()) {
+    for (const start of starts.filter((at) => at < end)) {
+      // A number is kept as it was written: version 1.10 is not 1.1. A raw line break in a text is forgiven.
+      const json = text
+        .slice(start, end + 1)
+        .replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (all, number?: string) =>
+          number ? `"${number}"` : all.replace(/\r?\n/g, '\\n'),
+        );
+      const object = parseJson(json);
+      if (typeof object === 'object' && object !== null) yield object;
+    }
+  }
 }
 
 function cellText(value: unknown): string {

@@ -68,7 +68,8 @@ export async function readInput(workspace: Workspace, policy: Policy, given: str
 async function filesIn(workspace: Workspace, policy: Policy, folder: PathUse): Promise<string[]> {
   const query = { signal: new AbortController().signal, isDenied: (path: PathUse) => isDeniedPath(path, policy) };
   const all = await findFiles(workspace, query, Infinity);
-  const inside = all.filter((name) => folder.shown === '.' || name.startsWith(`${folder.shown}/`));
+  const isResult = (name: string) => /\.results(-\d+)?\.\w+(\/|$)/.test(name);
+  const inside = all.filter((name) => (folder.shown === '.' || name.startsWith(`${folder.shown}/`)) && !isResult(name));
   if (inside.length === 0)
     throw new Error(`${folder.shown} has no files, or they are ignored, protected or outside the workspace.`);
   return inside.sort(new Intl.Collator('en', { numeric: true }).compare);

@@ -98,6 +98,11 @@ export class Job {
     return this.#billed.requests > 0 ? this.#billed.dollars / this.#billed.requests : this.#estimate;
   }
 
+  /** Whether any row has been billed, in a batch or in a trial, so that the estimate is more than a guess. */
+  get measured(): boolean {
+    return this.dollars > 0;
+  }
+
   get output(): string | undefined {
     return this.written.at(-1)?.path;
   }

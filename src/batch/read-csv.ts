@@ -14,6 +14,9 @@ const HEAD = { records: 100, chars: 500_000 };
 const CHUNK_BYTES = 65_536;
 
 const filled = (record: string[] = []) => record.filter(isFilled).length;
+/** An unnamed first column, as for an index, counts towards this. */
+const span = (record: string[] = []) => record.findLastIndex(isFilled) + 1;
+const median = (values: number[]) => values.sort((a, b) => a - b)[(values.length - 1) >> 1] ?? 1;
 
 /** `wanted` are the prompt's placeholders. They tell the header from a title, and the separator from punctuation. */
 export async function readCsv(whole: string, name: string, wanted: string[]): Promise<Grid> {
@@ -27,8 +30,13 @@ export async function readCsv(whole: string, name: string, wanted: string[]): Pr
   const [columns = [], records] = [all[at], all.slice(at + 1)];
   if (records.length > LIMITS.rows) throw tooManyRows(name);
 
+  // Where the last column may be empty, one separator too many shifts a row without adding a value at its end.
+  const usual = Math.max(columns.length, median(records.filter(filled).map(({ length }) => length)));
+  const endsOptional = records.some((record) => filled(record) > 0 && !isFilled(record[columns.length - 1]));
   const wide = records.findIndex(
-    (record) => record.length > columns.length && filled(record.slice(columns.length)) > 0,
+    (record) =>
+      filled(record.slice(columns.length)) > 0 ||
+      (endsOptional && record.length > usual && span(record) >= columns.length),
   );
   if (wide >= 0) {
     throw new Error(
@@ -46,15 +54,11 @@ function findHeader(records: string[][], wanted: string[]): { index: number; nam
     (record) => keys.filter((key) => key && record.some((cell) => nameKey(cell) === key)).length,
   );
   const most = Math.max(0, ...named);
-  const widths = records
-    .map(filled)
-    .filter(Boolean)
-    .sort((a, b) => a - b);
-  const usual = widths[widths.length >> 1] ?? 1;
+  const usual = median(records.map(span).filter(Boolean));
   const candidates = [...records.keys()].filter((index) => named[index] === most && filled(records[index]) > 0);
   // A title is narrower than the table, and may well be the name of one of its columns.
-  const least = most > 0 ? Math.min(2, usual) : usual;
-  return { index: candidates.find((index) => filled(records[index]) >= least) ?? candidates[0] ?? 0, named: most };
+  const asWide = (least: number) => candidates.find((index) => span(records[index]) >= least);
+  return { index: asWide(Math.max(2, usual)) ?? asWide(Math.min(2, usual)) ?? candidates[0] ?? 0, named: most };
 }
 
 function findSeparator(head: string, name: string, wanted: string[]): string {
@@ -87,24 +91,47 @@ async function parseRecords(text: string, name: string, delimiter: string): Prom
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
   };
   // A quote inside a value is either a quoted value after a space, or a plain character as in 5" disk.
-  const readings: Options[] = [{}, { trim: true }, { relax_quotes: true }];
+  const readings: Options[] = hasPlainQuotes(text, delimiter)
+    ? [{ quote: false }]
+    : [{}, { trim: true }, { relax_quotes: true }];
   for (;;) {
     const records: string[][] = [];
-    const parser = parse({ ...OPTIONS, ...readings.shift(), delimiter });
+    const reading = readings.shift();
+    const parser = parse({ ...OPTIONS, ...reading, delimiter, raw: true });
     try {
-      for await (const record of Readable.from(chunks()).pipe(parser) as AsyncIterable<string[]>) {
-        if (records.push(record) > LIMITS.rows + HEAD.records) throw tooManyRows(name);
+      for await (const { record, raw } of Readable.from(chunks()).pipe(parser) as AsyncIterable<{
+        record: string[];
+        raw: string;
+      }>) {
+        // Forgiving a stray quote must not let it swallow the rows below it.
+        if (reading?.relax_quotes && record.some((cell) => /^".*[\r\n]/.test(cell)))
+          throw openQuote(records.length + 1, name);
+        const untrimmed = reading?.trim && !raw.includes('"') ? raw.replace(/[\r\n]/g, '').split(delimiter) : record;
+        if (records.push(untrimmed) > LIMITS.rows + HEAD.records) throw tooManyRows(name);
         await breathe();
       }
       return records;
     } catch (cause) {
       if (!(cause instanceof CsvError)) throw cause;
       if (cause.code === 'INVALID_OPENING_QUOTE' && readings.length > 0) continue;
-      const row = `Row ${parser.info.records + 1} of ${name}`;
-      throw new Error(
-        `${row} opens a quote that does not close at the end of the value. Close it, and double any quote inside.`,
-        { cause },
-      );
+      throw openQuote(parser.info.records + 1, name);
     }
   }
+}
+
+function openQuote(row: number, name: string): Error {
+  return new Error(
+    `Row ${row} of ${name} opens a quote that does not close at the end of the value. Close it, and double any quote inside.`,
+  );
+}
+
+/** Many programs write tab-separated files without any quoting, so a value there may begin with a quote of its own. */
+function hasPlainQuotes(text: string, delimiter: string): boolean {
+  if (delimiter !== '\t' || !text.includes('"')) return false;
+  const rows = text
+    .split(/\r\n?|\n/)
+    .filter(Boolean)
+    .map((line) => line.split('\t'));
+  const even = rows.every(({ length }) => length > 1 && length === rows[0]?.length);
+  return even && rows.some((row) => row.some((cell) => cell.startsWith('"') && !/^"([^"]|"")*"$/.test(cell)));
 }

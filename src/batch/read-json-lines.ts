@@ -12,6 +12,8 @@ export async function readJsonLines(text: string, name: string): Promise<Grid> {
   if (lines.length > LIMITS.rows) throw tooManyRows(name);
   const columns: string[] = [];
   const indexes = new Map<string, number>();
+  /** Keys such as `id` and `_id` are one column, unless a line has had both. */
+  const spellings = new Map<string, number>();
   const indexOf = (id: string, key: string) => {
     if (!indexes.has(id)) indexes.set(id, columns.push(key) - 1);
     if (columns.length > MOST_KEYS)
@@ -32,8 +34,9 @@ export async function readJsonLines(text: string, name: string): Promise<Grid> {
     for (const { children: [keyNode, value] = [] } of object.children ?? []) {
       if (!keyNode || !value) continue;
       const key = String(keyNode.value);
-      let index = indexOf(nameKey(key), key);
+      let index = spellings.get(key) ?? indexOf(nameKey(key), key);
       if (index in record) index = indexOf(` ${key}`, key);
+      spellings.set(key, index);
       // As it was written, since a long id would lose digits as a number.
       const written = value.type === 'null' ? '' : line.slice(value.offset, value.offset + value.length);
       record[index] = value.type === 'string' ? String(value.value) : written;

@@ -18,6 +18,9 @@ export interface RunOptions {
 /** A batch can take a moment to be listed, so it counts as absent only after this many looks. */
 const LOOKS = 4;
 
+const UNIDENTIFIED =
+  'A submission got no answer, so its batch cannot be told from others until it ends. To stop it sooner, cancel it in the Claude Console.';
+
 /** Small batches end within seconds and large ones within hours, so the wait grows with the time that has passed. */
 export function pollDelay(elapsedMs: number, firstMs = 1000): number {
   return Math.min(Math.max(elapsedMs / 5, firstMs), 60 * firstMs);
@@ -127,7 +130,9 @@ export class Runner {
     if (flight.id === undefined) {
       const search = this.#searches.get(key) ?? { misses: 0, others: new Set<string>() };
       this.#searches.set(key, search);
-      if ((await findLost(job, flight, services, search.others)) === 'absent' && ++search.misses >= LOOKS) {
+      const verdict = await findLost(job, flight, services, search.others);
+      if (verdict === 'maybe' && job.cancelled) throw new Stopped({ cause: 'fault', text: UNIDENTIFIED }, true);
+      if (verdict === 'absent' && ++search.misses >= LOOKS) {
         if (!job.cancelled) throw lost(flight);
         job.record({ type: 'dropped', key });
       }

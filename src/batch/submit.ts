@@ -17,6 +17,9 @@ export interface BatchSize {
 /** Answers that show that no batch was made. After any other fault, one may have been. */
 const NOT_CREATED = [400, 401, 402, 403, 404, 413, 429];
 
+const PROBE_ROWS = 200;
+const SAFE_MARGIN = 10;
+
 export const idPrefix = (job: Job, key: number) => `${job.spec.id}-${key}-`;
 
 /** Sends the waiting rows, follow-ups first, as far as the budget reaches. */
@@ -31,8 +34,14 @@ export async function submit(job: Job, services: Services, size: BatchSize): Pro
     const text = `The budget of ${money(job.budget)} does not cover the remaining ${count(waiting.length, 'row')}.`;
     throw new Stopped({ cause: 'budget', text });
   }
+  // A batch cannot be stopped at a budget, so where a poor guess could break it, a small one shows the real cost first.
+  const probing = !job.measured && room < SAFE_MARGIN * waiting.length * job.dollarsPerRequest;
+  if (probing && job.flights.size > 0) return;
   const isPaused = (index: number) => job.row(index).pauses !== undefined;
-  const chosen = [...waiting.filter(isPaused), ...waiting.filter((index) => !isPaused(index))].slice(0, affordable);
+  const chosen = [...waiting.filter(isPaused), ...waiting.filter((index) => !isPaused(index))].slice(
+    0,
+    probing ? Math.min(affordable, PROBE_ROWS, size.requests) : affordable,
+  );
 
   const model = await services.api.model(job.spec.model, services.signal);
   let [batch, bytes] = [new Map<number, BatchRequest['params']>(), 0];

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { inert } from '../conversation/export';
 import { oneLine } from '../conversation/text';
 import type { Job } from './job';
 import { progressOf } from './progress';
@@ -8,13 +9,9 @@ const plain = (text: string) => oneLine(text, 4000).replace(/[\\`*_[\]<>&|#]/g, 
 const link = (label: string, target: string) =>
   `[${plain(label)}](<${target.replace(/[<>\\\s]/g, encodeURIComponent)}>)`;
 
-/**
- * Quoted, so that an open code fence or a heading cannot swallow the next file's section. A preview loads images by
- * itself, which would let a planted instruction send data out, so images and HTML are broken up by an invisible joiner.
- */
+/** Quoted, so that an open code fence or a heading cannot swallow the next file's section. */
 function quoted(markdown: string): string {
-  const inert = markdown.replaceAll('![', '!\u2060[').replace(/<(?=[a-z][\w-]*[\s/>])/gi, '<\u2060');
-  return inert
+  return inert(markdown)
     .split(/\r\n?|\n/)
     .map((line) => `> ${line}`.trimEnd())
     .join('\n');

@@ -60,9 +60,13 @@ export function* tableText(job: Job, { grid, sent }: Table): Generator<string> {
   for (const [index, record] of grid.records.entries()) yield line(record, addedTo(record, index));
 }
 
-/** A spreadsheet would run a cell that starts like a formula. A negative number is none. */
+/**
+ * A spreadsheet would run a cell that starts like a formula, and one that splits at another separator than the
+ * file's makes a cell of what follows that. A negative number is no formula.
+ */
 function asText(value: string): string {
-  const cell = value.length > CELL_CHARS ? `${shorten(value, CELL_CHARS)} [cut to fit a cell]` : value;
+  const fitted = value.length > CELL_CHARS ? `${shorten(value, CELL_CHARS)} [cut to fit a cell]` : value;
+  const cell = fitted.replace(/(?<=[,;\t]"?)(?=[=+\-@])|(?<=[\r\n]"?)(?=[=@]|[+-]\S)/g, "'");
   return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(cell) && !/^-\d+([.,]\d+)?$/.test(cell) ? `'${cell}` : cell;
 }
 

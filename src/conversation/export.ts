@@ -3,7 +3,7 @@ import type { Item, Source, TextItem } from './view-item';
 const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|]/g, '\\$&');
 
 /** A preview would fetch a remote image, and with it whatever a model was tricked into putting in its URL. */
-function inert(markdown: string): string {
+export function inert(markdown: string): string {
   const parts = markdown.split(/(^ {0,3}```[^`\n]*\n[^]*?^ {0,3}```$|(?<![`\\])`[^`\n]+`(?!`))/m);
   return parts
     .map((part, index) => (index % 2 ? part : part.replaceAll('![', '!&#91;').replace(/<(?=[a-z/!])/gi, '&lt;')))

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
+const HEARTBEAT_MS = 60_000;
+
 export function errorCode(error: unknown): unknown {
   return error instanceof Error && 'code' in error ? error.code : undefined;
 }
@@ -9,15 +11,20 @@ export function errorCode(error: unknown): unknown {
 /** Makes this process the one writer of a folder. Returns the release, or nothing if a live process has it. */
 export function tryLock(folder: string): (() => void) | undefined {
   const file = path.join(folder, 'lock');
-  const release = () => fs.rmSync(file, { force: true });
+  const remove = () => fs.rmSync(file, { force: true });
   for (let attempt = 0; attempt < 2; attempt++) {
     try {
       fs.writeFileSync(file, `${process.pid} ${os.hostname()}`, { flag: 'wx', mode: 0o600 });
-      return release;
+      const touch = () => fs.utimes(file, new Date(), new Date(), () => undefined);
+      const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+      return () => {
+        clearInterval(heartbeat);
+        remove();
+      };
     } catch (error) {
       if (errorCode(error) !== 'EEXIST') throw error;
       if (isLocked(folder)) return undefined;
-      release();
+      remove();
     }
   }
   return undefined;
@@ -25,9 +32,12 @@ export function tryLock(folder: string): (() => void) | undefined {
 
 export function isLocked(folder: string): boolean {
   try {
-    const [pid, host] = fs.readFileSync(path.join(folder, 'lock'), 'utf8').split(' ');
-    // Whether a process on another machine is alive cannot be known from here.
-    return host !== undefined && (host !== os.hostname() || process.kill(Number(pid), 0));
+    const file = path.join(folder, 'lock');
+    const [pid, host] = fs.readFileSync(file, 'utf8').split(' ');
+    const age = Date.now() - fs.statSync(file).mtimeMs;
+    // Only its heartbeat tells of a process under another host name. After a restart, a process id is someone else's.
+    if (host !== os.hostname()) return host !== undefined && age < 5 * HEARTBEAT_MS;
+    return age < os.uptime() * 1000 && process.kill(Number(pid), 0);
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { parseChoices } from '../../batch/choices';
 import { draftJob, estimate, newJobId, startJob, tryRows, usualBudget, type Draft } from '../../batch/draft';
 import { readInput } from '../../batch/input';
+import { Job } from '../../batch/job';
 import { money } from '../../batch/progress';
 import { deleteRemoteFiles } from '../../batch/sandbox-output';
 import { unavailable } from '../../policy/features';
@@ -30,13 +31,13 @@ export async function runBatch(app: App, args: unknown[]): Promise<void> {
   const draft = await draftJob(jobs.root, id, input, choices, services);
   const { job } = draft;
   try {
-    refuseTwin(jobs, job.spec);
+    await refuseTwin(jobs, job.spec);
     const budget = given
       ? given.budget
       : await askBudget(usualBudget(draft), `The rough cost is ${money(estimate(draft))}.`);
     if (!given && budget === undefined) return;
     if (!(await agreed(jobs, draft, () => budget ?? usualBudget(draft)))) return;
-    refuseTwin(jobs, job.spec);
+    await refuseTwin(jobs, job.spec);
     startJob(draft, budget ?? usualBudget(draft));
     jobs.run(job);
   } finally {
@@ -79,10 +80,16 @@ async function pickInput(): Promise<vscode.Uri[] | undefined> {
 }
 
 /** A key pressed twice, or the same task in a second window, must not be paid for twice. */
-function refuseTwin(jobs: Jobs, spec: JobSpec): void {
+async function refuseTwin(jobs: Jobs, spec: JobSpec): Promise<void> {
   const work = ({ paths, prompt, columns, model }: JobSpec) => JSON.stringify([paths, prompt, columns, model]);
-  if (jobs.folders().some((other) => other.active && work(other.spec) === work(spec)))
-    throw new Error(`This prompt is running on ${spec.title} already. Wait for it, or cancel it in Show Batches.`);
+  for (const other of jobs.folders().filter((each) => each.spec.id !== spec.id && work(each.spec) === work(spec))) {
+    if (other.active)
+      throw new Error(`This prompt is running on ${spec.title} already. Wait for it, or cancel it in Show Batches.`);
+    const twin = await Job.load(other).catch(() => undefined);
+    if (twin?.started && twin.count('waiting') > 0) {
+      throw new Error(`This prompt has an unfinished job on ${spec.title}. Continue or cancel it in Show Batches.`);
+    }
+  }
 }
 
 async function agreed(jobs: Jobs, draft: Draft, budget: () => number): Promise<boolean> {

@@ -264,3 +264,22 @@ test.each([
   const [first, second] = window.api.batches.all[0].requests.map(({ params }) => params.messages[0].content[0]);
   expect([first.text, second.type]).toEqual([expect.stringContaining(`See ${sent}`), 'image']);
 });
+
+test('where a poor guess could break the budget, one batch shows the real cost first', async () => {
+  const window = await batchWindow({ 'libs.csv': libs(20) });
+  window.api.respondWith((body) => ({ ...echo(body), usage: { input_tokens: 400_000, output_tokens: 0 } }));
+  const job = await window.start({ budget: 3 });
+  await window.run(job, { size: { requests: 2, bytes: 1e6 } });
+  expect([window.sizes(), job.stop?.cause]).toEqual([[2, 1], 'budget']);
+});
+
+test('a lock under another host name holds only while it is kept fresh', async () => {
+  const window = await batchWindow({ 'libs.csv': libs(1) });
+  const { folder } = await window.start();
+  folder.close();
+  fs.writeFileSync(`${folder.folder}/lock`, '1 elsewhere');
+  expect(folder.lock()).toBe(false);
+  fs.utimesSync(`${folder.folder}/lock`, 0, 0);
+  expect(folder.lock()).toBe(true);
+  folder.close();
+});

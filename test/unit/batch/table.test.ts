@@ -19,6 +19,7 @@ describe('a table as people save it', () => {
     ['empty rows', '\n,\nname,first author\n\nvite,"You, E"\n,\n \nzod,Zoë\n\n'],
     ['a title', 'Libraries, 2026, all\n\nname;first author\nvite;You, E\nzod;Zoë\n'],
     ['a padded title', 'Name,\nExported,today\nname,first author\nvite,"You, E"\nzod,Zoë\n'],
+    ['a title with two cells', 'Name,First author,\n,,\nname,first author,n\nvite,"You, E",1\nzod,Zoë,2\n'],
     ['other spellings', ' NAME ,First_Author\u00a0\nvite,"You, E"\nzod,Zoë\n'],
     ['spaces after commas', 'name, first author\nvite, "You, E"\nzod, Zoë\n'],
     ['an unnamed column', ',name,first author\n0,vite,"You, E",\n1,zod,Zoë\n'],
@@ -28,6 +29,13 @@ describe('a table as people save it', () => {
   ])('%s', async (_, content) => expect(await prompts(content)).toEqual(['vite by You, E', 'zod by Zoë']));
 
   test('values stay as they are', async () => {
+    expect(await prompts('name\tfirst author\n"Al" Y\t"\nc\t"\n', 'a.tsv')).toEqual(['"Al" Y by "', 'c by "']);
+    expect(await prompts(',name\n0,vue\n1,name\n', 'a.csv', '{{name}}')).toEqual(['vue', 'name']);
+    expect(await prompts('{"id":1,"_id":"x"}\n{"_id":"y","id":2}\n', 'a.jsonl', '{{id}}')).toEqual(['1', '2']);
+    expect((await readTable('name,n\na,  007  \nb, "p, q"\n', 'a.csv', '{{name}}')).grid.records).toEqual([
+      ['a', '  007  '],
+      ['b', 'p, q'],
+    ]);
     expect(await prompts('name,first author\ntotal,Zoë\n')).toEqual(['total by Zoë']);
     expect(await prompts('name,first author\r\n"a\r\nb",{{name}}\r\n5" disk,$&\r\n')).toEqual([
       'a\nb by {{name}}',
@@ -45,6 +53,8 @@ describe('a table as people save it', () => {
     ['name,first author,name\na,b,c\n', '{{name}} matches columns 1 and 3'],
     ['name,first author\nzod,Zoë\nvite,You, E\n', 'Row 3 of libs.csv has 3 values, but its header has 2'],
     ['name,first author\n"vite,You\n"zod",Zoë\n', 'Row 2 of libs.csv opens a quote'],
+    ['name,first author\na,5" disk\nb,"open\nc,fine\nd,"ok"\n', 'Row 3 of libs.csv opens a quote'],
+    ['name,first author,note\na,b,\nAcme, Inc,Paris,\n', 'Row 3 of libs.csv has 4 values'],
     ['name,first author\n', 'has no row'],
     [' \n', 'is empty'],
   ])('%j is refused with the cause', (content, message) => expect(prompts(content)).rejects.toThrow(message));
@@ -98,6 +108,13 @@ describe('the results', () => {
       '"Zo\në";;"a;b";-5;;done;',
       '',
     ]);
+  });
+
+  test('hold no formula behind another separator, and take an object with words after it', async () => {
+    const window = await batchWindow({ 'libs.csv': 'name;n\na;1\n' });
+    window.api.respondWith(() => ({ content: [text('{"licence":"MIT,=1+1\nx"}\nNote: see {docs}.')] }));
+    await window.run(await window.start({ columns: ['licence'] }));
+    expect(window.workspace.read('libs.results.csv')).toContain(`a;1;"MIT,'=1+1\nx";;done;`);
   });
 
   test('of JSON Lines keep each line as it was written', async () => {
