@@ -64,6 +64,7 @@ export class Schedule {
   async run(): Promise<void> {
     const realFetch = globalThis.fetch;
     globalThis.fetch = (url, init) => {
+      if (!this.#window.alive) return Promise.reject(new Error('A dead window sends nothing, not even a retry.'));
       if (typeof init?.body === 'string') this.witness.request(init.body, this.#settings, this.#chat.log.entries);
       return realFetch(url, init);
     };
