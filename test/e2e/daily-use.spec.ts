@@ -70,7 +70,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await expect(code(editor)).toContainText(/let\s\$1;/);
 
   await code(editor).click();
-  await page.keyboard.press('Control+Alt+U');
+  await page.keyboard.press('Control+Alt+K');
   await expect(attached(editor)).toContainText('user-card.txt');
   await editor.runCommand('Terminal: Create New Terminal');
   const terminal = page.locator('.terminal-wrapper.active');
