@@ -52,6 +52,9 @@ test('conflicting user, remote, workspace and folder settings reach the API as t
   await expect(tab(editor)).toContainText(/Zero\sData\sRetention:\sOn\s\[Folder\ssettings\s\(app\)\]/);
   await editor.screenshot('policy-report');
   await editor.runCommand('Outrider: Show Data Sent');
+  await expect(tab(editor)).toContainText(/Data\ssent\sby\sthis\schat/);
+  // The editor draws only the lines in view, and the file went with the last request.
+  await editor.page.keyboard.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End');
   await expect(tab(editor)).toContainText(/File\sapp\/notes\.txt/);
   await editor.screenshot('data-sent');
 
