@@ -5,6 +5,8 @@ export interface PathUse {
   /** The absolute path as it was named, and the absolute path that it really is. */
   named: string;
   real: string;
+  /** Absolute paths that reach the same file through the workspace's links. */
+  aliases?: string[];
   /** Whether the real path is inside a workspace folder. */
   inside: boolean;
 }

@@ -46,12 +46,12 @@ function belowRoot(shown: string, absolute: string[]): string[] {
   return absolute.map((path) => path.slice(roots.find((root) => path.startsWith(root))?.length ?? 0));
 }
 
-/** Tries both the path as it was named and what it really is. */
+/** Tries the path as it was named, what it really is, and its aliases. */
 export function matchesPath(rules: PathRules, path: PathUse): boolean {
   let matcher = compiled.get(rules);
   if (!matcher) compiled.set(rules, (matcher = compile(rules)));
   const shown = slashes(path.shown);
-  const absolute = (path.named === path.real ? [path.real] : [path.named, path.real]).map(slashes);
+  const absolute = [...new Set([path.named, path.real, ...(path.aliases ?? [])])].map(slashes);
   const isRoot = path.inside && (shown === '' || shown === '.');
   const local = isRoot ? [] : path.inside ? [shown, ...belowRoot(shown, absolute)] : absolute;
   return matcher([...new Set(local.map(unrooted))], absolute.map(unrooted));

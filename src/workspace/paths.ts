@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import nodePath, { type PlatformPath } from 'node:path';
@@ -25,6 +25,40 @@ export function realOrSame(path: string): string {
   }
 }
 
+type Link = Pick<PathUse, 'named' | 'real'>;
+
+/** Kept for one turn of the event loop, so that calls which start together share a look. */
+const seenLinks = new Map<string, Link[]>();
+
+/**
+ * The symbolic links where `.env` and the editor's own files live. A rule on such a name has to cover what the link
+ * leads to. Looking further would mean a walk of the whole workspace for every call.
+ */
+export function linksOf(roots: Root[]): Link[] {
+  return roots.flatMap(({ real }) => {
+    if (seenLinks.size === 0) setImmediate(() => seenLinks.clear());
+    const links = seenLinks.get(real) ?? [real, nodePath.join(real, '.vscode')].flatMap(linksIn);
+    seenLinks.set(real, links);
+    return links;
+  });
+}
+
+function linksIn(folder: string): Link[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => nodePath.join(folder, name))
+      .map((named) => ({ named, real: realOrSame(nodePath.resolve(realOrSame(folder), readlinkSync(named))) }));
+  } catch {
+    return [];
+  }
+}
+
+export function aliasesOf(links: Link[], real: string): Pick<PathUse, 'aliases'> {
+  const through = links.filter((link) => `${real}${nodePath.sep}`.startsWith(link.real + nodePath.sep));
+  return through.length > 0 ? { aliases: through.map((link) => link.named + real.slice(link.real.length)) } : {};
+}
+
 /** The way from a folder to a path in it, with forward slashes. */
 export function relativeWithin(folder: string, target: string, path: PlatformPath = nodePath): string | undefined {
   const relative = path.relative(folder, target);
@@ -47,10 +81,16 @@ export function shownPath(roots: Root[], root: Root, relative: string): string {
   return relative ? `${root.name}/${relative}` : root.name;
 }
 
-export function describePath(roots: Root[], named: string, real: string, path: PlatformPath = nodePath): PathUse {
+export function describePath(
+  roots: Root[],
+  named: string,
+  real: string,
+  path: PlatformPath = nodePath,
+  links = linksOf(roots),
+): PathUse {
   const found = locate(roots, real, path);
   const shown = found ? shownPath(roots, found.root, found.relative) : real.replaceAll(path.sep, '/');
-  return { shown, named, real, inside: found !== undefined };
+  return { shown, named, real, inside: found !== undefined, ...aliasesOf(links, real) };
 }
 
 export function absolutePath(roots: Root[], input: string, path: PlatformPath = nodePath): string {
@@ -79,7 +119,8 @@ export function absolutePath(roots: Root[], input: string, path: PlatformPath = 
 
 export async function resolvePath(roots: Root[], input: string): Promise<PathUse> {
   const named = absolutePath(roots, input);
-  return describePath(roots, named, await realPath(named));
+  const links = linksOf(roots);
+  return describePath(roots, named, await realPath(named), nodePath, links);
 }
 
 /** A link can be redirected while an approval waits, and the approval was for where it led then. */

@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { decide } from '../../../src/policy/permissions';
 import { describeEnvironment } from '../../../src/workspace/environment';
 import { absolutePath, describePath, resolvePath, toRoots } from '../../../src/workspace/paths';
+import { policyOf } from '../policy/scopes';
 import { diskWorkspace } from './disk-workspace';
 
 test('every way of naming a file gives one shown path', async () => {
@@ -58,5 +60,24 @@ describe('on Windows', () => {
   test('another drive is outside, and a share is refused', () => {
     expect(shown('D:\\Work\\app\\a.ts')).toBe('D:/Work/app/a.ts');
     expect(() => shown('//host/share/a')).toThrow('network or device path');
+  });
+});
+
+describe('a name that a rule covers, and that is itself a link', () => {
+  const policy = policyOf({ user: { 'permissions.mode': 'auto', 'permissions.denyPaths': ['secrets'] } });
+
+  test.each([
+    ['.env', 'envs/dev', 'envs/dev', 'read', 'deny'],
+    ['.env', 'envs/dev', 'envs/dev2', 'read', 'allow'],
+    ['secrets', 'vault', 'vault/token', 'read', 'deny'],
+    ['current', 'vault', 'vault/token', 'read', 'allow'],
+    ['.vscode', 'cfg', 'cfg/tasks.json', 'edit', 'ask'],
+    ['.vscode/tasks.json', '../cfg/tasks.json', 'cfg/tasks.json', 'edit', 'ask'],
+    ['.mcp.json', 'not-yet.json', 'not-yet.json', 'edit', 'ask'],
+  ] as const)('with %s leading to %s, %s to %s gets %s', async (link, target, file, kind, verdict) => {
+    const workspace = diskWorkspace({ 'envs/dev': '', 'envs/dev2': '', 'vault/token': '', 'cfg/tasks.json': '' });
+    fs.mkdirSync(path.dirname(workspace.at(link)), { recursive: true });
+    fs.symlinkSync(target, workspace.at(link));
+    expect(decide({ kind, paths: [await resolvePath(workspace.roots(), file)] }, policy).verdict).toBe(verdict);
   });
 });
