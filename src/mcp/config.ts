@@ -1,11 +1,4 @@
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  parseTree,
-  printParseErrorCode,
-  type Node,
-  type ParseError,
-} from 'jsonc-parser';
+import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
 import { serverSlug } from './names';
 
@@ -36,6 +29,7 @@ const input = z.object({
   password: z.boolean().optional().catch(true),
   options: z.array(z.union([scalar, z.object({ value: scalar }).transform(({ value }) => value)])).optional(),
 });
+const LISTS = ['servers', 'mcpServers'];
 const anyObject = z.record(z.string(), z.unknown());
 
 export type Definition = z.output<typeof stdio> | z.output<typeof http>;
@@ -55,7 +49,12 @@ function readServer(name: string, value: unknown, source: Source, inputs: Input[
   if (!fields) return failed('a server must be an object with a "command" or a "url".');
   if (fields.disabled === true || fields.enabled === false)
     return { name, state: 'off', detail: `It is disabled in ${source.label}.` };
-  if (fields.command === undefined && fields.url === undefined) return failed('it needs a "command" or a "url".');
+  if (fields.command === undefined && fields.url === undefined) {
+    const wrapped = [...LISTS, 'mcp'].includes(name);
+    return failed(
+      wrapped ? `list the servers here without "${name}" around them.` : 'it needs a "command" or a "url".',
+    );
+  }
   if (!fields.type && fields.command && fields.url) return failed('it has a "command" and a "url". Remove one.');
 
   const guessed = fields.url ? 'http' : 'stdio';
@@ -87,12 +86,15 @@ function readFile(source: Source, saved: string): Entry[] {
     (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
       key && value ? [{ key: String(key.value), value }] : [],
     );
-  const top = properties(root);
-  const lists = top.filter(({ key }) => key === 'servers' || key === 'mcpServers');
+  // Many READMEs show the block for VS Code's settings, which has one more level.
+  const top = properties(root).flatMap((one) =>
+    one.key === 'mcp' && one.value.type === 'object' ? properties(one.value) : one,
+  );
+  const lists = top.filter(({ key }) => LISTS.includes(key));
   const stray = top.find(({ key }) => key !== 'inputs' && key !== '$schema');
   if (lists.length === 0 && stray) return broken(stray.value, 'servers belong under "servers" or "mcpServers".');
 
-  const declared = findNodeAtLocation(root, ['inputs'])?.children ?? [];
+  const declared = top.flatMap(({ key, value }) => (key === 'inputs' && value.children) || []);
   const inputs = declared.flatMap((node) => input.safeParse(getNodeValue(node)).data ?? []);
   return lists.flatMap(({ key, value }) => {
     if (value.type !== 'object') return broken(value, `"${key}" must be an object that maps names to servers.`);

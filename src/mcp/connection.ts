@@ -22,6 +22,15 @@ interface Events extends Processes {
   lost(why: string): void;
 }
 
+/** The SDK gives -1 for an answer that is neither JSON nor an event stream. */
+const NO_ENDPOINT = [404, 405, -1];
+
+function explainStart(error: unknown): string {
+  if (!(error instanceof StreamableHTTPError && NO_ENDPOINT.includes(error.code ?? 0))) return explain(error);
+  const status = error.code === -1 ? '' : ` (HTTP ${String(error.code)})`;
+  return `Its URL does not answer streamable HTTP${status}. Such an address often ends in /mcp. Outrider does not support the older SSE transport.`;
+}
+
 function explain(error: unknown): string {
   if (error instanceof StreamableHTTPError && (error.code === 401 || error.code === 403))
     return `It refused access (HTTP ${error.code}). Check its "headers". Outrider does not sign in with OAuth.`;
@@ -49,7 +58,7 @@ export class Connection {
   }
 
   async open(): Promise<void> {
-    await this.#explained(this.#client.connect(this.#transport, { timeout: START_MS }));
+    await this.#explained(this.#client.connect(this.#transport, { timeout: START_MS }), explainStart);
     this.#client.onclose = () => this.events.lost(this.#ending ?? 'The connection closed.');
     this.#client.onerror = (error) => {
       this.events.log(explain(error));
@@ -103,9 +112,9 @@ export class Connection {
     return this.#transport instanceof ProcessTransport ? this.#transport.ending : undefined;
   }
 
-  #explained<Result>(work: Promise<Result>): Promise<Result> {
+  #explained<Result>(work: Promise<Result>, why = explain): Promise<Result> {
     return work.catch((error: unknown) => {
-      throw new Error(this.#ending ?? explain(error), { cause: error });
+      throw new Error(this.#ending ?? why(error), { cause: error });
     });
   }
 

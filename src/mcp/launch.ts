@@ -16,6 +16,8 @@ export interface Surroundings {
 }
 
 const VARIABLE = /\$\{([^{}]*(?:\$\{[^{}]*\}[^{}]*)*)\}/g;
+/** Claude Code runs in the project, so its files mean the project by these. An editor may have started anywhere. */
+const PROJECT_VARIABLES = ['PWD', 'CLAUDE_PROJECT_DIR'];
 const KEY_VARIABLE = /^ANTHROPIC_.*(KEY|TOKEN)$/i;
 /** A gateway's placeholder, such as "x", would match most of the environment. */
 const SHORTEST_KEY = 8;
@@ -47,7 +49,9 @@ function expander({ source }: Configured, around: Surroundings, answers: Readonl
     if (variable === undefined) throw new Error(`It uses ${whole}, which Outrider cannot fill in there.`);
     if (/^ANTHROPIC_/i.test(variable)) throw new Error(`It uses ${whole}, ${KEY_REFUSAL}`);
     const spelled = (own: string) => process.platform === 'win32' && own.toUpperCase() === variable.toUpperCase();
-    const value = around.environment[Object.keys(around.environment).find(spelled) ?? variable];
+    const value = PROJECT_VARIABLES.includes(variable)
+      ? source.folder
+      : around.environment[Object.keys(around.environment).find(spelled) ?? variable];
     if (fallback !== undefined && !value) return expand(fallback);
     // In VS Code's own files, an unset `${env:X}` is empty.
     if (value === undefined && !prefixed) throw new Error(`It uses ${whole}, and ${variable} is not set.`);
@@ -78,6 +82,20 @@ function withoutKeys(variables: object, around: Surroundings): Record<string, st
   );
 }
 
+/** `fetch` refuses these too, but does not say where the fault is, and may quote the secret. */
+function httpLaunch(url: URL, headers: Record<string, string>): Launch {
+  if (url.username || url.password)
+    throw new Error('Its URL holds a user name or password. Send them in an "Authorization" header.');
+  for (const [name, value] of Object.entries(headers)) {
+    try {
+      new Headers().set(name, value);
+    } catch {
+      throw new Error(`The name or value of its header "${name}" holds a character that HTTP does not allow.`);
+    }
+  }
+  return { url, headers };
+}
+
 export function launchOf(
   server: Configured,
   around: Surroundings,
@@ -101,14 +119,15 @@ export function launchOf(
     const address = fill('URL', definition.url);
     if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
       throw new Error(`Its URL "${definition.url}" is not a valid http:// or https:// address.`);
-    return { url: new URL(address), headers: fillAll(definition.headers ?? {}) };
+    return httpLaunch(new URL(address), fillAll(definition.headers ?? {}));
   }
   const own = definition.env ?? {};
-  const inherited = Object.entries({ ...withoutKeys(around.environment, around), ...fromFile });
+  const cwd = path.resolve(baseOf(server), fromHome(fill('cwd', definition.cwd ?? '.')));
+  const inherited = Object.entries({ ...withoutKeys(around.environment, around), PWD: cwd, ...fromFile });
   return {
     command: fromHome(fill('command', definition.command)),
-    args: (definition.args ?? []).map((text) => fill('argument list', text)),
-    cwd: path.resolve(baseOf(server), fromHome(fill('cwd', definition.cwd ?? '.'))),
+    args: (definition.args ?? []).map((text) => fromHome(fill('argument list', text))),
+    cwd,
     env: { ...Object.fromEntries(inherited.filter(([name]) => !Object.hasOwn(own, name))), ...fillAll(own) },
   };
 }

@@ -42,6 +42,7 @@ export class ProcessTransport implements Transport {
   readonly #buffer = new ReadBuffer({ maxBufferSize: MESSAGE_BYTES });
   #child?: { pid: number; stdin: NodeJS.WritableStream; running(): boolean };
   #closing?: Promise<void>;
+  #speaksMcp = false;
 
   constructor(
     private readonly launch: Extract<Launch, { command: string }>,
@@ -61,10 +62,15 @@ export class ProcessTransport implements Transport {
     this.#child = { pid, stdin: child.stdin, running: () => child.exitCode === null && child.signalCode === null };
     let lastWords = '';
     child.stdin.on('error', (error) => this.onerror?.(error));
-    child.stdout.on('data', (chunk: Buffer) => this.#read(chunk));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    const hear = (text: string) => {
       lastWords = tail(lastWords + text, LAST_WORDS_CHARS);
       this.processes.log(text.trimEnd());
+    };
+    child.stderr.setEncoding('utf8').on('data', hear);
+    child.stdout.on('data', (chunk: Buffer) => {
+      this.#read(chunk);
+      // A program that rejects its arguments often says so here.
+      if (!this.#speaksMcp) hear(String(chunk));
     });
     const ended = async () => {
       // Something that it started may hold its output open.
@@ -104,6 +110,7 @@ export class ProcessTransport implements Transport {
     for (let more = chunk.includes('\n'); more;) {
       try {
         const message = this.#buffer.readMessage();
+        this.#speaksMcp ||= message !== null;
         if (message) this.onmessage?.(message);
         else more = false;
       } catch {

@@ -54,11 +54,14 @@ function imageOf(bytes: Buffer): Block | string {
   }
 }
 
-export function outputOf({ content, structuredContent, isError }: CallResult, forScript: boolean): ToolOutput {
+/** A script gets the form that the tool's description promised it. */
+type Reader = 'model' | 'text-script' | 'json-script';
+
+export function outputOf({ content, structuredContent, isError }: CallResult, reader: Reader): ToolOutput {
   const structured = structuredContent == null ? undefined : JSON.stringify(structuredContent);
-  if (forScript) {
+  if (reader !== 'model') {
     const written = content.map(textOf).join('\n').toWellFormed();
-    return { content: isError && written ? written : (structured ?? written), isError };
+    return { content: (isError || reader === 'text-script') && written ? written : (structured ?? written), isError };
   }
   const texts = structured === undefined || content.some(({ text }) => text) ? [] : [structured];
   const images: Block[] = [];

@@ -108,7 +108,8 @@ export class Roster {
       // An unreadable envFile is reported as the server's state below.
       const fromFile = await readEnvFile(entry, this.#around).catch(() => undefined);
       if (fromFile && !(await this.#accept(entry, fromFile))) return;
-      if (fromFile && !(await this.#askInputs(entry, server.status.state === 'failed'))) return this.#resettle();
+      const hasRun = server.status.state === 'failed' || server.status.state === 'ready';
+      if (fromFile && !(await this.#askInputs(entry, hasRun))) return this.#resettle();
     }
     await this.#resettle(slot);
   }
@@ -178,7 +179,7 @@ export class Roster {
     return true;
   }
 
-  /** After a failure the stored answers are offered again, since a wrong token is a likely cause. */
+  /** A restart offers the stored answers again: many servers start with a wrong token, and only their calls fail. */
   async #askInputs(entry: Configured, again: boolean): Promise<boolean> {
     for (const input of inputsOf(entry)) {
       const stored = await this.host.secrets.get(inputKey(entry, input));

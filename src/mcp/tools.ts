@@ -24,7 +24,8 @@ export interface ServerTool extends FittedSchema {
   ownName: string;
   description: string;
   readOnlyHint: boolean;
-  structured: boolean;
+  /** As JSON, if the tool declares one. */
+  outputSchema?: string;
 }
 
 export type Call = (tool: string, input: Record<string, unknown>, context: CallContext) => Promise<CallResult>;
@@ -51,7 +52,7 @@ export function readTools(server: string, listed: readonly unknown[], leftOut: (
         ownName: tool.name,
         description: head(description.toWellFormed(), DESCRIPTION_CHARS),
         readOnlyHint: tool.annotations.readOnlyHint,
-        structured: isObject(tool.outputSchema),
+        outputSchema: isObject(tool.outputSchema) ? JSON.stringify(tool.outputSchema) : undefined,
       });
     }
   }
@@ -59,6 +60,13 @@ export function readTools(server: string, listed: readonly unknown[], leftOut: (
   return [...usable.values()]
     .map((tool) => ({ ...tool, name: names.get(tool.ownName) ?? tool.ownName }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function scriptOutput({ outputSchema }: ServerTool): string {
+  if (outputSchema === undefined) return 'its whole result as text.';
+  return outputSchema.length > DESCRIPTION_CHARS
+    ? 'its result as a JSON object.'
+    : `JSON with this schema: ${outputSchema}`;
 }
 
 export function clientTool(server: string, tool: ServerTool, policy: Policy, call: Call): Tool {
@@ -71,17 +79,16 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
     inputSchema: tool.schema,
     readOnly: scriptable,
     deferred: true,
-    ...(scriptable && {
-      scriptOutput: tool.structured ? 'its structured result as JSON.' : 'its whole result as text.',
-    }),
+    ...(scriptable && { scriptOutput: scriptOutput(tool) }),
     prepare(input, context) {
       if (!isObject(input)) return Promise.reject(new Error(`The input of ${name} must be an object.`));
       const own = Object.entries(input).map(([key, value]) => [tool.parameters.get(key) ?? key, value] as const);
+      const reader = !context.forScript ? 'model' : tool.outputSchema === undefined ? 'text-script' : 'json-script';
       return Promise.resolve({
         effect: { kind: 'mcp', tool: name, server, readOnly: readOnlyHint },
         summary: `Call ${ownName} on ${server}`,
         run: async () => ({
-          ...outputOf(await call(ownName, Object.fromEntries(own), context), context.forScript),
+          ...outputOf(await call(ownName, Object.fromEntries(own), context), reader),
           title: `Called ${ownName} on ${server}`,
         }),
       });

@@ -1,3 +1,4 @@
+import os from 'node:os';
 import { describe, expect, it } from 'vitest';
 import { readSources } from '../../../src/mcp/config';
 import { launchOf } from '../../../src/mcp/launch';
@@ -13,6 +14,7 @@ describe('configuration', () => {
   it.each([
     `\uFEFF${clean}`,
     '// ours\r\n{"mcpServers":{"s":{/* local */"command":"run","args":["80",],},},}',
+    `{"mcp":${clean}}`,
     '{"$schema":"x","inputs":[],"servers":{"s":{"type":"STDIO","command":" run ","args":[80],"dev":{}}}}',
   ])('reads %j like a clean file', (text) => {
     expect(readSources([file(text)])).toMatchObject([{ name: 's', definition: { command: 'run', args: ['80'] } }]);
@@ -39,6 +41,45 @@ describe('configuration', () => {
   it('keeps an input whose description is null', () => {
     const text = '{"inputs":[{"id":"a","description":null,"default":1}],"servers":{"s":{"command":"run"}}}';
     expect(readSources([file(text)])).toMatchObject([{ inputs: [{ id: 'a', default: '1' }] }]);
+  });
+
+  it('finds the inputs of a block that was written for the settings of VS Code', () => {
+    const text = '{"mcp":{"inputs":[{"id":"a"}],"servers":{"s":{"command":"run"}}}}';
+    expect(readSources([file(text)])).toMatchObject([{ inputs: [{ id: 'a' }] }]);
+  });
+
+  it.each(['mcpServers', 'servers'])('says what is wrong with %s inside the setting', (key) => {
+    expect(readSources([{ label: 'user', servers: { [key]: { s: { command: 'run' } } } }])).toMatchObject([
+      { state: 'failed', detail: expect.stringContaining(`without "${key}" around them`) },
+    ]);
+  });
+
+  const launch = (definition, environment = {}) =>
+    launchOf(
+      { name: 's', source: file(''), definition, inputs: [] },
+      { environment, apiKeys: () => [] },
+      new Map(),
+      {},
+    );
+
+  it('takes PWD for the project, wherever the editor was started', () => {
+    const args = ['${PWD}', '${env:PWD}/a', '${PWD:-.}', '${CLAUDE_PROJECT_DIR}'];
+    const started = launch({ command: 'run', args, cwd: 'sub' }, { PWD: '/other', CLAUDE_PROJECT_DIR: '/other' });
+    expect(started).toMatchObject({ args: ['/w', '/w/a', '/w', '/w'], env: { PWD: expect.stringMatching(/w.sub$/) } });
+  });
+
+  it('takes ~ in an argument for the home folder', () => {
+    expect(launch({ command: 'run', args: ['~/notes', '~1.2', 'a~/b'] })).toMatchObject({
+      args: [`${os.homedir()}/notes`, '~1.2', 'a~/b'],
+    });
+  });
+
+  it.each([
+    [{ url: 'http://me:${T}@127.0.0.1' }, /^Its URL holds a user name or password\. [^:]*$/],
+    [{ url: 'http://127.0.0.1', headers: { Authorization: 'Bearer <你的令牌>' } }, 'header "Authorization"'],
+    [{ url: 'http://127.0.0.1', headers: { 'Api Key': '${T}' } }, 'header "Api Key"'],
+  ])('names what HTTP cannot carry in %j', (definition, reason) => {
+    expect(() => launch(definition, { T: 'token' })).toThrow(reason);
   });
 
   it("leaves the user's server its name, and runs a repeated one once", () => {
@@ -95,7 +136,7 @@ describe('schemas', () => {
 });
 
 describe('results', () => {
-  const output = (result) => outputOf(callResult.parse(result), false).content;
+  const output = (result) => outputOf(callResult.parse(result), 'model').content;
   const gif = (width, padding = 0) => {
     const bytes = Buffer.concat([Buffer.from('GIF89a\0\0\x01\0'), Buffer.alloc(padding)]);
     bytes.writeUInt16LE(width, 6);

@@ -26,7 +26,7 @@ console.log('A banner that is not JSON');
 function call({ name, arguments: input }) {
   if (name === 'crash') process.exit(3);
   if (name === 'cancelled') return said(cancelled.length);
-  if (name === 'big') return said('x'.repeat(200_000));
+  if (name === 'big') return { ...said('x'.repeat(200_000)), structuredContent: { undeclared: true } };
   if (name === 'spawn') return said([process.pid, spawn('sleep', ['60'], { stdio: 'ignore' }).pid]);
   if (name === 'change') {
     tools = [{ name: 'new' }];

@@ -13,6 +13,8 @@ import { everything, odd, openWindow, run, until } from './window';
 async function everythingOverHttp() {
   const sessions = new Map<unknown, StreamableHTTPServerTransport>();
   const answer = async (request, response) => {
+    if (request.url === '/sse') return response.writeHead(405).end('<html>Method Not Allowed</html>');
+    if (request.url === '/') return response.writeHead(200, { 'content-type': 'text/html' }).end('<html></html>');
     if (request.headers.authorization !== 'Bearer typed-secret-1') return response.writeHead(401).end();
     const id = request.headers['mcp-session-id'];
     if (id) return sessions.get(id)?.handleRequest(request, response) ?? response.writeHead(404).end();
@@ -55,6 +57,7 @@ describe('the reference server', () => {
     const all = await tools();
     expect(all.every(({ deferred }) => deferred)).toBe(true);
     expect(all.find(({ name }) => name === 'mcp__s__get-sum')).toHaveProperty('scriptOutput');
+    expect(all.find(({ name }) => name === 'mcp__s__get-structured-content')?.scriptOutput).toContain('"humidity"');
     expect(all.find(({ name }) => name === 'mcp__s__echo')).not.toHaveProperty('scriptOutput');
   });
 
@@ -67,6 +70,22 @@ describe('the reference server', () => {
     expect(status().detail).toContain('HTTP 401');
     await roster.restart('s');
     await reaches('ready');
+  });
+
+  it('lets a restart replace the token of a server that runs', async () => {
+    const { host, roster, reaches, call } = await running({ ...everything, env: { TOKEN: '${input:token}' } });
+    host.ask.mockResolvedValue('typed-secret-2');
+    await roster.restart('s');
+    await reaches('ready');
+    expect(JSON.parse((await call('mcp__s__get-env')).content).TOKEN).toBe('typed-secret-2');
+    expect(host.ask.mock.lastCall?.[2]).toBe('typed-secret-1');
+  });
+
+  it.each(['/sse', '/'])('says that %s is no address for streamable HTTP', async (path) => {
+    const { setUser, reaches, status } = openWindow();
+    await setUser({ s: { url: new URL(path, (await everythingOverHttp()).definition.url).href } });
+    await reaches('failed');
+    expect(status().detail).toMatch(/^Its URL does not answer streamable HTTP[^<]*older SSE[^<]*$/);
   });
 
   it('gets a new session when it has forgotten the old one', async () => {
@@ -165,6 +184,15 @@ describe('a server that misbehaves', () => {
     await setUser({ s: { command: 'no-such-program --flag' } });
     await reaches('failed');
     expect(status().detail).toMatch(/no-such-program.*ENOENT.*"args"/);
+  });
+
+  it('shows what it printed in place of MCP before it exited', async () => {
+    const { setUser, reaches, status } = openWindow();
+    await setUser({
+      s: { command: process.execPath, args: ['-e', 'console.log("Usage: s DIR"); process.exitCode = 1'] },
+    });
+    await reaches('failed');
+    expect(status().detail).toBe('It exited with code 1. Usage: s DIR');
   });
 
   it.each(['the window closes', 'it is removed', 'it crashes'])('leaves no process when %s', async (event) => {
