@@ -14,8 +14,9 @@ export function fitForScript(log: Log, result: Result): Result {
   const content = textOf(result.content);
   if (log.history.size().total + Buffer.byteLength(JSON.stringify(content)) <= REQUEST_BUDGET)
     return { ...result, content };
+  // Room is made only while nothing is pending, and a script that follows this one at once would be.
   const refusal =
-    'This script has read as much as one request can carry. Finish with what you have, and go on in a new script.';
+    'Scripts have read as much as one request can carry. Finish this one. To make room for another, call any tool directly first.';
   return { outcome: 'failed', title: result.title, content: refusal };
 }
 

@@ -66,6 +66,23 @@ describe('scripts that call tools', () => {
     expect(blocksOf(rig.last)[2].text).toContain('sum 7');
   }, 30_000);
 
+  test('one that was refused for its size is told how to go on, and that works', async () => {
+    const rig = await startChat({ tools: builtInTools, files: { 'big.txt': 'x'.repeat(4_500_000) } });
+    const [first, second, third] = [newScript(), newScript(), newScript()];
+    const read = (script) => toolUse('read_file', { path: 'big.txt' }, { script });
+    const [atOnce, afterDirectCall] = [read(second), read(third)];
+    rig.api.play(
+      { content: [first, ...Array.from({ length: 5 }, () => read(first))] },
+      { content: [codeResult(first), second, atOnce], usage: { input_tokens: 3000 } },
+      { content: [codeResult(second), toolUse('list_files', {})], usage: { input_tokens: 3000 } },
+      { content: [third, afterDirectCall], usage: { input_tokens: 3000 } },
+      { content: [codeResult(third), text('Done.')], usage: { input_tokens: 3000 } },
+    );
+    await rig.say('Go');
+    expect(answers(rig.api.messages[2])[atOnce.id].content).toMatch(/call any tool directly/);
+    expect(answers(rig.last)[afterDirectCall.id].content).toHaveLength(4_500_000);
+  }, 30_000);
+
   test('a round gives up after three minutes, and Stop ends a script', async () => {
     const ran = [];
     const rig = await startChat({ tools: () => scriptable(ran) });
