@@ -1,24 +1,32 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
 import { remoteFileIds } from '../../chat/sandbox-files';
 import { count, errorText } from '../../conversation/text';
 import { ChatFolder } from '../../store/chat-folder';
 import { isLocked } from '../../store/lock';
 import type { App } from '../app';
 import { apiFor } from '../connect';
-import { withProgress } from '../dialogs';
+import { inertMessage, withProgress } from '../dialogs';
+
+const watched = new WeakMap<Chat, vscode.Disposable>();
 
 export async function deleteChat(app: App, id = app.current.chat.id): Promise<void> {
   const { current } = app;
-  const isOpen = id === current.chat.id;
-  const folder = isOpen ? current.chat.folder : await ChatFolder.open(current.store, id);
+  const { chat } = current;
+  const isOpen = id === chat.id;
+  const folder = isOpen ? chat.folder : await ChatFolder.open(current.store, id);
   if (!isOpen && isLocked(folder.path)) throw new Error('Another window is working in this chat. Stop it there first.');
   const remote = remoteFileIds(folder.entries).length;
   const detail = `Its edits can no longer be undone.${remote > 0 ? ` Its ${count(remote, 'file')} at Anthropic will be deleted too.` : ''}`;
   const question = `Delete the chat "${folder.meta.title || 'New chat'}"?`;
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Delete'))) return;
 
-  if (isOpen) await current.chat.close();
+  if (isOpen) {
+    // It is not closed yet, since the user may keep it after all.
+    chat.stop();
+    await chat.idle;
+  }
   try {
     await deleteRemoteFiles(app, folder);
   } catch (error) {
@@ -32,13 +40,39 @@ export async function deleteChat(app: App, id = app.current.chat.id): Promise<vo
     )
       return;
   }
-  if (isOpen) await current.startNew();
+  if (isOpen) {
+    watched.get(chat)?.dispose();
+    await current.startNew();
+  }
   await fs.rm(folder.path, { recursive: true, force: true });
 }
 
-async function deleteRemoteFiles(app: App, folder: ChatFolder): Promise<void> {
-  const ids = remoteFileIds(folder.entries);
-  if (ids.length === 0) return;
+/** What a chat has not saved is gone once the user leaves it, and nothing could delete those files later. */
+export function deleteUnsavedFilesOnLeaving(app: App, chat: Chat): void {
+  if (watched.has(chat)) return;
+  const subscription = app.current.onDidSwitch(() => {
+    subscription.dispose();
+    void deleteUnsavedFiles(app, chat);
+  });
+  watched.set(chat, subscription);
+}
+
+async function deleteUnsavedFiles(app: App, chat: Chat): Promise<void> {
+  try {
+    await chat.close();
+    const saved = await ChatFolder.open(app.current.store, chat.id);
+    await deleteRemoteFiles(app, chat.folder, remoteFileIds(saved.entries));
+  } catch (error) {
+    const text = `The chat that you left was not saved, and still has files at Anthropic. ${errorText(error)}`;
+    if (await vscode.window.showErrorMessage(inertMessage(text), 'Retry')) await deleteUnsavedFiles(app, chat);
+  }
+}
+
+async function deleteRemoteFiles(app: App, folder: ChatFolder, kept: string[] = []): Promise<void> {
+  const passed = new Set(kept);
+  // An upload may still be adding files.
+  const next = () => remoteFileIds(folder.entries).find((fileId) => !passed.has(fileId));
+  if (next() === undefined) return;
   // Another host would answer that it has no such file, which reads as deleted.
   for (const entry of folder.entries) {
     if ('baseUrl' in entry && entry.baseUrl !== app.policies.current.baseUrl) {
@@ -47,7 +81,7 @@ async function deleteRemoteFiles(app: App, folder: ChatFolder): Promise<void> {
   }
   const api = await apiFor(app.services, { id: folder.id, policy: app.policies.current, log: folder });
   await withProgress('Deleting files at Anthropic', async (_, signal) => {
-    for (const fileId of ids) {
+    for (let fileId; (fileId = next()); passed.add(fileId)) {
       const { fault } = await api.files.delete(fileId, signal);
       if (fault) throw new Error(fault.text);
     }

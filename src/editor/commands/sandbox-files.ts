@@ -1,5 +1,4 @@
 import fs from 'node:fs/promises';
-import nodePath from 'node:path';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { byteSize, count, withoutUrls } from '../../conversation/text';
@@ -30,17 +29,19 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   const model = await api.model(chat.policy.model);
   if (!model.codeExecution) throw new Error(`${model.name} cannot run code. Select another model.`);
   const list = files.map(({ path, bytes }) => `${path.shown} (${byteSize(bytes)})`).join('\n');
-  const detail = `${list}\n\nThe saved files will be stored at Anthropic until you delete this chat, for at most 30 days.`;
+  const until = chat.policy.history.save ? 'delete this chat' : 'delete this chat or open another';
+  const detail = `${list}\n\nThe saved files will be stored at Anthropic until you ${until}, for at most 30 days.`;
   const question = `Upload ${count(files.length, 'file')} to Anthropic's sandbox?`;
   if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Upload'))) return;
 
+  (await import('./delete-chat')).deleteUnsavedFilesOnLeaving(app, chat);
   const total = files.reduce((sum, { bytes }) => sum + bytes, 1);
   await withProgress('Uploading', async (progress, cancelled) => {
     const signal = AbortSignal.any([cancelled, chat.untilStricter]);
     for (const { path, bytes } of files) {
       await attachablePath(app.services.workspace, chat.policy, path.named);
       progress.report({ message: inertMessage(path.shown) });
-      const name = safeName(nodePath.basename(path.named));
+      const name = uploadName(chat, path);
       const uploaded = await api.files.upload({ name, path: path.real }, signal);
       if (uploaded.fault?.kind === 'aborted') return;
       if (uploaded.fault) throw new Error(`${path.shown} was not uploaded. ${uploaded.fault.text}`);
@@ -58,6 +59,13 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
     }
   });
   await vscode.commands.executeCommand('outrider.openChat');
+}
+
+/** The model tells uploads apart by name alone, so a name that comes again is numbered. */
+function uploadName({ log }: Chat, { shown }: PathUse): string {
+  const name = safeName(shown);
+  const earlier = log.entries.filter((entry) => entry.type === 'upload' && safeName(entry.path) === name);
+  return earlier.length > 0 ? `${earlier.length + 1}-${name}` : name;
 }
 
 async function describeUpload(
