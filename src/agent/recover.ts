@@ -8,11 +8,14 @@ import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
 
+const MOST_DROPPED_TOOLS = 20;
+
 const failed = (notice: Omit<Notice, 'level'>): Ending => ({ notice: { level: 'error', ...notice }, resume: 'retry' });
 
 /** One turn's ways out of trouble. Each is tried a bounded number of times, so a turn cannot spin on a fault. */
 export class Recovery {
   #overflows = 0;
+  #droppedTools = 0;
   #repaired = false;
   #compactionFailed = false;
 
@@ -72,9 +75,24 @@ export class Recovery {
       this.#warn('A file of this chat is no longer stored at Anthropic. Upload it again if you need it.');
       return true;
     }
+    if (fault.kind !== 'rejected') return false;
     return (
-      fault.kind === 'rejected' && (this.turn.dropFromSearch(barredDomains(said)) || this.#repair(said, fault.text))
+      this.turn.dropFromSearch(barredDomains(said)) ||
+      this.#dropTool(said, fault.text) ||
+      this.#repair(said, fault.text)
     );
+  }
+
+  /** One MCP server's schema, which the API dislikes for a reason not known here, would block every request. */
+  #dropTool(said: string, text: string): boolean {
+    const { log, tools, rejectedTools } = this.turn;
+    const index = /^tools\.(\d+)\.(custom\.)?input_schema/.exec(said)?.[1];
+    const declared = log.history.setup?.tools[Number(index)];
+    const tool = tools.find(({ name }) => declared && 'name' in declared && declared.name === name);
+    if (!tool || rejectedTools.has(tool.name) || ++this.#droppedTools > MOST_DROPPED_TOOLS) return false;
+    rejectedTools.add(tool.name);
+    this.#warn(`${text} Outrider left out the tool ${tool.name}, and went on.`);
+    return true;
   }
 
   /** Some of the API's rules for a history are inferred. If it rejects one all the same, this is tried once. */

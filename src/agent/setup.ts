@@ -10,13 +10,14 @@ import type { TurnContext } from './turn-context';
 export function chooseSetup(turn: TurnContext): boolean {
   const { log, model } = turn;
   const policy = turn.policy();
+  const tools = turn.tools.filter(({ name }) => !turn.rejectedTools.has(name));
   const setup: Setup = {
     type: 'setup',
     model: model.id,
     contextWindow: model.contextWindow,
     system: log.clean(systemPrompt(turn.instructions)),
     files: turn.instructions.map(({ path }) => ({ path })),
-    tools: mapStrings(declareTools(turn.tools, log.history, policy, model), (text) => log.clean(text)),
+    tools: mapStrings(declareTools(tools, log.history, policy, model), (text) => log.clean(text)),
     zeroDataRetention: policy.zeroDataRetention,
   };
   const changed = !sameSetup(log.history.setup, setup);

@@ -19,6 +19,8 @@ export interface TurnContext {
   log: Log;
   model: ModelProfile;
   tools: readonly Tool[];
+  /** The tools whose schema the API has rejected since the chat was opened. They are no longer declared. */
+  rejectedTools: Set<string>;
   /** The project's instruction files. */
   instructions: readonly { path: string; text: string }[];
   signal: AbortSignal;

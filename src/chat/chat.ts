@@ -33,6 +33,7 @@ export class Chat {
   onEvent?: (event: ComposerEvent) => void;
   /** Resolves when no turn is running. */
   idle: Promise<void> = Promise.resolve();
+  readonly #rejectedTools = new Set<string>();
   #policy: Policy;
   #turn?: Turn;
   #leave = new AbortController();
@@ -225,6 +226,7 @@ export class Chat {
       {
         log: this.log,
         signal: turn.signal,
+        rejectedTools: this.#rejectedTools,
         policy: () => this.#policy,
         ask: (...question) => turn.ask(...question),
         admitQueued: () => this.#admitQueued(),

@@ -205,6 +205,17 @@ describe('steering', () => {
 describe('a history that the API rejects all the same', () => {
   const rejection = (message: string) => ({ status: 400, error: { type: 'invalid_request_error', message } });
 
+  test('goes on without a tool whose schema it rejects, and later turns do not try that tool again', async () => {
+    const rig = await startChat();
+    rig.api.play(rejection('tools.1.custom.input_schema: JSON schema is invalid.'), done, done);
+    await rig.say('One');
+    await rig.say('Two');
+    const declares = (name: string) => rig.api.messages.map(({ tools }) => tools.some((tool) => tool.name === name));
+    expect(declares('act')).toEqual([true, false, false]);
+    expect(declares('look')).toEqual([true, true, true]);
+    expect(rig.notices()).toContain('left out the tool act');
+  });
+
   test('is repaired once, by leaving out thinking', async () => {
     const rig = await startChat();
     const bad = rejection('messages.1.content.0: Invalid `signature` in `thinking` block.');
