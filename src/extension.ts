@@ -81,6 +81,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     app.virtualFiles,
     policies.onDidChange(() => current.chat.refreshPolicy()),
     current.onDidChangePolicy(showPolicyEverywhere),
+    current.onDidLeave(async (chat) => (await import('./editor/commands/delete-chat')).deleteUnsavedFiles(app, chat)),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, lookUpFixes, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),

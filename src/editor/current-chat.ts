@@ -12,6 +12,9 @@ export class CurrentChat {
   readonly onDidSwitch = this.#switched.event;
   readonly #policyChanged = new vscode.EventEmitter<void>();
   readonly onDidChangePolicy = this.#policyChanged.event;
+  readonly #left = new vscode.EventEmitter<Chat>();
+  /** Fires once the chat that was open has closed. */
+  readonly onDidLeave = this.#left.event;
   chat: Chat;
 
   constructor(
@@ -54,5 +57,6 @@ export class CurrentChat {
     this.#switched.fire();
     this.#policyChanged.fire();
     await previous.close();
+    this.#left.fire(previous);
   }
 }

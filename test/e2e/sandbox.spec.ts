@@ -95,6 +95,18 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   await expect.poll(() => [api.files.size, fs.readdirSync(path.join(editor.globalStorage, 'chats'))]).toEqual([0, []]);
 });
 
+test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it is left', async ({ api, open }) => {
+  const editor = await open({ workspaceSettings: { 'outrider.history.save': false } });
+  const plot = serverCall('bash_code_execution', { command: 'python plot.py' });
+  api.files.set('file_chart', { name: 'c.svg', type: 'image/svg+xml', content: Buffer.from(CHART), generated: true });
+  api.play({ content: [plot, codeResult(plot, { files: ['file_chart'] }), text('Here is the chart.')] });
+  await editor.say('Plot it.');
+  await expect(editor.panel.getByRole('img', { name: 'c.svg' })).toHaveJSProperty('naturalWidth', 240);
+  await editor.runCommand('Outrider: New Chat');
+  await expect.poll(() => api.files.size).toBe(0);
+  expect(fs.readdirSync(editor.globalStorage)).toEqual(['ledger']);
+});
+
 test("a workspace's MCP server starts once accepted, and its tool is found by search and then called", async ({
   api,
   open,

@@ -9,7 +9,7 @@ import type { App } from '../app';
 import { apiFor } from '../connect';
 import { inertMessage, withProgress } from '../dialogs';
 
-const watched = new WeakMap<Chat, vscode.Disposable>();
+const deleted = new WeakSet<Chat>();
 
 export async function deleteChat(app: App, id = app.current.chat.id): Promise<void> {
   const { current } = app;
@@ -41,25 +41,16 @@ export async function deleteChat(app: App, id = app.current.chat.id): Promise<vo
       return;
   }
   if (isOpen) {
-    watched.get(chat)?.dispose();
+    deleted.add(chat);
     await current.startNew();
   }
   await fs.rm(folder.path, { recursive: true, force: true });
 }
 
 /** What a chat has not saved is gone once the user leaves it, and nothing could delete those files later. */
-export function deleteUnsavedFilesOnLeaving(app: App, chat: Chat): void {
-  if (watched.has(chat)) return;
-  const subscription = app.current.onDidSwitch(() => {
-    subscription.dispose();
-    void deleteUnsavedFiles(app, chat);
-  });
-  watched.set(chat, subscription);
-}
-
-async function deleteUnsavedFiles(app: App, chat: Chat): Promise<void> {
+export async function deleteUnsavedFiles(app: App, chat: Chat): Promise<void> {
+  if (deleted.has(chat) || remoteFileIds(chat.folder.entries).length === 0) return;
   try {
-    await chat.close();
     const saved = await ChatFolder.open(app.current.store, chat.id);
     await deleteRemoteFiles(app, chat.folder, remoteFileIds(saved.entries));
   } catch (error) {

@@ -34,7 +34,6 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   const question = `Upload ${count(files.length, 'file')} to Anthropic's sandbox?`;
   if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Upload'))) return;
 
-  (await import('./delete-chat')).deleteUnsavedFilesOnLeaving(app, chat);
   const total = files.reduce((sum, { bytes }) => sum + bytes, 1);
   await withProgress('Uploading', async (progress, cancelled) => {
     const signal = AbortSignal.any([cancelled, chat.untilStricter]);

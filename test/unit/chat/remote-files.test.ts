@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { deleteChat } from '../../../src/editor/commands/delete-chat';
+import { deleteChat, deleteUnsavedFiles } from '../../../src/editor/commands/delete-chat';
 import { analyzeInSandbox } from '../../../src/editor/commands/sandbox-files';
 import { CurrentChat } from '../../../src/editor/current-chat';
 import { codeResult, serverCall, text } from '../../fake-api';
@@ -17,9 +17,9 @@ vi.mock('vscode', () => ({
   commands: { executeCommand() {} },
   ProgressLocation: {},
   EventEmitter: class {
-    listeners = new Set<() => void>();
+    listeners = new Set<(value) => void>();
     event = (listener) => (this.listeners.add(listener), { dispose: () => this.listeners.delete(listener) });
-    fire = () => this.listeners.forEach((listener) => listener());
+    fire = (value) => this.listeners.forEach((listener) => listener(value));
   },
 }));
 beforeEach(() => void vi.resetAllMocks());
@@ -29,6 +29,7 @@ async function openWindow(settings = {}) {
   const current = new CurrentChat({ get: vi.fn(), update: vi.fn(), keys: vi.fn() }, rig.store, rig.services);
   rig.chat = current.chat;
   const app = { current, services: rig.services, policies: { current: rig.chat.policy } } as never;
+  current.onDidLeave((chat) => deleteUnsavedFiles(app, chat));
   return Object.assign(rig, {
     app,
     current,
@@ -44,15 +45,14 @@ test('two files of one name get different names in the sandbox', async () => {
   expect(rig.stored()).toEqual(['a.csv', '2-a.csv']);
 });
 
-test('leaving a chat that is not saved deletes what it uploaded and what its sandbox wrote', async () => {
+test.each([2, 0])('leaving an unsaved chat deletes its %i uploads and what its sandbox wrote', async (uploads) => {
   const rig = await openWindow({ 'history.save': false });
-  await rig.upload('a.csv');
-  await rig.upload('b.csv');
+  for (const name of ['a.csv', 'b.csv'].slice(0, uploads)) await rig.upload(name);
   const script = serverCall('code_execution', { code: 'plot()' });
   rig.api.files.set('file_chart', { name: 'c.png', type: 'image/png', content: Buffer.from('png'), generated: true });
   rig.api.play({ content: [script, codeResult(script, { files: ['file_chart'] }), text('Drawn.')] });
   await rig.say('Plot');
-  expect(rig.stored()).toHaveLength(3);
+  expect(rig.stored()).toHaveLength(uploads + 1);
   await rig.current.startNew();
   await until(() => rig.stored().length === 0);
 });
