@@ -47,7 +47,7 @@ const WITHHELD = /^(ANTHROPIC_|VSCODE_|ELECTRON_RUN_AS_NODE$)/i;
 /** Nobody is there to turn a page, edit a message or type a password. */
 export function commandEnvironment(inherited: NodeJS.ProcessEnv, platform: NodeJS.Platform): NodeJS.ProcessEnv {
   const keys = [inherited.ANTHROPIC_API_KEY, inherited.ANTHROPIC_AUTH_TOKEN].filter(Boolean);
-  const isKey = (value = '') => keys.includes(value) || value.includes('sk-ant-');
+  const isKey = (value = '') => keys.includes(value) || /(?<![a-z])sk-ant-/i.test(value);
   return {
     ...Object.fromEntries(Object.entries(inherited).filter(([name, value]) => !WITHHELD.test(name) && !isKey(value))),
     ...(platform !== 'win32' && { PAGER: 'cat', MANPAGER: 'cat', TERM: 'dumb' }),

@@ -82,7 +82,8 @@ function start(workspace: Workspace, { command, shell, cwd, seconds }: CommandCa
       });
       status = exit.stopped ? String(signal.reason) : describeExit(exit);
       const exitCode = exit.stopped ? undefined : exit.code;
-      const meta = exitCode === undefined ? (status === timeout ? 'timed out' : 'stopped') : `exit ${exitCode}`;
+      const stopped = status === timeout ? 'timed out' : 'stopped';
+      const meta = exit.stopped ? stopped : (exit.signal ?? `exit ${exitCode ?? '?'}`);
       return { status, exitCode, meta };
     } finally {
       clearTimeout(timer);

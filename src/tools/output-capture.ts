@@ -5,15 +5,34 @@ import { CAPS, head, tail } from './caps';
 /** Colour codes and progress bars vanish in cleaning, so more is kept than will be returned. */
 const SLACK = 8;
 
-/** Leaves tabs, line breaks and carriage returns. */
+/** Node's function leaves most of a window title or a link behind, and colours that are written with colons. */
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\[[0-?]*[@-~]/g;
+
+/** Leaves tabs, line breaks, carriage returns and backspaces. */
+function withoutEscapes(text: string): string {
+  return stripVTControlCharacters(text.replace(ESCAPES, '')).replace(/[^\P{Cc}\t\n\r\b]/gu, '');
+}
+
 export function withoutControls(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n\r]/gu, '');
+  return withoutEscapes(text).replaceAll('\b', '');
 }
 
 /** What a terminal would be left showing: of a line that was redrawn, only its last state. */
 export function cleanOutput(raw: string): string {
-  const lines = withoutControls(raw).split('\n');
-  return lines.map((line) => line.split('\r').findLast(Boolean) ?? '').join('\n');
+  const lines = withoutEscapes(raw).split('\n');
+  return lines.map((line) => overtyped(line.split('\r').findLast(Boolean) ?? '')).join('\n');
+}
+
+function overtyped(line: string): string {
+  if (!line.includes('\b')) return line;
+  const cells: string[] = [];
+  let at = 0;
+  for (const character of line) {
+    if (character === '\b') at = Math.max(0, at - 1);
+    else cells[at++] = character;
+  }
+  return cells.join('');
 }
 
 /** The end of a stream of text, in flat memory. */
@@ -96,6 +115,6 @@ export class LiveOutput {
     clearTimeout(this.timer);
     this.timer = undefined;
     const { text, dropped } = this.waiting.take();
-    if (text) this.show(`${dropped > 0 ? '\n[…]\n' : ''}${withoutControls(text)}`);
+    if (text) this.show(`${dropped > 0 ? '\n[…]\n' : ''}${withoutEscapes(text)}`);
   }
 }

@@ -33,6 +33,12 @@ test('the environment has no API variables and no pager', () => {
   expect(commandEnvironment(inherited, 'darwin').PAGER).toBe('cat');
 });
 
+test('a key goes under any name, and a path that only resembles one stays', () => {
+  const PATH = '/home/kim/flask-ant-design/bin:/usr/bin';
+  const environment = commandEnvironment({ PATH, KEY: 'sk-ant-a', HEADER: 'Bearer sk-ant-a' }, 'linux');
+  expect([environment.PATH, environment.KEY, environment.HEADER]).toEqual([PATH, undefined, undefined]);
+});
+
 test('Windows ends a tree with taskkill', async () => {
   const system = { platform: 'win32' as const, run: vi.fn(async () => ''), kill: vi.fn() };
   await endTree(42, system);

@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Capture } from '../../../src/tools/output-capture';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
@@ -16,6 +16,11 @@ test('colour codes go, and a progress bar leaves its last state', () => {
   expect(captured('\x1b[3', '1mred\x1b[0m\r\n10%\r', '100%\r\n')).toBe('red\n100%');
 });
 
+test('backspaces redraw, and titles and links leave only their text', () => {
+  expect(captured('at 10%\b\b\b', '99%\b\b\b\n😀\bok')).toBe('at 99%\nok');
+  expect(captured('\x1b]0;my title\x07\x1b]8;;file:///a (1)\x1b\\a\x1b]8;;\x1b\\ \x1b[4:3mb\x1b(B')).toBe('a b');
+});
+
 test.each([20_000, 400_000])('a cap on %i emoji splits none', (amount) => {
   const text = captured('a', ...Array(amount / 1000).fill('😀'.repeat(1000)), 'z');
   expect(text).toMatch(/^a(😀)+\n\[[\d,]+ characters left out.*\n(😀)+z$/u);
@@ -28,6 +33,23 @@ describe.skipIf(process.platform === 'win32')('run_command', () => {
       cwd: 'sub',
     });
     expect(output).toMatchObject({ text: 'a\n[Exit code 3]', isError: true, detail: { cwd: 'sub', exitCode: 3 } });
+  });
+
+  test.runIf(process.platform === 'linux')('output keeps its order, and can be opened by name', async () => {
+    const command = 'echo a; echo b >&2; echo c >/dev/stdout; echo d | tee /dev/stderr';
+    expect(await caller(diskWorkspace()).text('run_command', { command })).toBe('a\nb\nc\nd\nd\n[Exit code 0]');
+  });
+
+  test('runs without a temporary folder', async () => {
+    const workspace = diskWorkspace();
+    vi.stubEnv('TMPDIR', workspace.at('gone'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(await caller(workspace).text('run_command', { command: 'echo a >&2' })).toBe('a\n[Exit code 0]');
+  });
+
+  test('a crash is not shown as a stop', async () => {
+    const output = await caller(diskWorkspace()).call('run_command', { command: 'kill -KILL $$' });
+    expect(output).toMatchObject({ isError: true, meta: 'SIGKILL' });
   });
 
   test('a timeout returns the output so far', async () => {
