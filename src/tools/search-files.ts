@@ -29,7 +29,8 @@ export function searchFiles(workspace: Workspace): Tool {
           const title = `Searched for ${what}`;
           if (context.forScript) return { ...forScript(matches), title };
           if (matches.length > 0) return { ...present(matches), title };
-          return { content: nothingFound('matches', includeIgnored), meta: 'no matches', title };
+          const hint = /\n|\\n/.test(pattern) ? ' A pattern cannot span lines.' : '';
+          return { content: nothingFound('matches', includeIgnored) + hint, meta: 'no matches', title };
         },
       });
     },
@@ -52,7 +53,9 @@ function present(matches: Match[]): ToolOutput {
   let room: number = CAPS.searchChars;
   for (const { path, line, column, text } of matches.slice(0, CAPS.matches)) {
     const preview = text.replace(/ \[\.\.\. [^[\]]+\]$/, (end) =>
-      Buffer.byteLength(text) > CAPS.matchChars ? ` [Long line; read_file near start_column=${column}]` : end,
+      Buffer.byteLength(text) > CAPS.matchChars
+        ? ` [Long line; the match is at byte ${column}. Use read_file with start_column]`
+        : end,
     );
     const entry = `${path}:${line}:${preview}`;
     room -= entry.length;

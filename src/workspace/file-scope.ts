@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { PathUse } from '../policy/effect';
-import { relativeWithin, shownPath } from './paths';
+import { realOrSame, relativeWithin, shownPath } from './paths';
 import type { Root, Workspace } from './workspace';
 
 export interface FileQuery {
@@ -24,7 +24,11 @@ export interface FileScope {
 export function fileScopes(workspace: Workspace, query: FileQuery): FileScope[] {
   const roots = workspace.roots();
   if (roots.length === 0) throw new Error('No folder is open, so there are no files to look through.');
-  return globsByRoot(roots, query.glob ?? '').map(({ root, glob, anchored }) => {
+  // A workspace file may name a folder that is not checked out.
+  const globs = globsByRoot(roots, query.glob ?? '').filter(({ root }) => existsSync(root.real));
+  if (globs.length === 0) throw new Error('The workspace folder does not exist on disk.');
+  return globs.map(({ root, glob: given, anchored }) => {
+    const glob = anchored ? throughLinks(root, given) : given;
     const matches = matcher(glob, anchored);
     const nested = roots.flatMap((other) => relativeWithin(root.real, other.real) || []);
     const [named, real] = [path.join(root.path, path.sep), path.join(root.real, path.sep)];
@@ -59,12 +63,21 @@ function globsByRoot(roots: Root[], input: string) {
   return roots.map((each) => ({ root: each, glob, anchored: slashed.includes('/') }));
 }
 
+/** ripgrep follows no links, and pnpm installs each package as one. A link out of the root is left as it is. */
+function throughLinks(root: Root, glob: string): string {
+  const literal = /^[^*?!{[]+(?=\/|$)/.exec(glob)?.[0];
+  const real = literal && relativeWithin(root.real, realOrSame(path.join(root.real, literal)));
+  return real ? real + glob.slice(literal.length) : glob;
+}
+
 /** ripgrep's own `--glob` would override `.gitignore`, so the glob is matched here and ripgrep only gets hints. */
 function matcher(glob: string, anchored: boolean): (relative: string) => boolean {
   if (!glob) return () => true;
   // picomatch reads bare parentheses as a regex group.
-  const escaped = glob.replace(/(?<![@?!+*\\])\(([^()]*)\)/g, '\\($1\\)');
-  const matches = picomatch(escaped, { dot: true, basename: !anchored });
+  const escaped = glob.replace(/(?<![@?!+*\\])\(([^()|]*)\)/g, '\\($1\\)');
+  // A glob that ends in a name, as packages/*/src does, may mean folders.
+  const folders = anchored && /^[^!].*\/[^*?/]+$/.test(glob) ? [`${escaped}/**`] : [];
+  const matches = picomatch([escaped, ...folders], { dot: true, basename: !anchored });
   // A folder's name stands for its files, and may hold brackets, as in app/(shop)/[id].
   const names = (relative: string) =>
     anchored ? `${relative}/`.startsWith(`${glob}/`) : `/${relative}/`.includes(`/${glob}/`);

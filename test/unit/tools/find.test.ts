@@ -19,7 +19,11 @@ test.each([
   [{ glob: '!*.ts' }, ['.github/ci.yml', 'src/c.js']],
   [{ glob: './*.ts' }, ['a.ts']],
   [{ glob: 'src/*.{ts,js}' }, ['src/b.ts', 'src/c.js']],
+  [{ glob: 'src/*.(ts|js)' }, ['src/b.ts', 'src/c.js']],
   [{ glob: 'srv/' }, ['srv/e.ts']],
+  [{ glob: '**/srv' }, ['srv/e.ts']],
+  [{ glob: 'src/*/[id]' }, ['src/(shop)/[id]/d.ts']],
+  [{ glob: 'src/*' }, ['src/b.ts', 'src/c.js']],
   [{ glob: 'src/(shop)/[id]' }, ['src/(shop)/[id]/d.ts']],
   [{ glob: 'src/(shop)/[id]/*.ts' }, ['src/(shop)/[id]/d.ts']],
   [{ glob: 'node_modules/pkg/*' }, []],
@@ -71,4 +75,26 @@ test('capped answers say how to get the rest', async () => {
 test('a bad pattern and a missing folder are explained', async () => {
   await expect(caller(project()).call('search_files', { pattern: '(' })).rejects.toThrow('unclosed group');
   await expect(caller(diskWorkspace({}, [])).call('list_files', {})).rejects.toThrow('No folder is open');
+});
+
+test('a glob reaches a package that pnpm has linked', async () => {
+  const store = '.pnpm/@shop+ui@1.0.0_react@19.0.0/node_modules/@shop/ui';
+  const workspace = diskWorkspace({ [`node_modules/${store}/CHANGELOG.md`]: 'needle', 'node_modules/@shop/a': '' });
+  fs.symlinkSync(`../${store}`, workspace.at('node_modules/@shop/ui'));
+  for (const end of ['', '/CHANGELOG.md', '/**/*.md']) {
+    const input = { pattern: 'needle', glob: `node_modules/@shop/ui${end}`, include_ignored: true };
+    expect(await caller(workspace).text('search_files', input)).toBe(`node_modules/${store}/CHANGELOG.md:1:needle`);
+  }
+});
+
+test('a root that is not on disk does not keep the others from being searched', async () => {
+  const workspace = diskWorkspace({ 'api/a': 'needle' }, ['api', 'web']);
+  fs.rmdirSync(workspace.at('web'));
+  const tools = caller(workspace);
+  expect(await tools.text('search_files', { pattern: 'needle' })).toBe('api/a:1:needle');
+  await expect(tools.call('list_files', { glob: 'web' })).rejects.toThrow('does not exist');
+});
+
+test.each(['a\nb', 'a\\nb'])('the pattern %j is told that it cannot span lines', async (pattern) => {
+  expect(await caller(diskWorkspace({ f: 'a\nb' })).text('search_files', { pattern })).toContain('cannot span lines');
 });
