@@ -2,6 +2,8 @@ import * as z from 'zod';
 
 export const pathInput = z.string().min(1).max(4096);
 
+export const newPathInput = pathInput.refine((path) => !/[\\/]$/.test(path), "End the path with the file's name");
+
 /** The fields that choose files for listing and for search. */
 export const scopeInputs = {
   glob: z.string().max(4096).optional().describe('Such as src/**/*.ts, or a folder. Without a slash: any depth'),

@@ -4,7 +4,7 @@ import { confirmPath, resolvePath } from '../workspace/paths';
 import { fileSize } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 import { refuseDenied } from './denial';
-import { pathInput } from './inputs';
+import { newPathInput, pathInput } from './inputs';
 import { defineTool, type Tool } from './tool';
 
 export function moveFile(workspace: Workspace): Tool {
@@ -13,7 +13,7 @@ export function moveFile(workspace: Workspace): Tool {
     description: 'Moves or renames one file. It never replaces another, and does not update imports.',
     readOnly: false,
     deferred: true,
-    input: z.object({ from: pathInput, to: pathInput }),
+    input: z.object({ from: pathInput, to: newPathInput }),
     async prepare(input, context) {
       const from = await resolvePath(workspace.roots(), input.from);
       const to = await resolvePath(workspace.roots(), input.to);

@@ -11,6 +11,7 @@ import { CAPS, head, tail } from './caps';
 import { refuseDenied } from './denial';
 import { pathInput } from './inputs';
 import { readMedia } from './media';
+import { seenAfter } from './seen';
 import { defineTool, type CallContext, type Tool, type ToolOutput } from './tool';
 
 interface Range {
@@ -51,7 +52,7 @@ export function readFile(workspace: Workspace): Tool {
           await confirmPath(path);
           if (context.forScript) return readForScript(workspace, path, range);
           const [output, instructions] = await Promise.all([
-            read(workspace, path, range, context.signal),
+            read(workspace, path, range, context),
             context.instructions ? nestedInstructions(workspace, path, context.isDenied) : [],
           ]);
           return withInstructions(path, output, instructions, context);
@@ -99,20 +100,20 @@ function withInstructions(path: PathUse, output: ToolOutput, found: Instructions
   };
 }
 
-async function read(workspace: Workspace, path: PathUse, range: Range, signal: AbortSignal): Promise<ToolOutput> {
+async function read(workspace: Workspace, path: PathUse, range: Range, context: CallContext): Promise<ToolOutput> {
   const unsaved = unsavedText(workspace, path);
-  if (unsaved !== undefined) return fromText(path, unsaved, range);
+  if (unsaved !== undefined) return fromText(path, unsaved, range, context);
   const size = await fileSize(path);
   if (size === undefined) throw new Error(`${path.shown} does not exist.`);
   const media = mediaKind(path.real);
   if (media) return readMedia(path, size, media);
   const decode = async (bytes: Uint8Array) => withLf(await decodeFile(workspace, path, bytes));
-  if (size <= CAPS.wholeFileBytes) return fromText(path, await decode(await fs.readFile(path.real)), range);
+  if (size <= CAPS.wholeFileBytes) return fromText(path, await decode(await fs.readFile(path.real)), range, context);
 
   // No encoding takes over four bytes a unit, so the answer is full before these bytes run out.
   const length = 4 * (range.column + CAPS.readChars + CAPS.readLines);
   if (length > CAPS.wholeFileBytes) throw new Error('start_column is too far into so large a file. Use a command.');
-  const bytes = await bytesFromLine(path, range.start, length, signal);
+  const bytes = await bytesFromLine(path, range.start, length, context.signal);
   if (bytes.length === 0) throw new Error(`${path.shown} (${byteSize(size)}) ends before line ${range.start}.`);
   const { content, meta } = present({ lines: splitLines(await decode(bytes)) }, range);
   return { content, meta, files: [{ path: path.shown }] };
@@ -122,27 +123,30 @@ function splitLines(text: string): string[] {
   return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
-function fromText(path: PathUse, text: string, range: Range): ToolOutput {
+function fromText(path: PathUse, text: string, range: Range, context: CallContext): ToolOutput {
   const lines = splitLines(text);
   if (range.start > Math.max(lines.length, 1))
     throw new Error(`${path.shown} has only ${count(lines.length, 'line')}.`);
-  const { content, meta, whole } = present({ lines: lines.slice(range.start - 1), total: lines.length }, range);
+  const [{ start }, total] = [range, lines.length];
+  const { content, meta, last } = present({ lines: lines.slice(start - 1), total }, range);
+  const hash = last !== undefined && seenAfter(context.seenHash(path.shown), hashText(text), { start, last, total });
   const warning = content.includes('\uFFFD')
     ? '\n[\uFFFD may stand for bytes in another encoding than the "files.encoding" setting names.]'
     : '';
-  return { content: content + warning, meta, files: [{ path: path.shown, ...(whole && { hash: hashText(text) }) }] };
+  return { content: content + warning, meta, files: [{ path: path.shown, ...(hash && { hash }) }] };
 }
 
+/** `last` is the last line shown, if every line is shown in full. */
 function present({ lines, total }: Excerpt, { start, end, column }: Range) {
   const [opening] = lines;
-  if (opening === undefined) return { content: '[The file is empty.]', meta: 'empty', whole: true };
+  if (opening === undefined) return { content: '[The file is empty.]', meta: 'empty', last: 0 };
   if (column > opening.length + 1) throw new Error(`Line ${start} has only ${count(opening.length, 'character')}.`);
   const first = tail(opening, opening.length - column + 1);
   if (first.length > CAPS.readChars) {
     const part = head(first, CAPS.readChars);
     const next = opening.length - first.length + part.length + 1;
     const note = `[Line ${start} goes on. Continue with start_line=${start}, start_column=${next}.]`;
-    return { content: `${start}\t${part}\n${note}`, meta: `part of line ${start}`, whole: false };
+    return { content: `${start}\t${part}\n${note}`, meta: `part of line ${start}` };
   }
 
   const wanted = Math.min(lines.length, end - start + 1);
@@ -157,5 +161,6 @@ function present({ lines, total }: Excerpt, { start, end, column }: Range) {
   const whole = start === 1 && column === 1 && last === total;
   if (shown.length < wanted)
     shown.push(`[Lines ${start}-${last} of ${total ?? 'a very large file'}. Continue with start_line=${last + 1}.]`);
-  return { content: shown.join('\n'), meta: whole ? count(last, 'line') : `lines ${start}–${last}`, whole };
+  const meta = whole ? count(last, 'line') : `lines ${start}–${last}`;
+  return { content: shown.join('\n'), meta, last: column === 1 ? last : undefined };
 }

@@ -36,7 +36,8 @@ function matchLines(text: string, old: string): string {
 /** Quotes the stretch of the file that is most like `old`, which usually differs in spacing or by a word. */
 function nearest(text: string, old: string): string {
   const lines = text.split('\n');
-  const wanted = old.trim().split('\n').slice(0, CAPS.errorLines);
+  const all = old.trim().split('\n');
+  const wanted = all.slice(0, CAPS.errorLines);
   const words = (line: string) => new Set(head(line, CAPS.matchChars).match(/[\p{L}\p{N}_]+|\S/gu));
   const wantedWords = wanted.map(words);
   const scores = new Float32Array(lines.length);
@@ -50,7 +51,12 @@ function nearest(text: string, old: string): string {
   });
   const best = scores.reduce((a, b) => Math.max(a, b), 0);
   if (best < wanted.length / 3) return ' Read the file again.';
-  const start = scores.indexOf(best);
+  const top = scores.indexOf(best);
+  // The quote of a long text has to reach the line that differs. Its first and last lines may be parts of lines.
+  const wrong = all.findIndex((line, index) =>
+    index === 0 || index === all.length - 1 ? !lines[top + index]?.includes(line) : lines[top + index] !== line,
+  );
+  const start = wrong < wanted.length ? top : top + wrong - CAPS.errorLines / 2;
   const quote = lines.slice(start, start + wanted.length).map((line, offset) => `${start + offset + 1}\t${line}`);
   return ` The nearest text is:\n${capped(quote.join('\n'), CAPS.quoteChars, 'Read the file for the rest.')}`;
 }

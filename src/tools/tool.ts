@@ -11,7 +11,7 @@ export interface CallContext {
   forScript: boolean;
   /** Whether policy bars file tools from this path. Tools that find files by themselves leave these out. */
   isDenied: (path: PathUse) => boolean;
-  /** The hash that a file had when the model last read or wrote it. */
+  /** The hash that a file had when the model last read or wrote it, marked if it read only the beginning. */
   seenHash(path: string): string | undefined;
   /** True if the model has not seen this version of the file, and no other call of this round is about to show it. */
   firstToShow(path: string, hash: string): boolean;

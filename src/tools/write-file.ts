@@ -3,7 +3,8 @@ import { resolvePath } from '../workspace/paths';
 import { hashText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 import { prepareChange } from './file-change';
-import { pathInput } from './inputs';
+import { newPathInput } from './inputs';
+import { linesSeen } from './seen';
 import { defineTool, type Tool } from './tool';
 
 export function writeFile(workspace: Workspace): Tool {
@@ -12,14 +13,16 @@ export function writeFile(workspace: Workspace): Tool {
     description:
       'Creates a file and its folders, or replaces a file that you have read whole. Prefer edit_file for changes.',
     readOnly: false,
-    input: z.object({ path: pathInput, content: z.string() }),
+    input: z.object({ path: newPathInput, content: z.string() }),
     async prepare({ path: input, content }, context) {
       const path = await resolvePath(workspace.roots(), input);
       const rewrite = (text: string | undefined) => {
         const seen = context.seenHash(path.shown);
         if (!text || seen === hashText(text)) return content;
-        const why = seen === undefined ? 'exists, and you have not read all of it' : 'has changed since you read it';
-        throw new Error(`Nothing was written: ${path.shown} ${why}. Read it first, or use edit_file.`);
+        const lines = linesSeen(seen, hashText(text));
+        const why =
+          seen === undefined || lines > 0 ? 'exists, and you have not read all of it' : 'has changed since you read it';
+        throw new Error(`Nothing was written: ${path.shown} ${why}. Read it from line ${lines + 1}, or use edit_file.`);
       };
       const sketch = { before: '', after: content };
       return prepareChange(workspace, { path, verb: 'Write', rewrite, sketch }, context);

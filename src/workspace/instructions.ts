@@ -7,6 +7,7 @@ import { decodeFile, fileSize, hashText, unsavedText, withLf } from './text-file
 import type { Workspace } from './workspace';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md'];
+const INSTALLED = ['node_modules', 'site-packages'];
 const QUOTED_CHARS = 40_000;
 const LARGEST_BYTES = 1_000_000;
 
@@ -33,7 +34,7 @@ export async function nestedInstructions(
 ): Promise<Instructions[]> {
   const place = locate(workspace.roots(), file.real);
   const parts = place?.relative.split('/').slice(0, -1) ?? [];
-  if (!place || parts.includes('node_modules')) return [];
+  if (!place || parts.some((part) => INSTALLED.includes(part))) return [];
   const folders = parts.map((_, depth) => nodePath.join(place.root.path, ...parts.slice(0, depth + 1)));
   return (await Promise.all(folders.map((folder) => inFolder(workspace, folder, isDenied)))).flat();
 }
@@ -67,7 +68,9 @@ async function candidates(workspace: Workspace, folder: string): Promise<PathUse
 async function quote(workspace: Workspace, path: PathUse): Promise<Instructions> {
   const text = await read(workspace, path).catch(() => 'This file could not be read as text of at most 1 MB.');
   const rest = text.length > QUOTED_CHARS ? '\n[Cut short. Use read_file for the rest.]' : '';
-  return { path: path.shown, text: shorten(text, QUOTED_CHARS) + rest, hash: hashText(text) };
+  const shown = shorten(text, QUOTED_CHARS) + rest;
+  // The hash lets write_file replace the file, so it covers only what the model gets.
+  return { path: path.shown, text: shown, hash: hashText(shown) };
 }
 
 async function read(workspace: Workspace, path: PathUse): Promise<string> {

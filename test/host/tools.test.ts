@@ -51,6 +51,8 @@ describe('the client tools', () => {
         assert.deepEqual(bytes(`${encoding}.txt`), Buffer.from('\uFEFFcafé 😀\n', encoding));
         await tools.call('write_file', { path: file, content: 'new\n' });
         assert.deepEqual(bytes(`${encoding}.txt`), Buffer.from('\uFEFFnew\n', encoding));
+        await tools.call('write_file', { path: file, content: '\uFEFFmarked\n' });
+        assert.deepEqual(bytes(`${encoding}.txt`), Buffer.from('\uFEFFmarked\n', encoding));
       });
     }
 
@@ -169,6 +171,15 @@ describe('the client tools', () => {
         assert.equal(fs.readFileSync(file, 'utf8'), 'zero\none\n2\n');
       });
     }
+
+    it('is edited when only its line endings have changed', async () => {
+      const file = path.join(root, '..', 'converted.txt');
+      fs.writeFileSync(file, 'one\ntwo\n');
+      await vscode.workspace.openTextDocument(file);
+      fs.writeFileSync(file, 'one\r\ntwo\r\n');
+      await tools.edit(file, 'two', '2');
+      assert.equal(fs.readFileSync(file, 'utf8'), 'one\r\n2\r\n');
+    });
 
     it('fails when the save fails, and loses neither the typing nor the disk', async () => {
       const file = put('conflict.txt', 'old\n');

@@ -8,18 +8,23 @@ import { openDocument } from './documents';
 /** How long the file watcher has to bring an open document up to date. */
 const WATCHER_MS = 700;
 
+type Encoding = { uri: vscode.Uri } | { encoding: string };
+
 const textOf = (document: vscode.TextDocument) => withLf(document.getText());
 
 export async function createFile(uri: vscode.Uri, path: PathUse, text: string): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
-  edit.createFile(uri, { contents: await encodeExactly(text, { uri }, path) });
+  edit.createFile(uri, { contents: await encodeExactly(await withOneMark(text, { uri }), { uri }, path) });
   if (!(await vscode.workspace.applyEdit(edit))) throw new Error(`VS Code could not create ${path.shown}.`);
 }
 
 export async function editFile(uri: vscode.Uri, path: PathUse, before: string, edits: RangeEdit[]): Promise<string> {
   const document = openDocument(path) ?? (await vscode.workspace.openTextDocument(uri));
-  if (!document.isDirty && textOf(document) !== before) await catchUp(document, before);
-  await encodeExactly(edits.map(({ text }) => text).join(''), { encoding: document.encoding }, path);
+  if (!document.isDirty) await catchUp(document);
+  const how = { encoding: document.encoding };
+  const [first] = edits;
+  if (first?.start.line === 0) edits = edits.with(0, { ...first, text: await withOneMark(first.text, how) });
+  await encodeExactly(edits.map(({ text }) => text).join(''), how, path);
 
   // Nothing is awaited between the check and the edit, and VS Code refuses an edit to a version that has passed.
   const wasDirty = document.isDirty;
@@ -46,17 +51,23 @@ export async function reloadFile(uri: vscode.Uri, path: PathUse, unsaved: string
   const document =
     openDocument(path) ?? (unsaved === undefined ? undefined : await vscode.workspace.openTextDocument(uri));
   if (!document) return;
-  await catchUp(document, await storedText(document));
+  await catchUp(document);
   if (unsaved !== undefined) await apply(document, rangeEdits(textOf(document), unsaved));
 }
 
 async function storedText(document: vscode.TextDocument): Promise<string> {
   const bytes = await vscode.workspace.fs.readFile(document.uri);
-  return withLf(await vscode.workspace.decode(bytes, { encoding: document.encoding }));
+  return vscode.workspace.decode(bytes, { encoding: document.encoding });
 }
 
 async function isOnDisk(document: vscode.TextDocument): Promise<boolean> {
-  return (await storedText(document)) === textOf(document);
+  return holds(document, await storedText(document));
+}
+
+/** Line endings count, since VS Code will not save over a change to them either. It evens out mixed ones on loading. */
+function holds(document: vscode.TextDocument, stored: string): boolean {
+  const own = document.eol === vscode.EndOfLine.CRLF ? /\r/ : /(?<!\r)\n/;
+  return textOf(document) === withLf(stored) && (!stored.includes('\n') || own.test(stored));
 }
 
 async function apply(document: vscode.TextDocument, edits: RangeEdit[]): Promise<boolean> {
@@ -68,7 +79,8 @@ async function apply(document: vscode.TextDocument, edits: RangeEdit[]): Promise
 }
 
 /** An open document lags behind a write from outside the editor, and for ever where nothing watches the file. */
-async function catchUp(document: vscode.TextDocument, text: string): Promise<void> {
+async function catchUp(document: vscode.TextDocument): Promise<void> {
+  const text = await storedText(document);
   if ((await becomes(document, text)) || document.isDirty) return;
   // No API reloads a document, but a change of encoding does.
   const { uri, encoding } = document;
@@ -78,7 +90,7 @@ async function catchUp(document: vscode.TextDocument, text: string): Promise<voi
 }
 
 function becomes(document: vscode.TextDocument, text: string): Promise<boolean> {
-  if (textOf(document) === text) return Promise.resolve(true);
+  if (holds(document, text)) return Promise.resolve(true);
   return new Promise((resolve) => {
     const settle = (result: boolean) => {
       clearTimeout(timer);
@@ -87,15 +99,24 @@ function becomes(document: vscode.TextDocument, text: string): Promise<boolean> 
     };
     const timer = setTimeout(settle, WATCHER_MS, false);
     const listener = vscode.workspace.onDidChangeTextDocument((event) => {
-      if (event.document === document && textOf(document) === text) settle(true);
+      if (event.document === document && holds(document, text)) settle(true);
     });
   });
 }
 
+/** An encoding that writes a byte order mark does so even if the text begins with one. */
+async function withOneMark(text: string, how: Encoding): Promise<string> {
+  return text.startsWith('\uFEFF') && (await encode('a', how)).length > 1 ? text.slice(1) : text;
+}
+
+function encode(text: string, how: Encoding) {
+  return 'uri' in how ? vscode.workspace.encode(text, how) : vscode.workspace.encode(text, how);
+}
+
 /** VS Code writes a question mark for a character that the encoding lacks, and says nothing. */
-async function encodeExactly(text: string, how: { uri: vscode.Uri } | { encoding: string }, path: PathUse) {
+async function encodeExactly(text: string, how: Encoding, path: PathUse) {
   const { workspace } = vscode;
-  const bytes = await ('uri' in how ? workspace.encode(text, how) : workspace.encode(text, how));
+  const bytes = await encode(text, how);
   if (/^\p{ASCII}*$/u.test(text)) return bytes;
   const again = await ('uri' in how ? workspace.decode(bytes, how) : workspace.decode(bytes, how));
   if (again.replace(/^\uFEFF/, '') === text.replace(/^\uFEFF/, '')) return bytes;

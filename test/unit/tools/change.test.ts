@@ -63,3 +63,35 @@ test('a folder that becomes a link after the approval is not written through', a
   await expect(prepared.run()).rejects.toThrow('now leads somewhere else');
   expect(fs.readdirSync(workspace.at('outside'))).toEqual(['keep']);
 });
+
+test('write_file replaces a long file once every page of it has been read', async () => {
+  const { workspace, tools } = given('x\n'.repeat(4500));
+  const write = () => tools.call('write_file', { path: 'f', content: 'mine\n' });
+  const read = (start_line: number) => tools.call('read_file', { path: 'f', start_line });
+  for (const line of [1, 4001]) await read(line);
+  await expect(write()).rejects.toThrow('from line 2001');
+  workspace.write('f', 'y\n'.repeat(4500));
+  for (const line of [2001, 4001]) await read(line);
+  await expect(write()).rejects.toThrow('Nothing was written');
+  for (const line of [1, 2001, 4001, 1]) await read(line);
+  await write();
+  expect(workspace.read('f')).toBe('mine\n');
+});
+
+test('instructions that arrived cut short do not count as read', async () => {
+  const tools = caller(diskWorkspace({ 'app/AGENTS.md': 'Use tabs.\n'.repeat(5000), 'app/a': '' }));
+  expect(await tools.text('read_file', { path: 'app/a' })).toContain('Cut short');
+  await expect(tools.call('write_file', { path: 'app/AGENTS.md', content: '' })).rejects.toThrow('Nothing was written');
+});
+
+test('the nearest text shows where a long old_text goes wrong', async () => {
+  const text = Array.from({ length: 60 }, (_, index) => `step${index + 1}();\n`).join('');
+  await expect(given(text).tools.edit('f', text.replace('step45', 'stop45'), '')).rejects.toThrow('45\tstep45();');
+});
+
+test("a folder's path does not become a file", async () => {
+  const { workspace, tools } = given('a');
+  await expect(tools.call('move_file', { from: 'f', to: 'lib/' })).rejects.toThrow("file's name");
+  await expect(tools.call('write_file', { path: 'lib/', content: '' })).rejects.toThrow("file's name");
+  expect(fs.readdirSync(workspace.folder)).toEqual(['f']);
+});

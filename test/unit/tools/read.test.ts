@@ -21,7 +21,11 @@ test('the declarations leave room for the system prompt', () => {
 test('only a whole read counts as having seen the file', async () => {
   expect((await read('a\r\nb\r\n')).files).toEqual([{ path: 'f', hash: expect.any(String) }]);
   expect(await read('a\nb\nc', { start_line: 2, end_line: 2 })).toMatchObject({ text: '2\tb' });
-  expect((await read('a\nb', { end_line: 1 })).files).toEqual([{ path: 'f' }]);
+  for (const part of [{ end_line: 1 }, { start_line: 2 }, { start_column: 2 }]) {
+    const tools = caller(diskWorkspace({ f: 'a\nb' }));
+    await tools.call('read_file', { path: 'f', ...part });
+    await expect(tools.call('write_file', { path: 'f', content: '' })).rejects.toThrow('have not read all of it');
+  }
 });
 
 test('a capped read says where to go on', async () => {
@@ -77,3 +81,11 @@ test("a folder's instructions come with one of many reads at once, and again onc
   workspace.write('app/AGENTS.md', 'Use spaces.');
   expect(await tools.text('read_file', { path: 'app/a' })).toContain('Use spaces.');
 });
+
+test.each(['node_modules', '.venv/lib/python3.13/site-packages'])(
+  'a package in %s gives no instructions',
+  async (folder) => {
+    const tools = caller(diskWorkspace({ [`${folder}/pkg/AGENTS.md`]: 'Theirs', [`${folder}/pkg/a`]: 'a' }));
+    expect(await tools.text('read_file', { path: `${folder}/pkg/a` })).toBe('1\ta');
+  },
+);
