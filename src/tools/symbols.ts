@@ -1,25 +1,24 @@
 import fs from 'node:fs/promises';
-import nodePath from 'node:path';
 import { count, oneLine } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
-import { findText } from '../workspace/find';
-import { resolvePath } from '../workspace/paths';
+import { isTypeScript } from '../workspace/language';
 import { decodeFile, unsavedText, withLf } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
 import { CAPS } from './caps';
 import { admitted, confirmSource, listPlaces } from './places';
+import { startingFiles } from './starting-files';
 import type { CallContext, ToolOutput } from './tool';
 
-const STARTING_FILES = 5;
+const PARTIAL = '[Not every project that mentions the name was loaded, so confirm with search_files.]';
 const UNSURE = 'A language server may be missing or still loading, so confirm with search_files.';
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 export async function reportSymbols(workspace: Workspace, name: string, context: CallContext): Promise<ToolOutput> {
-  const near = await filesThatMention(workspace, name, context);
+  const { scripts, others, complete } = await startingFiles(workspace, `(?i)${literal(name)}`, context);
   const found = await admitted(
     workspace,
-    await (await workspace.language()).symbols(name, near, context.signal),
+    await (await workspace.language()).symbols(name, [...scripts, ...others], context.signal),
     context,
   );
   if (found.length === 0) return { content: `No symbol was found. ${UNSURE}`, meta: 'none found' };
@@ -27,22 +26,8 @@ export async function reportSymbols(workspace: Workspace, name: string, context:
   const inexact = (symbol: { name: string }) => Number(symbol.name.replace(/\(.*/, '') !== name);
   const best = found.sort((a, b) => inexact(a) - inexact(b)).slice(0, CAPS.places);
   const shown = best.map((symbol) => ({ ...symbol, text: `${symbol.kind} ${oneLine(symbol.name, CAPS.matchChars)}` }));
-  return { ...listPlaces(shown, found.length, 'Give more of the name.'), meta: count(found.length, 'symbol') };
-}
-
-/** One file of each type, to get the servers that could know the name started. */
-async function filesThatMention(workspace: Workspace, name: string, context: CallContext): Promise<PathUse[]> {
-  const query = { pattern: `(?i)${literal(name)}`, limit: CAPS.matches, lineChars: 1 };
-  const matches = await findText(workspace, { ...context, ...query });
-  const byType = new Map(matches.map(({ path }) => [nodePath.extname(path), path]));
-  const usable = [...byType.values()].slice(0, STARTING_FILES).map(async (shown) => {
-    const path = await resolvePath(workspace.roots(), shown);
-    return confirmSource(workspace, path, context).then(
-      () => [path],
-      () => [],
-    );
-  });
-  return (await Promise.all(usable)).flat();
+  const { content, files } = listPlaces(shown, found.length, 'Give more of the name.');
+  return { content: complete ? content : `${content}\n${PARTIAL}`, files, meta: count(found.length, 'symbol') };
 }
 
 export async function reportReferences(
@@ -55,9 +40,12 @@ export async function reportReferences(
   if (start < 0) throw new Error(`Line ${line} of ${path.shown} does not hold the name ${name}.`);
   // In a name such as cart.total, the last part is meant.
   const position = { line: line - 1, character: start + name.length - 1 };
+  const { scripts, complete } = isTypeScript(path.real)
+    ? await startingFiles(workspace, `(?:^|\\W)${literal(name.slice(name.lastIndexOf('.') + 1))}(?:\\W|$)`, context)
+    : { scripts: [], complete: true };
   const found = await admitted(
     workspace,
-    await (await workspace.language()).references(path, position, context.signal),
+    await (await workspace.language()).references(path, position, scripts, context.signal),
     context,
   );
   if (found.length === 0) return { content: `No references were found. ${UNSURE}`, meta: 'none found' };
@@ -69,10 +57,8 @@ export async function reportReferences(
       current = { file: place.file, lines: await readLines(workspace, place.path, context).catch(() => []) };
     shown.push({ ...place, text: oneLine(current.lines[place.line - 1] ?? '', CAPS.matchChars) });
   }
-  return {
-    ...listPlaces(shown, found.length, 'Use search_files, folder by folder.'),
-    meta: count(found.length, 'reference'),
-  };
+  const { content, files } = listPlaces(shown, found.length, 'Use search_files, folder by folder.');
+  return { content: complete ? content : `${content}\n${PARTIAL}`, files, meta: count(found.length, 'reference') };
 }
 
 async function readLines(workspace: Workspace, path: PathUse, context: CallContext): Promise<string[]> {

@@ -32,6 +32,16 @@ export interface Language {
   knownProblems(): Problem[];
   /** A server knows only the projects in which a file is open, so `near` is opened first. */
   symbols(query: string, near: PathUse[], signal: AbortSignal): Promise<FoundSymbol[]>;
-  /** The position counts from 0. */
-  references(path: PathUse, position: { line: number; character: number }, signal: AbortSignal): Promise<Place[]>;
+  /** The position counts from 0. `near` is opened first here too. */
+  references(
+    path: PathUse,
+    position: { line: number; character: number },
+    near: PathUse[],
+    signal: AbortSignal,
+  ): Promise<Place[]>;
+}
+
+/** JavaScript goes to the same service. */
+export function isTypeScript(path: string): boolean {
+  return /\.([cm]?[jt]s|[jt]sx)$/i.test(path);
 }

@@ -52,6 +52,18 @@ describe('the language tools', () => {
     await assert.rejects(tools.call('find_references', { ...input, name: 'net' }), /does not hold the name/);
   });
 
+  it('looks through every project of a monorepo', async () => {
+    const project = (name: string, source: string) => {
+      put(`${name}/tsconfig.json`, JSON.stringify({ compilerOptions: { lib: ['es5'], types: [] } }));
+      return put(`${name}/main.ts`, source);
+    };
+    const path = project('api', 'export function serve() {}\nexport const port = 1;\n');
+    project('web', 'export function serve() {}\n');
+    project('cli', "import { port } from '../api/main';\n");
+    assert.match(await tools.text('find_symbol', { name: 'serve' }), /api\/main\.ts:1.*\n.*web\/main\.ts:1/);
+    assert.match(await tools.text('find_references', { path, line: 2, name: 'port' }), /cli\/main\.ts:1/);
+  });
+
   it('tells a broken file from a clean one, for scripts too', async () => {
     const path = 'tools/ts/cart.ts';
     assert.match(await tools.text('get_diagnostics', { path }), /^tools\/ts\/cart\.ts:2: error: .*\(ts 2345\)$/);

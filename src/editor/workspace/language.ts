@@ -71,7 +71,8 @@ export function createLanguage(uriOf: (path: PathUse) => vscode.Uri): Language {
       );
     },
 
-    async references(path, { line, character }, signal) {
+    async references(path, { line, character }, near, signal) {
+      await Promise.all(near.map((each) => loadProject(each, signal)));
       const at = [await loadProject(path, signal), new vscode.Position(line, character)];
       return (
         await vscode.commands.executeCommand<vscode.Location[]>('vscode.executeReferenceProvider', ...at)

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Problem } from '../../workspace/language';
+import { isTypeScript, type Problem } from '../../workspace/language';
 
 const RETRY_MS = 100;
 
@@ -13,7 +13,7 @@ function service(): vscode.Extension<unknown> | undefined {
 }
 
 export function isForTypeScript({ path }: vscode.Uri): boolean {
-  return /\.([cm]?[jt]s|[jt]sx)$/i.test(path) && service() !== undefined;
+  return isTypeScript(path) && service() !== undefined;
 }
 
 /**
