@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { PathUse } from '../policy/effect';
-import { realOrSame, relativeWithin, shownPath } from './paths';
+import { aliasesOf, linksOf, realOrSame, relativeWithin, shownPath } from './paths';
 import type { Root, Workspace } from './workspace';
 
 export interface FileQuery {
@@ -27,6 +27,7 @@ export function fileScopes(workspace: Workspace, query: FileQuery): FileScope[] 
   // A workspace file may name a folder that is not checked out.
   const globs = globsByRoot(roots, query.glob ?? '').filter(({ root }) => existsSync(root.real));
   if (globs.length === 0) throw new Error('The workspace folder does not exist on disk.');
+  const links = linksOf(roots);
   return globs.map(({ root, glob: given, anchored }) => {
     const glob = anchored ? throughLinks(root, given) : given;
     const matches = matcher(glob, anchored);
@@ -39,7 +40,13 @@ export function fileScopes(workspace: Workspace, query: FileQuery): FileScope[] 
         if (!matches(relative)) return undefined;
         const native = relative.replaceAll('/', path.sep);
         const shown = shownPath(roots, root, relative);
-        const file = { shown, named: named + native, real: real + native, inside: true };
+        const file = {
+          shown,
+          named: named + native,
+          real: real + native,
+          inside: true,
+          ...aliasesOf(links, real + native),
+        };
         const ofInnerRoot = nested.some((folder) => relative.startsWith(`${folder}/`));
         return ofInnerRoot || query.isDenied(file) ? undefined : file;
       },

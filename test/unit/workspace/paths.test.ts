@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { decide } from '../../../src/policy/permissions';
+import { decide, isDeniedPath } from '../../../src/policy/permissions';
 import { describeEnvironment } from '../../../src/workspace/environment';
 import { absolutePath, describePath, resolvePath, toRoots } from '../../../src/workspace/paths';
 import { policyOf } from '../policy/scopes';
+import { caller } from '../tools/caller';
 import { diskWorkspace } from './disk-workspace';
 
 test('every way of naming a file gives one shown path', async () => {
@@ -79,5 +80,13 @@ describe('a name that a rule covers, and that is itself a link', () => {
     fs.mkdirSync(path.dirname(workspace.at(link)), { recursive: true });
     fs.symlinkSync(target, workspace.at(link));
     expect(decide({ kind, paths: [await resolvePath(workspace.roots(), file)] }, policy).verdict).toBe(verdict);
+  });
+
+  test('hides its target from listing and search', async () => {
+    const workspace = diskWorkspace({ 'envs/dev': 'TOKEN=1', 'envs/notes': 'TOKEN=?' });
+    fs.symlinkSync('envs/dev', workspace.at('.env'));
+    const tools = caller(workspace, { isDenied: (file) => isDeniedPath(file, policy) });
+    expect(await tools.text('list_files', {})).toBe('envs/notes');
+    expect(await tools.text('search_files', { pattern: 'TOKEN' })).toMatch(/^envs\/notes\W+1\W+TOKEN=\?$/);
   });
 });
