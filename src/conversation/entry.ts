@@ -9,7 +9,7 @@ const typed = <T>() => z.custom<T>((value) => typeof value === 'object' && value
 /** A block's place in the log: the index of its entry, and its index within that entry. */
 const position = z.object({ entry: z.number(), block: z.number() });
 
-/** `hash` is set when the model has seen the file as a whole, and identifies that version of it. */
+/** `hash` identifies the version that the model has seen: `HASH` for all of it, `HASH:LINES` for its beginning. */
 const sharedFile = z.object({ path: z.string(), hash: z.string().optional() });
 
 const notice = z.object({
