@@ -7,15 +7,32 @@ import { isDeniedPath } from '../policy/permissions';
 import type { Policy } from '../policy/policy';
 import { attachablePath } from '../workspace/attachments';
 import { findFiles } from '../workspace/find';
-import { checkMediaSize, mediaKind } from '../workspace/media';
+import { checkMediaSize, countPages, mediaKind } from '../workspace/media';
 import { mediaBlock } from '../workspace/media-block';
 import { decodeFile, fileSize, unsavedText } from '../workspace/text-file';
 import type { Workspace } from '../workspace/workspace';
+import type { Chat } from './chat';
 import type { Attachment } from './composer';
+import type { ChatServices } from './services';
 
 const QUOTED_CHARS = 60_000;
 const TEXT_BYTES = 10_000_000;
 const LISTED_FILES = 300;
+/** With a context window under a million tokens, the API takes no more pages of PDF than this. */
+const FEW_PAGES = 100;
+
+/** Puts it in the composer. Throws with the reason if the chat's model would not take it. */
+export async function addAttachment(services: ChatServices, chat: Chat, attachment: Attachment): Promise<void> {
+  const { label, pages = 0 } = attachment;
+  const api = pages > FEW_PAGES ? await services.connect(chat) : undefined;
+  const model = api && 'model' in api ? await api.model(chat.policy.model) : undefined;
+  if (model && model.contextWindow < 1_000_000) {
+    throw new Error(
+      `${label} has ${pages} pages, and the limit for ${model.name} is ${FEW_PAGES}. Select a model with a 1M context.`,
+    );
+  }
+  chat.composer.attach(attachment);
+}
 
 /** Text from the workspace, for the user's turn. A URL there would become fetchable, and it may have been planted. */
 export function quoted(title: string, text: string): RequestBlock {
@@ -32,8 +49,10 @@ export async function attachMedia(name: string, size: number, read: () => Promis
   if (!kind)
     throw new Error(`${name} is not a PNG, JPEG, GIF, WebP or PDF file. Mention a workspace file with @ instead.`);
   checkMediaSize(size, name, kind);
-  const block = await mediaBlock(name, await read());
-  return { kind, label: nodePath.basename(name), blocks: [block], files: [{ path: name }] };
+  const bytes = await read();
+  const block = await mediaBlock(name, bytes);
+  const pages = kind === 'pdf' ? await countPages(bytes) : undefined;
+  return { kind, label: nodePath.basename(name), blocks: [block], files: [{ path: name }], pages };
 }
 
 export async function attachPath(workspace: Workspace, policy: Policy, input: string): Promise<Attachment> {

@@ -15,7 +15,12 @@ export interface Attachment extends Chip {
   files?: SharedFile[];
   /** Where it came from, to be held against the policy again when it is sent. */
   source?: PathUse;
+  /** Of a PDF. */
+  pages?: number;
 }
+
+/** A file that is attached again replaces its earlier text. */
+const idOf = ({ source, label }: Attachment) => (source ? `${source.real} ${label}` : randomUUID());
 
 export interface Draft {
   text: string;
@@ -46,8 +51,7 @@ export class Composer {
   }
 
   attach(attachment: Attachment): void {
-    // A file that is attached again replaces its earlier text.
-    const id = attachment.source ? `${attachment.source.real} ${attachment.label}` : randomUUID();
+    const id = idOf(attachment);
     const all = new Map(this.#attachments).set(id, attachment);
     if (JSON.stringify([...all.values()]).length > ATTACHED_BYTES) {
       throw new Error(`${attachment.label} does not fit: one message can carry 20 MB of attachments.`);
@@ -92,7 +96,7 @@ export class Composer {
 
   restore({ text, attachments }: Draft): void {
     this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n') });
-    for (const attachment of attachments) this.#attachments.set(randomUUID(), attachment);
+    for (const attachment of attachments) this.#attachments.set(idOf(attachment), attachment);
     this.emit({ type: 'compose', text });
   }
 

@@ -1,10 +1,11 @@
-import { byteSize } from '../conversation/text';
+import { byteSize, count } from '../conversation/text';
 
 export const MEDIA_LIMITS = {
   /** The API's limit is 5 MB once in base64. */
   imageBytes: 3_750_000,
   imagePixels: 8000,
   pdfBytes: 10_000_000,
+  pdfPages: 600,
 } as const;
 
 export type MediaKind = 'image' | 'pdf';
@@ -59,8 +60,7 @@ function isCutOff(bytes: Buffer, type: MediaType): boolean {
   return !bytes.includes('ffd9', 0, 'hex');
 }
 
-/** Pages are not counted, which takes a whole parser. If the API finds too many, the chat drops the PDF and goes on. */
-function checkPdf(bytes: Uint8Array, name: string): MediaType {
+async function checkPdf(bytes: Uint8Array, name: string): Promise<MediaType> {
   const text = Buffer.from(bytes).toString('latin1');
   const whole = text.slice(0, 1024).includes('%PDF-') && text.lastIndexOf('%%EOF') > text.lastIndexOf(' obj');
   if (!whole) throw new Error(`${name} is not a PDF, or is damaged.`);
@@ -68,5 +68,13 @@ function checkPdf(bytes: Uint8Array, name: string): MediaType {
   const outsideStreams = text.split('endstream').map((part) => part.split('stream', 1).join());
   if (outsideStreams.some((part) => /\/Encrypt(\s+\d|\s*<<)/.test(part)))
     throw new Error(`${name} is encrypted, and the API takes no encrypted PDF.`);
+  const pages = await countPages(bytes);
+  if (pages > MEDIA_LIMITS.pdfPages)
+    throw new Error(`${name} has ${count(pages, 'page')}, and the API's limit is ${MEDIA_LIMITS.pdfPages}.`);
   return 'application/pdf';
+}
+
+/** 0 if they cannot be counted. If the API then finds too many, the chat drops the PDF and goes on. */
+export async function countPages(pdf: Uint8Array): Promise<number> {
+  return (await import('./pdf-pages')).pdfPages(pdf) ?? 0;
 }

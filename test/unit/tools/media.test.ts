@@ -59,3 +59,14 @@ test('a PDF may have padding or speak of encryption, but may not end in the midd
   await expect(check(update)).rejects.toThrow('is damaged');
   await expect(checkMedia(Buffer.from('<html>%%EOF'), 'a.pdf')).rejects.toThrow('is not a PDF');
 });
+
+test.each([true, false])('a PDF of over 600 pages is refused (object streams: %s)', async (compressed) => {
+  expect(await checkMedia(await pdf(600, undefined, compressed), 'a.pdf')).toBe('application/pdf');
+  await expect(read('a.pdf', await pdf(601, undefined, compressed))).rejects.toThrow('601 pages');
+});
+
+test('pages that a later update of a PDF removed do not count', async () => {
+  const long = await pdf(601, undefined, false);
+  const update = '\n1 0 obj\n<< /Type /Pages /Kids [4 0 R] /Count 1 >>\nendobj\n%%EOF';
+  expect(await checkMedia(Buffer.concat([long, Buffer.from(update)]), 'a.pdf')).toBe('application/pdf');
+});
