@@ -1,13 +1,48 @@
+import MarkdownIt from 'markdown-it';
 import type { Item, Source, TextItem } from './view-item';
 
 const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|]/g, '\\$&');
 
+const parser = new MarkdownIt({ html: false });
+const preview = new MarkdownIt({ html: true });
+
+const CODE_SPAN = /(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)/;
+const LIVE = /!\[|<(?=[a-z/!?])/gi;
+const SPAN_OR_LIVE = new RegExp(`${CODE_SPAN.source}|${LIVE.source}`, 'gi');
+
+const escape = (found: string) => (found === '![' ? '!&#91;' : found === '<' ? '&lt;' : found);
+
+/** The line after the text shows whether a code block was left open. */
+const blocksOf = (markdown: string) => parser.parse(`${markdown}\n\nafter`, {});
+
+/** An answer that was stopped inside a code block would swallow all that follows it. */
+function closed(markdown: string): string {
+  const last = blocksOf(markdown).at(-1);
+  return last?.type === 'fence' ? `${markdown}\n${last.markup}` : markdown;
+}
+
 /** A preview would fetch a remote image, and with it whatever a model was tricked into putting in its URL. */
 export function inert(markdown: string): string {
-  const parts = markdown.split(/(^ {0,3}```[^`\n]*\n[^]*?^ {0,3}```$|(?<![`\\])`[^`\n]+`(?!`))/m);
-  return parts
-    .map((part, index) => (index % 2 ? part : part.replaceAll('![', '!&#91;').replace(/<(?=[a-z/!])/gi, '&lt;')))
-    .join('');
+  const lines = markdown.split(/\r\n?|\n/);
+  const code = new Set<number>();
+  // The last block is the added line, or a fence that was left open.
+  for (const { type, map, markup } of blocksOf(markdown).slice(0, -1)) {
+    if (type !== 'fence' || !map) continue;
+    const [start, end] = map;
+    // Lines that are indented as far as their fence stay inside it, also when the text is quoted or follows a list.
+    const indent = ' '.repeat(lines[start]?.indexOf(markup) ?? 0);
+    const body = lines.slice(start + 1, end);
+    if (body.every((line) => line.startsWith(indent) || !line.trim()))
+      body.forEach((_, at) => code.add(start + 1 + at));
+  }
+  const spared = lines.map((line, at) => (code.has(at) ? line : line.replace(SPAN_OR_LIVE, escape))).join('\n');
+  // What looks like a code span within its line need not be one, as across the cells of a table.
+  return loads(spared) ? spared.replace(LIVE, escape) : spared;
+}
+
+function loads(markdown: string): boolean {
+  const tokens = preview.parse(markdown, {}).flatMap((token) => token.children ?? token);
+  return tokens.some(({ type }) => type === 'image' || type.startsWith('html_'));
 }
 
 /** The chat as Markdown, with its sources as footnotes that are numbered through the whole of it. */
@@ -24,14 +59,17 @@ export function exportMarkdown(title: string, items: readonly Item[]): string {
     const pieces = [...new Set(citations.map(({ offset }) => offset))].map((at) => {
       const piece = text.slice(from, (from = at));
       const marks = new Set(citations.filter(({ offset }) => offset === at).map(markOf));
-      return piece + (piece.endsWith('```') ? '\n' : '') + [...marks].join('');
+      // A mark would undo a closing fence, and begin an image after a "!".
+      const gap = piece.endsWith('```') ? '\n' : piece.endsWith('!') ? ' ' : '';
+      return piece + gap + [...marks].join('');
     });
-    return inert(pieces.join('') + text.slice(from));
+    // An indented first line would carry on a list that the item before ended with.
+    return inert(closed((pieces.join('') + text.slice(from)).trimStart()));
   };
   const blocks = items
     .filter((item) => !item.cut)
     .flatMap((item) => {
-      if (item.kind === 'user') return `## You\n\n${inert(item.text)}\n\n## Outrider`;
+      if (item.kind === 'user') return `## You\n\n${inert(closed(item.text))}\n\n## Outrider`;
       if (item.kind === 'text') return cited(item);
       if (item.kind === 'sources') return `Sources: ${item.sources.map(markOf).join(' ')}`;
       if (item.kind === 'file') return `> Made ${plain(item.name)} in the sandbox`;
