@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { attachMedia } from '../chat/attach';
+import { addAttachment, attachMedia } from '../chat/attach';
 import type { HostMessage, Remedy, WebviewMessage } from '../protocol';
 import type { App } from './app';
 import { pickAttachment } from './commands/add-to-chat';
 import { openDiff, reviewChanges, undoChanges } from './commands/changes';
 import { findMentions } from './commands/mentions';
-import { insertCode, openFile, openPage } from './commands/open';
 import { rerun } from './commands/rerun';
 import { analyzeInSandbox, imageOf, openSandboxFile, saveSandboxFile } from './commands/sandbox-files';
 import { activeAttachments, attachMention } from './editor-context';
@@ -14,6 +13,8 @@ const run =
   (command: string, ...args: unknown[]) =>
   () =>
     vscode.commands.executeCommand(command, ...args);
+
+const opening = () => import('./commands/open');
 
 const REMEDIES: Record<Remedy, (app: App) => Thenable<unknown>> = {
   setApiKey: run('outrider.setApiKey'),
@@ -49,14 +50,16 @@ const ACTIONS: Actions = {
   },
   findMentions: async (app, { query }, reply) =>
     reply({ type: 'mentions', query, options: await findMentions(app, query) }),
-  attachMention: async (app, { mention }) => app.current.chat.composer.attach(await attachMention(app, mention)),
-  async attachData({ current }, { name, bytes, base64 }) {
-    current.chat.composer.attach(await attachMedia(name, bytes, () => Promise.resolve(Buffer.from(base64, 'base64'))));
+  attachMention: async (app, { mention }) =>
+    addAttachment(app.services, app.current.chat, await attachMention(app, mention)),
+  async attachData({ services, current }, { name, bytes, base64 }) {
+    const read = () => Promise.resolve(Buffer.from(base64, 'base64'));
+    await addAttachment(services, current.chat, await attachMedia(name, bytes, read));
   },
   pickAttachment: (app) => pickAttachment(app),
-  insertCode: (_, { text }) => insertCode(text),
-  openFile: (app, { path, line }) => openFile(app, path, line),
-  openPage: (app, { callId, quote }) => openPage(app, callId, quote),
+  insertCode: async (_, { text }) => (await opening()).insertCode(text),
+  openFile: async (app, { path, line }) => (await opening()).openFile(app, path, line),
+  openPage: async (app, { callId, quote }) => (await opening()).openPage(app, callId, quote),
   draft: ({ current }, { text }) => current.chat.setDraft(text),
   stop: ({ current }) => current.chat.stop(),
   resume: ({ current }) => current.chat.resume(),
@@ -83,7 +86,8 @@ const ACTIONS: Actions = {
   restartServer: ({ mcp }, { name }) => mcp.restart(name),
   setMode: ({ current }, { mode }) => current.chat.choose({ mode }),
   remedy: (app, { remedy }) => REMEDIES[remedy](app),
-  openLink: (_, { url }) => /^https?:\/\//i.test(url) && vscode.env.openExternal(vscode.Uri.parse(url)),
+  // As a string, since a Uri decodes %2F, %2B and %26, and so leads to another address.
+  openLink: (_, { url }) => /^https?:\/\//i.test(url) && vscode.commands.executeCommand('vscode.open', url),
 };
 
 export function handlePanelMessage(app: App, message: Action, reply: Reply): unknown {

@@ -18,7 +18,8 @@ export async function mentionSearch(
   workspace: Workspace,
   isDenied: (path: PathUse) => boolean,
 ): Promise<(query: string) => Mentionable[]> {
-  const files = await findFiles(workspace, { signal: new AbortController().signal, isDenied }, MOST_FILES);
+  const everything = { signal: new AbortController().signal, isDenied };
+  const files = workspace.roots().length > 0 ? await findFiles(workspace, everything, MOST_FILES) : [];
   const folders = new Set<string>();
   for (const file of files) {
     for (let end = file.indexOf('/'); end !== -1; end = file.indexOf('/', end + 1)) folders.add(file.slice(0, end + 1));

@@ -43,6 +43,8 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   const cited = text('It says so.', [fake.documentCitation({ document_index: 0, cited_text: 'The quoted passage.' })]);
   const paper = serverCall('web_fetch', { url: 'https://a.com/paper' });
   const pdf = [paper, fake.fetchResult(paper, { url: 'https://a.com/paper', title: 'Paper', pdf: btoa('%PDF-1.4\0') })];
+  const onPage = { type: 'page_location', document_index: 1, document_title: 'Paper', cited_text: 'In print.' };
+  const citedPdf = text(' So does the paper.', [{ ...onPage, start_page_number: 7, end_page_number: 8 }]);
   const rest = text('\n\nSee `src/user-card.txt:1`.\n\n```js\nlet $1;\n```');
   api.play({
     content: [
@@ -50,6 +52,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
       fake.fetchResult(fetch, { url: 'https://a.com/x', title: 'Page', text: long }),
       ...pdf,
       cited,
+      citedPdf,
       rest,
     ],
   });
@@ -61,8 +64,15 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
     .click();
   await expect(code(editor)).toContainText(/quoted\spassage/);
   await editor.screenshot('citation-opened');
-  await editor.button('Open page').last().click();
+  await editor.transcript.getByRole('link', { name: 'Source 2: Paper' }).click();
   await expect(activeTab(editor)).toContainText('Paper.pdf');
+  await expect(code(editor)).toContainText(/paper#page=7.*In\sprint/);
+  await editor.button('Open page').first().click();
+  await expect(activeTab(editor)).toContainText('Page.txt');
+  await editor.transcript.getByText('let').hover();
+  await editor.button('Insert').click();
+  await expect(page.locator('.notification-toast')).toContainText('a file that can be edited');
+  await editor.runCommand('Notifications: Clear All Notifications');
   await editor.transcript.getByText('src/user-card.txt:1').click();
   await expect(activeTab(editor)).toContainText('user-card.txt');
   await editor.transcript.getByText('let').hover();

@@ -77,7 +77,7 @@ test('@ completes from the keyboard, and drops a stale answer', async ({ panel, 
   await expect(list).toBeHidden();
 });
 
-test('the editor’s chip stays removed until it changes', async ({ panel }) => {
+test('the editor’s chip stays removed until it changes, and does not go beside its twin', async ({ panel }) => {
   const offerAndSend = async (label: string) => {
     await panel.send({ type: 'editorContext', chip: { kind: 'file', label } });
     await panel.composer.fill('Hello');
@@ -87,7 +87,9 @@ test('the editor’s chip stays removed until it changes', async ({ panel }) => 
   await panel.button('Remove a.ts').click();
   await offerAndSend('a.ts');
   await offerAndSend('b.ts');
-  expect((await panel.posted('send')).map((sent) => sent.withEditorContext)).toEqual([true, false, true]);
+  await panel.update([], { ...IDLE, attached: [{ id: '1', kind: 'selection', label: 'b.ts:2' }] });
+  await offerAndSend('b.ts:2');
+  expect((await panel.posted('send')).map((sent) => sent.withEditorContext)).toEqual([true, false, true, false]);
 });
 
 test('pasted and dropped files go to the host, a huge one by its size alone', async ({ panel }) => {

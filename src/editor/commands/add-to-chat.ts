@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
-import { attachPath, quoted } from '../../chat/attach';
+import { addAttachment, attachPath, quoted } from '../../chat/attach';
 import type { Attachment } from '../../chat/composer';
 import { oneLine } from '../../conversation/text';
 import type { App } from '../app';
+import { showingErrors } from '../dialogs';
 import { attachSelection } from '../editor-context';
 
 const MOST_FILES = 50;
@@ -20,7 +21,12 @@ export async function addToChat(app: App, one?: vscode.Uri, all?: unknown): Prom
       await attachSelection(app, editor.document, editor.selection.isEmpty ? undefined : editor.selection),
     );
   } else {
-    for (const uri of uris) chat.composer.attach(await attachPath(app.services.workspace, chat.policy, uri.fsPath));
+    // A file that is refused does not keep the others out.
+    for (const { fsPath } of uris) {
+      await showingErrors(async () =>
+        addAttachment(app.services, chat, await attachPath(app.services.workspace, chat.policy, fsPath)),
+      );
+    }
   }
   await vscode.commands.executeCommand('outrider.openChat');
 }

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { findFiles } from '../../workspace/find';
 import { absolutePath } from '../../workspace/paths';
 import { safeName } from '../../workspace/safe-name';
+import { hashText } from '../../workspace/text-file';
 import type { App } from '../app';
 
 /** Opens a file that an answer names. Models often give only the end of a path, so that is looked for too. */
@@ -33,28 +34,61 @@ export async function openFile({ services: { workspace } }: App, path: string, l
 
 /** Shows a fetched page as the model saw it, at the quoted passage. */
 export async function openPage({ current, reports, virtualFiles }: App, callId: string, quote?: string): Promise<void> {
-  const results = current.chat.log.entries.flatMap((entry) => (entry.type === 'response' ? entry.content : []));
-  const result = results.findLast((block) => block.type === 'web_fetch_tool_result' && block.tool_use_id === callId);
+  const blocks = current.chat.log.entries.flatMap((entry) => (entry.type === 'response' ? entry.content : []));
+  const result = blocks.findLast((block) => block.type === 'web_fetch_tool_result' && block.tool_use_id === callId);
   if (result?.type !== 'web_fetch_tool_result' || result.content.type !== 'web_fetch_result') return;
-  const { title, source } = result.content.content;
-  const name = `${callId}/${safeName((title ?? result.content.url).replace(/[\\/]/g, ' '))}`;
-  if (source.type === 'base64')
-    return virtualFiles.open(`${name.replace(/\.pdf$/i, '')}.pdf`, Buffer.from(source.data, 'base64'));
+  const { url, content } = result.content;
+  const name = `${callId}/${safeName((content.title ?? url).replace(/[\\/]/g, ' '))}`;
+  const passage = quote?.trim().replace(/…$/, '');
+  const { type, data } = content.source;
+  if (type === 'text') {
+    select(await reports.show(`${name}.txt`, { text: () => data }), passage);
+    return;
+  }
 
-  const editor = await reports.show(`${name}.txt`, { text: () => source.data });
+  const cited = blocks
+    .flatMap((block) => (block.type === 'text' && block.citations) || [])
+    .filter((citation) => citation.type === 'page_location')
+    .find(({ cited_text }) => passage && cited_text.trim().startsWith(passage));
+  const file = `${name.replace(/\.pdf$/i, '')}.pdf`;
+  await virtualFiles.open(file, Buffer.from(data, 'base64'));
+  // A viewer may run in another extension host, so only the tab tells whether there is one.
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  if (tab?.input instanceof vscode.TabInputText && tab.input.uri.path === `/${file}`) {
+    await vscode.window.tabGroups.close(tab);
+    const standIn = reports.uri(
+      `${file}.txt`,
+      { text: () => pdfStandIn(url, cited) },
+      cited && hashText(cited.cited_text),
+    );
+    select(await vscode.window.showTextDocument(standIn), passage);
+  } else if (cited) {
+    void vscode.window.showInformationMessage(`The quoted passage is on page ${cited.start_page_number}.`);
+  }
+}
+
+/** Without a viewer, the editor would show a PDF's bytes. */
+function pdfStandIn(url: string, cited: { start_page_number: number; cited_text: string } | undefined): string {
+  const advice = 'To see this PDF here, install a PDF viewer extension. Or open it in your browser:';
+  if (!cited) return `${advice}\n${url}\n`;
+  const page = cited.start_page_number;
+  return `${advice}\n${url.replace(/#.*/, '')}#page=${page}\n\nQuoted from page ${page}:\n\n${cited.cited_text}\n`;
+}
+
+function select(editor: vscode.TextEditor, passage: string | undefined): void {
   const { document } = editor;
-  const passage = quote
-    ?.trim()
-    .replace(/…$/, '')
-    .replace(/\r\n?|\n/g, document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n');
-  const at = passage ? document.getText().indexOf(passage) : -1;
-  if (!passage || at === -1) return;
-  editor.selection = new vscode.Selection(document.positionAt(at), document.positionAt(at + passage.length));
+  const text = passage?.replace(/\r\n?|\n/g, document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n');
+  const at = text ? document.getText().indexOf(text) : -1;
+  if (!text || at === -1) return;
+  editor.selection = new vscode.Selection(document.positionAt(at), document.positionAt(at + text.length));
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
 }
 
 export async function insertCode(text: string): Promise<void> {
   const editor = vscode.window.activeTextEditor;
-  if (!editor) throw new Error('Open a file and place the cursor where the code should go.');
-  await editor.insertSnippet(new vscode.SnippetString().appendText(text));
+  const before = editor?.document.version;
+  await editor?.insertSnippet(new vscode.SnippetString().appendText(text));
+  // A read-only editor, such as that of a fetched page, ignores the edit without a word.
+  if (editor?.document.version === before)
+    throw new Error('Open a file that can be edited, and place the cursor where the code should go.');
 }

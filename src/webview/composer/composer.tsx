@@ -5,7 +5,17 @@ import { IconButton } from '../controls/icon-button';
 import { composing, submits } from '../controls/keys';
 import { post } from '../host';
 import { closeMentions, completeMention, typedMention } from '../state/mentions';
-import { chat, draft, editorChip, focusComposer, focusRequests, running, setDraft, status } from '../state/panel';
+import {
+  chat,
+  draft,
+  editorChip,
+  editorContext,
+  focusComposer,
+  focusRequests,
+  running,
+  setDraft,
+  status,
+} from '../state/panel';
 import { Choices } from './choices';
 import { dragging, pasteFiles, unreadable } from './dropped-files';
 import { chooseMention, mentionAttributes, Mentions, steerMentions } from './mentions';
@@ -14,7 +24,7 @@ import { Recall } from './recall';
 function send(): void {
   const text = draft.value;
   if (!text.trim()) return;
-  post({ type: 'send', text, withEditorContext: editorChip.value !== undefined });
+  post({ type: 'send', text, withEditorContext: editorContext.value !== undefined });
   setDraft('');
   closeMentions();
   unreadable.value = undefined;
@@ -93,7 +103,7 @@ export function Composer() {
 
 function Attached() {
   const { attached } = status.value;
-  const open = editorChip.value;
+  const open = editorContext.value;
   if (attached.length === 0 && !open) return null;
   const remove = (action: () => void) => () => {
     action();
@@ -101,7 +111,7 @@ function Attached() {
   };
   return (
     <div class="context">
-      {open && !attached.some(({ label }) => label === open.label) && (
+      {open && (
         <ul class="attachments from-editor" aria-label="From the editor">
           <AttachmentChip chip={open} onRemove={remove(() => (editorChip.value = undefined))} />
         </ul>

@@ -11,6 +11,10 @@ export const latestChange = computed(() => status.value.latestChange ?? -1);
 /** The active file or selection, unless the user has removed its chip. */
 export const editorChip = signal<Chip>();
 let offeredChip: Chip | undefined;
+/** It gives way to its twin, which Add to Chat has attached. */
+export const editorContext = computed(() =>
+  status.value.attached.some(({ label }) => label === editorChip.value?.label) ? undefined : editorChip.value,
+);
 export const settings = signal<PanelSettings>();
 export const activity = signal<Activity>({ commands: [], servers: [] });
 /** Pictures from the sandbox as data URLs, by the id of their item. */

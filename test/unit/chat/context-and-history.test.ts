@@ -1,11 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { PDFDocument } from '@cantoo/pdf-lib';
+import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { attachMedia, attachPath } from '../../../src/chat/attach';
+import { addAttachment, attachMedia, attachPath } from '../../../src/chat/attach';
 import { exportMarkdown } from '../../../src/conversation/export';
 import { findInChat, listChats } from '../../../src/store/chat-list';
 import { mentionSearch } from '../../../src/workspace/mentions';
 import * as fake from '../../fake-api';
+import { diskWorkspace } from '../workspace/disk-workspace';
 import { startChat } from './harness';
 
 const { searchResult, serverCall, text } = fake;
@@ -33,6 +36,34 @@ test.each([
   ['notes.docx', 4, 'Mention a workspace file'],
 ])('pasting %s is refused with the cause', async (name, size, cause) => {
   await expect(attachMedia(name, size, async () => Buffer.from('text'))).rejects.toThrow(cause);
+});
+
+test('a PDF of over 100 pages is refused for a model with a small context window', async () => {
+  const document = await PDFDocument.create();
+  for (let page = 0; page < 101; page++) document.addPage();
+  const rig = await startChat({
+    files: { 'long.pdf': await document.save() },
+    settings: { model: 'claude-haiku-4-5' },
+  });
+  const pdf = await attachPath(rig.workspace, rig.chat.policy, 'long.pdf');
+  await expect(addAttachment(rig.services, rig.chat, pdf)).rejects.toThrow(/101 pages.*Haiku 4\.5 is 100/);
+  expect(rig.chat.status.attached).toEqual([]);
+  rig.configure({ model: 'claude-opus-5-5' });
+  await addAttachment(rig.services, rig.chat, pdf);
+  expect(rig.chat.status.attached).toMatchObject([{ label: 'long.pdf' }]);
+});
+
+test('a file that is attached again replaces the one that came back from the queue', async () => {
+  const rig = await startChat({ files: { 'a.txt': 'A' } });
+  const file = await attachPath(rig.workspace, rig.chat.policy, 'a.txt');
+  rig.chat.composer.restore({ text: 'Queued', attachments: [file] });
+  rig.chat.composer.attach(file);
+  expect(rig.chat.status.attached).toHaveLength(1);
+});
+
+test('without a folder, @ offers the problems alone', async () => {
+  const search = await mentionSearch(diskWorkspace({}, []), () => false);
+  expect([search(''), search('types/node')]).toEqual([[{ kind: 'problems', path: 'problems' }], []]);
 });
 
 test('mentions match fuzzily, and leave out denied files', async () => {
@@ -78,4 +109,36 @@ test('an export has footnoted sources, and nothing in it loads from the web', as
     'Sources: [^1]',
     '[^1]: A \\<b\\>\\[x\\] <https://a.com/x>\n',
   ]);
+});
+
+const exported = (...texts: string[]) =>
+  exportMarkdown(
+    'Title',
+    texts.map((each) => ({ kind: 'text', id: each, text: each, citations: [] })),
+  );
+const previewed = (markdown: string) => new MarkdownIt({ html: true }).render(markdown);
+
+test.each([
+  '1. First\n   - then\n     ```ts\n     let a: Array<string> = vec![1];\n     ```',
+  '````md\n<b>\n```html\n<i>\n```\n<u>\n````',
+  '~~~html\n<div>\n~~~',
+  '```html\n<div>\n``` \nMore',
+  'Write ``<a> `b` `` there.',
+])('an export leaves code as it is: %j', (code) => {
+  expect(exported(code)).toContain(code);
+});
+
+test.each([
+  [['```js\nstopped here', '```\n![a](https://e.org)\n```']],
+  [['`a\nb` ![a](https://e.org) `c`']],
+  [['a | b\n-|-\n`x | <img src=x>`']],
+  [['- a', '  ```\n![a](https://e.org)\n```']],
+])('what only looks like code loads nothing in an export: %j', (texts) => {
+  expect(previewed(exported(...texts))).not.toContain('<img');
+});
+
+test('in an export, a code block that was cut off ends with its answer, and a footnote may follow a "!"', () => {
+  expect(previewed(exported('```js\nlet a', 'Next'))).toContain('<p>Next</p>');
+  const citations = [{ number: 1, title: 'A', offset: 4, quote: '' }];
+  expect(exportMarkdown('Title', [{ kind: 'text', id: 't', text: 'Yes!', citations }])).toContain('Yes! [^1]');
 });
