@@ -44,7 +44,11 @@ export class Chat {
   ) {
     this.log = new Log(folder, folder.entries, services.secrets);
     reopen(this.log, folder);
-    this.composer = new Composer(folder, (event) => this.onEvent?.(event));
+    this.composer = new Composer(
+      folder,
+      (text) => this.log.clean(text),
+      (event) => this.onEvent?.(event),
+    );
     this.#policy = this.#resolvePolicy();
     this.#reprice();
   }

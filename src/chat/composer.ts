@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestBlock } from '../conversation/blocks';
 import type { SharedFile } from '../conversation/entry';
+import { mapStrings } from '../conversation/text';
 import type { Chip } from '../conversation/view-item';
 import type { PathUse } from '../policy/effect';
 import type { ChatStatus } from '../protocol';
@@ -36,8 +37,11 @@ export class Composer {
 
   constructor(
     private readonly folder: ChatFolder,
+    private readonly clean: (text: string) => string,
     private readonly emit: (event: ComposerEvent) => void,
-  ) {}
+  ) {
+    for (const attachment of folder.unsent as Attachment[]) this.#attachments.set(idOf(attachment), attachment);
+  }
 
   get status(): Pick<ChatStatus, 'queued' | 'attached'> {
     return {
@@ -57,17 +61,20 @@ export class Composer {
       throw new Error(`${attachment.label} does not fit: one message can carry 20 MB of attachments.`);
     }
     this.#attachments.set(id, attachment);
+    this.#keepUnsent();
     this.emit({ type: 'status' });
   }
 
   detach(id: string): void {
     this.#attachments.delete(id);
+    this.#keepUnsent();
     this.emit({ type: 'status' });
   }
 
   takeAttachments(): Attachment[] {
     const taken = [...this.#attachments.values()];
     this.#attachments.clear();
+    this.#keepUnsent();
     return taken;
   }
 
@@ -97,11 +104,19 @@ export class Composer {
   restore({ text, attachments }: Draft): void {
     this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n') });
     for (const attachment of attachments) this.#attachments.set(idOf(attachment), attachment);
+    this.#keepUnsent();
     this.emit({ type: 'compose', text });
   }
 
   #queueChanged(): void {
     this.folder.updateMeta({ queued: [...this.#queue.values()].map(({ text }) => text) });
+    this.#keepUnsent();
     this.emit({ type: 'status' });
+  }
+
+  /** After a reload, queued messages return to the composer, so their attachments are kept with its own. */
+  #keepUnsent(): void {
+    const queued = [...this.#queue.values()].flatMap(({ attachments }) => attachments);
+    this.folder.keepUnsent(mapStrings([...new Set([...queued, ...this.#attachments.values()])], this.clean));
   }
 }

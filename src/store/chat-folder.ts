@@ -10,6 +10,7 @@ import { newMeta, readMeta, type ChatMeta } from './chat-meta';
 import { readIfPresent, writeJsonFile } from './json-file';
 import { tryLock } from './lock';
 import { CHAT_FORMAT, LOG_HEADER, readLog } from './log-format';
+import { readUnsent, writeUnsent } from './unsent';
 
 export interface StoreOptions {
   /** The folder that holds one folder for each chat. */
@@ -27,6 +28,7 @@ const fdatasync = promisify(fs.fdatasync);
  */
 export class ChatFolder implements LogSink {
   meta = newMeta();
+  unsent: readonly object[] = [];
   damagedLine?: number;
   #entries: Entry[] = [];
   #written = 0;
@@ -58,6 +60,7 @@ export class ChatFolder implements LogSink {
     const meta = await readMeta(folder.path);
     folder.meta = meta ?? folder.meta;
     folder.#metaDamaged = !meta;
+    folder.unsent = await readUnsent(folder.path);
     return folder;
   }
 
@@ -101,6 +104,12 @@ export class ChatFolder implements LogSink {
   updateMeta(change: Partial<ChatMeta>): void {
     this.meta = { ...this.meta, ...change };
     this.#attempt(() => this.#writeMeta());
+  }
+
+  keepUnsent(attachments: readonly object[]): void {
+    if (attachments.length + this.unsent.length === 0) return;
+    this.unsent = attachments;
+    this.#attempt(() => writeUnsent(this.path, attachments));
   }
 
   close(): void {

@@ -4,6 +4,7 @@ import { entrySchema, type Entry } from '../conversation/entry';
 import { oneLine } from '../conversation/text';
 import { readMeta } from './chat-meta';
 import { parseJson } from './json-file';
+import { UNSENT_FILE } from './unsent';
 
 export interface ListedChat {
   id: string;
@@ -20,7 +21,7 @@ export async function listChats(root: string): Promise<ListedChat[]> {
     const stat = (name: string) => fs.stat(path.join(root, id, name)).catch(() => undefined);
     const meta = await readMeta(path.join(root, id)).catch(() => undefined);
     const draft = oneLine(meta?.draft ?? '', 70);
-    const stats = (await stat('log.jsonl')) ?? (draft ? await stat('meta.json') : undefined);
+    const stats = (await stat('log.jsonl')) ?? (await stat(draft ? 'meta.json' : UNSENT_FILE));
     return stats
       ? [{ id, title: meta?.title || (draft ? `Draft: ${draft}` : 'Untitled chat'), updated: stats.mtime }]
       : [];

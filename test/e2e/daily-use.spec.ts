@@ -158,6 +158,9 @@ test('steering, models, compaction, export and history', async ({ api, open }) =
   await expect(code(editor)).toContainText(/Leave\sit\sbe/);
   await editor.screenshot('steering');
 
+  await editor.openFile('a.txt');
+  await editor.runCommand('Outrider: Add to Chat');
+  await expect(attached(editor)).toContainText('a.txt');
   await editor.composer.fill('Half a thought');
   const chats = path.join(editor.globalStorage, 'chats');
   await expect
@@ -165,6 +168,7 @@ test('steering, models, compaction, export and history', async ({ api, open }) =
     .toContain('Half a');
   await editor.reload();
   await expect(editor.composer).toHaveValue('Half a thought');
+  await expect(attached(editor)).toContainText('a.txt');
   await editor.runCommand('Outrider: New Chat');
   await expect(editor.composer).toHaveValue('');
   await editor.say('Another chat');

@@ -31,6 +31,7 @@ test('a chat of format 1, with every kind of entry, opens whole and goes on', as
     new Set(entrySchema.options.map(({ shape }) => shape.type.value)),
   );
   expect([folder.damagedLine, folder.meta.draft, policy.zeroDataRetention]).toEqual([undefined, 'A draft', true]);
+  expect(rig.chat.status.attached).toMatchObject([{ kind: 'file', label: 'a.txt' }]);
   const [change] = log.changes.between(0);
   expect([change.path, String(await folder.getBlob(change.before.bytes))]).toEqual(['a.txt', 'old\n']);
   expect(String(await folder.getBlob(rig.items('file')[0].blob))).toBe('x,y\n');

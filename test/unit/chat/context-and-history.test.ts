@@ -61,6 +61,33 @@ test('a file that is attached again replaces the one that came back from the que
   expect(rig.chat.status.attached).toHaveLength(1);
 });
 
+test('unsent attachments return after a reload, without the key, and leave the disk once sent or removed', async () => {
+  const rig = await startChat({ files: { 'a.txt': 'Alpha dummy-key', 'b.txt': 'Beta', 'c.txt': 'Gamma' } });
+  const attach = async (name: string) =>
+    rig.chat.composer.attach(await attachPath(rig.workspace, rig.chat.policy, name));
+  await attach('a.txt');
+  rig.chat.composer.enqueue({ text: 'Later', attachments: rig.chat.composer.takeAttachments() });
+  await attach('b.txt');
+  await attach('c.txt');
+  rig.chat.composer.detach(rig.chat.status.attached[1].id);
+  const file = path.join(rig.chat.folder.path, 'unsent.json');
+  expect(fs.readFileSync(file, 'utf8')).not.toMatch(/dummy-key|Gamma/);
+  expect(await listChats(rig.store.root)).toMatchObject([{ id: rig.chat.id }]);
+
+  await rig.crash();
+  expect(rig.chat.status.attached.map(({ label }) => label)).toEqual(['a.txt', 'b.txt']);
+  rig.api.play({ content: [fake.text('Seen.')] });
+  await rig.say('Look');
+  expect(JSON.stringify(rig.last.messages)).toMatch(/Alpha.*Beta/);
+  expect(fs.existsSync(file)).toBe(false);
+});
+
+test('with history off, an attachment does not touch the disk', async () => {
+  const rig = await startChat({ settings: { 'history.save': false }, files: { 'a.txt': 'Alpha' } });
+  rig.chat.composer.attach(await attachPath(rig.workspace, rig.chat.policy, 'a.txt'));
+  expect(fs.readdirSync(rig.store.root)).toEqual([]);
+});
+
 test('without a folder, @ offers the problems alone', async () => {
   const search = await mentionSearch(diskWorkspace({}, []), () => false);
   expect([search(''), search('types/node')]).toEqual([[{ kind: 'problems', path: 'problems' }], []]);
