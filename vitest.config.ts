@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ['test/unit/**/*.test.{ts,tsx}'],
     setupFiles: ['test/rig/unit-setup.ts'],
+    // The default leaves a core free, which on two cores means one file at a time.
+    maxWorkers: '100%',
     testTimeout: 20_000,
   },
 });
