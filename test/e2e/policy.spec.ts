@@ -202,6 +202,8 @@ test("the administrator's file tightens, pins and caps, and blocks everything wh
 
   // Consent is given, but nothing is ever sent to this name.
   fs.writeFileSync(file, JSON.stringify({ baseUrl: 'http://gateway.invalid' }));
+  await status(editor).hover();
+  await expect(editor.page.getByRole('tooltip')).toContainText('gateway.invalid');
   await editor.say('Three');
   await editor.button('Review Connection').click();
   await editor.page.getByRole('button', { name: 'Send Unencrypted' }).click();
