@@ -27,10 +27,12 @@ async function succeeds(program: string, args: string[]) {
   return !(await execa(program, args, { stdio: 'inherit', reject: false })).failed;
 }
 
-async function installFromApt(name: string) {
+async function installFromApt(...packages: string[]) {
   const apt = (...args: string[]) =>
     process.getuid?.() === 0 ? succeeds('apt-get', args) : succeeds('sudo', ['-n', 'apt-get', ...args]);
-  return Boolean(onPath('apt-get')) && (await apt('update', '-qq')) && (await apt('install', '-qq', '-y', name));
+  if (!onPath('apt-get') || !(await apt('update', '-qq'))) return false;
+  // Chromium's recommended packages add much of a desktop, printer set-up included.
+  return apt('install', '-qq', '-y', '--no-install-recommends', ...packages);
 }
 
 export const hasDisplay = () =>
@@ -87,7 +89,7 @@ export async function findChromium(): Promise<string> {
 
 /** Runs this script again under Xvfb, and exits with its result. */
 async function restartUnderXvfb(): Promise<never> {
-  if (!onPath('xvfb-run') && !(await installFromApt('xvfb'))) {
+  if (!onPath('xvfb-run') && !(await installFromApt('xvfb', 'xauth'))) {
     throw new Error('Desktop VS Code needs a display. Run "sudo apt-get install xvfb", or set DISPLAY.');
   }
   const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
