@@ -1,6 +1,6 @@
 import type { Answer, Ending, TurnContext } from '../agent/turn-context';
 import type { Entry } from '../conversation/entry';
-import { Log } from '../conversation/log';
+import type { Log } from '../conversation/log';
 import { settle } from '../conversation/settle';
 import { oneLine } from '../conversation/text';
 import type { Notice } from '../conversation/view-item';
@@ -14,7 +14,7 @@ import { describeEnvironment } from '../workspace/environment';
 import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer';
 import { playTurn } from './play-turn';
 import { addPolicyNotices } from './policy-notices';
-import { reopen } from './reopen';
+import { loadLog, reopen } from './reopen';
 import { rewind } from './rewind';
 import type { ChatServices } from './services';
 import { chatStatus } from './status';
@@ -42,7 +42,7 @@ export class Chat {
     readonly folder: ChatFolder,
     private readonly services: ChatServices,
   ) {
-    this.log = new Log(folder, folder.entries, services.secrets);
+    this.log = loadLog(folder, services.secrets);
     reopen(this.log, folder);
     this.composer = new Composer(
       folder,

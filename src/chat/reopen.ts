@@ -1,6 +1,17 @@
-import type { Log } from '../conversation/log';
+import { DamagedEntry, Log } from '../conversation/log';
 import { settle } from '../conversation/settle';
 import type { ChatFolder } from '../store/chat-folder';
+
+/** The stored log, as far as it can be read. */
+export function loadLog(folder: ChatFolder, secrets: ReadonlySet<string>): Log {
+  try {
+    return new Log(folder, folder.entries, secrets);
+  } catch (error) {
+    if (!(error instanceof DamagedEntry)) throw error;
+    folder.markDamaged(error.index);
+    return loadLog(folder, secrets);
+  }
+}
 
 /** Closes a turn that was running when the chat was last written. The disk follows with the chat's next entry. */
 export function reopen(log: Log, folder: ChatFolder): void {

@@ -12,6 +12,13 @@ export interface LogSink {
   sync(): Promise<void>;
 }
 
+/** A stored entry that is damaged inside the API's own objects, which no schema checks. */
+export class DamagedEntry extends Error {
+  constructor(readonly index: number) {
+    super();
+  }
+}
+
 /** A chat's append-only record. What the API is sent and what the panel shows are both derived from it. */
 export class Log {
   readonly entries: Entry[] = [];
@@ -27,7 +34,11 @@ export class Log {
     stored: readonly Entry[] = [],
     private readonly secrets: ReadonlySet<string> = new Set(),
   ) {
-    for (const entry of stored) this.#apply(entry);
+    try {
+      for (const entry of stored) this.#apply(entry);
+    } catch {
+      throw new DamagedEntry(this.entries.length - 1);
+    }
   }
 
   append(entry: Entry): void {

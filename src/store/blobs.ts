@@ -11,8 +11,13 @@ export function writeBlob(folder: string, hash: string, bytes: Uint8Array): void
   const file = blobFile(folder, hash);
   if (fs.existsSync(file)) return;
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(`${file}.${process.pid}`, bytes, { mode: 0o600, flush: true });
-  fs.renameSync(`${file}.${process.pid}`, file);
+  const temporary = `${file}.${process.pid}`;
+  try {
+    fs.writeFileSync(temporary, bytes, { mode: 0o600, flush: true });
+    fs.renameSync(temporary, file);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
 }
 
 export async function readBlob(folder: string, hash: string): Promise<Uint8Array> {

@@ -20,6 +20,8 @@ export interface StoreOptions {
   onProblem(message: string): void;
 }
 
+type Part = 'log' | 'blobs' | 'meta' | 'unsent';
+
 const fdatasync = promisify(fs.fdatasync);
 
 /**
@@ -38,6 +40,10 @@ export class ChatFolder implements LogSink {
   #writer?: { fd: number; release: () => void };
   /** Blobs that are not on disk, because they may not be or could not be. */
   readonly #heldBlobs = new Map<string, Uint8Array>();
+  /** The folder that this chat is a copy of, until its blobs have been copied too. */
+  #blobsIn?: string;
+  /** The writes that failed. They are tried again when a turn ends and when the chat is left. */
+  readonly #owed = new Map<Part, () => void>();
   #metaDamaged = false;
   #holding = false;
   #private = false;
@@ -72,10 +78,16 @@ export class ChatFolder implements LogSink {
     return this.#entries;
   }
 
+  /** For a stored entry that has the right outline, and still cannot be used. */
+  markDamaged(entry: number): void {
+    this.#entries.length = this.#written = entry;
+    this.damagedLine = entry + 2;
+  }
+
   write(entry: Entry): void {
     this.#entries.push(entry);
     if (this.#holding) return;
-    this.#attempt(() => this.#flush());
+    this.#attempt('log', () => this.#flush());
     if (entry.type === 'end') this.close();
   }
 
@@ -93,26 +105,27 @@ export class ChatFolder implements LogSink {
   putBlob(bytes: Uint8Array): string {
     const hash = hashBytes(bytes);
     this.#heldBlobs.set(hash, bytes);
-    this.#attempt(() => this.#flushBlobs());
+    this.#attempt('blobs', () => this.#flushBlobs());
     return hash;
   }
 
   async getBlob(hash: string): Promise<Uint8Array> {
-    return this.#heldBlobs.get(hash) ?? readBlob(this.path, hash);
+    return this.#heldBlobs.get(hash) ?? readBlob(this.#blobsIn ?? this.path, hash);
   }
 
   updateMeta(change: Partial<ChatMeta>): void {
     this.meta = { ...this.meta, ...change };
-    this.#attempt(() => this.#writeMeta());
+    this.#attempt('meta', () => this.#writeMeta());
   }
 
   keepUnsent(attachments: readonly object[]): void {
     if (attachments.length + this.unsent.length === 0) return;
     this.unsent = attachments;
-    this.#attempt(() => writeUnsent(this.path, attachments));
+    this.#attempt('unsent', () => writeUnsent(this.path, attachments));
   }
 
   close(): void {
+    for (const [part, write] of [...this.#owed]) this.#attempt(part, write);
     const writer = this.#writer;
     this.#writer = undefined;
     try {
@@ -123,12 +136,14 @@ export class ChatFolder implements LogSink {
     }
   }
 
-  #attempt(write: () => void): void {
+  #attempt(part: Part, write: () => void): void {
     this.#private ||= !this.options.maySave();
     if (this.#private) return;
     try {
       write();
+      if (this.#owed.delete(part) && this.#owed.size === 0) this.#failing = false;
     } catch (error) {
+      this.#owed.set(part, write);
       this.#report(error);
     }
   }
@@ -141,6 +156,8 @@ export class ChatFolder implements LogSink {
   }
 
   #flushBlobs(): void {
+    if (this.#blobsIn) copyBlobs(this.#blobsIn, this.path);
+    this.#blobsIn = undefined;
     for (const [hash, bytes] of this.#heldBlobs) writeBlob(this.path, hash, bytes);
     this.#heldBlobs.clear();
   }
@@ -157,7 +174,6 @@ export class ChatFolder implements LogSink {
       this.#size += fs.writeSync(fd, data, done, undefined, this.#size);
     this.#bytes = this.#size;
     this.#written = this.#entries.length;
-    this.#failing = false;
   }
 
   #claim(): { fd: number; release: () => void } {
@@ -174,12 +190,11 @@ export class ChatFolder implements LogSink {
     }
     release?.();
     this.meta = { ...this.meta, copiedFrom: [...this.meta.copiedFrom, { id: this.id, entries: this.#written }] };
-    const original = this.path;
+    this.#blobsIn ??= this.path;
     this.id = randomUUID();
     this.damagedLine = undefined;
     this.#written = this.#bytes = this.#size = 0;
-    this.#writeMeta();
-    copyBlobs(original, this.path);
+    this.updateMeta({});
     return this.#claim();
   }
 

@@ -7,12 +7,13 @@ export const LOG_HEADER = `${JSON.stringify({ format: CHAT_FORMAT })}\n`;
 
 const header = z.object({ format: z.number() });
 const NEWLINE = 10;
+const BRACE = 123;
 
 export interface ReadLog {
   entries: Entry[];
   /** The length of the part that could be read. A crash can leave half a line after it. */
   bytes: number;
-  /** The number of the first whole line that could not be read. */
+  /** The number of the first line that could not be read. */
   damagedLine?: number;
 }
 
@@ -26,7 +27,8 @@ export function checkFormat(value: unknown): boolean {
 export function readLog(data: Buffer): ReadLog {
   const entries: Entry[] = [];
   let bytes = 0;
-  for (let line = 1, end; (end = data.indexOf(NEWLINE, bytes)) !== -1; line++, bytes = end + 1) {
+  let line = 1;
+  for (let end; (end = data.indexOf(NEWLINE, bytes)) !== -1; line++, bytes = end + 1) {
     const value = parseJson(data.toString('utf8', bytes, end));
     if (line === 1) {
       if (!checkFormat(value)) return { entries, bytes, damagedLine: line };
@@ -36,5 +38,7 @@ export function readLog(data: Buffer): ReadLog {
     if (!entry) return { entries, bytes, damagedLine: line };
     entries.push(entry);
   }
-  return { entries, bytes };
+  // Half a line is dropped at the next write, so nothing else may pass for one.
+  const isTorn = bytes === data.length || (data[bytes] === BRACE && !data.includes(0, bytes));
+  return isTorn ? { entries, bytes } : { entries, bytes, damagedLine: line };
 }

@@ -1,7 +1,7 @@
 // test/stored holds what each released format wrote. Those files never change: every later release has to open them.
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Job } from '../../src/batch/job';
 import { resultOf } from '../../src/batch/row-result';
 import { Chat } from '../../src/chat/chat';
@@ -75,4 +75,68 @@ test('a batch job of format 1 opens with its table and its answers', async () =>
     { status: 'done', values: ['Found.'], sources: [{ url: 'https://example.com/a' }] },
   ]);
   stored.close();
+});
+
+const textless = { type: 'response', model: 'm', content: [{ type: 'text' }], stopReason: 'end_turn', usage: {} };
+const editLog = (change: (log: string) => string) => (folder: string) => {
+  const file = path.join(folder, 'log.jsonl');
+  fs.writeFileSync(file, change(fs.readFileSync(file, 'utf8')));
+};
+
+/** Until the result is called, each file that is written whole is created and stays empty. */
+function fillDisk() {
+  const write = fs.writeFileSync;
+  const spy = vi.spyOn(fs, 'writeFileSync').mockImplementation((file) => {
+    write(file, '');
+    throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });
+  });
+  onTestFinished(() => spy.mockRestore());
+  return () => spy.mockRestore();
+}
+
+test.each([
+  ['inside a block', (log: string) => `${log}${JSON.stringify(textless)}\n`],
+  ['with no line left', (log: string) => `\uFEFF${log.replaceAll('\n', '\r')}`],
+  ['by zeros at its end', (log: string) => log.slice(0, -20) + '\0'.repeat(20)],
+])('a log that is damaged %s opens, goes on and is left as it is', async (_, damage) => {
+  const rig = await withSample(editLog(damage));
+  const file = path.join(rig.chat.folder.path, 'log.jsonl');
+  const before = fs.readFileSync(file);
+  rig.api.play({ content: [text('Still here.')] });
+  await rig.say('Hello again');
+  await rig.crash();
+  expect(rig.notices()).toContain('damaged at line');
+  expect(rig.items('text').at(-1).text).toBe('Still here.');
+  expect(fs.readFileSync(file)).toEqual(before);
+});
+
+test('a chat that met a full disk is saved whole when it is left, with no half blob', async () => {
+  const rig = await startChat();
+  const free = fillDisk();
+  rig.api.play({ content: [text('Done.')] });
+  await rig.say('One');
+  const hash = rig.chat.folder.putBlob(Buffer.from('bytes'));
+  expect(fs.readdirSync(path.join(rig.chat.folder.path, 'blobs'))).toEqual([]);
+  free();
+  await rig.chat.close();
+  const saved = await ChatFolder.open(rig.store, rig.chat.id);
+  expect([saved.meta.title, saved.entries.length]).toEqual(['One', rig.chat.log.entries.length]);
+  expect(String(await saved.getBlob(hash))).toBe('bytes');
+  expect(rig.problems).toEqual([
+    expect.stringMatching(/cannot be saved.*no space left/),
+    expect.stringContaining('ledger'),
+  ]);
+});
+
+test('a copy that began on a full disk keeps what undo needs', async () => {
+  const rig = await withSample(editLog((log) => `${log}damaged\n`));
+  const undoBytes = async () => String(await rig.chat.folder.getBlob(rig.chat.log.changes.between(0)[0].before.bytes));
+  rig.api.respondWith(() => ({ content: [text('Done.')] }));
+  const free = fillDisk();
+  await rig.say('One');
+  expect(await undoBytes()).toBe('old\n');
+  free();
+  await rig.say('Two');
+  await rig.crash();
+  expect([await undoBytes(), rig.chat.folder.meta.copiedFrom]).toMatchObject(['old\n', [{ id: 'sample' }]]);
 });
