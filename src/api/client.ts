@@ -2,7 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import type { Params } from '../conversation/blocks';
 import { withoutSecrets } from '../conversation/text';
 import type { Policy } from '../policy/policy';
-import { Refusal, toFault, WebPage } from './fault';
+import { Refusal, toFault, WrongBody } from './fault';
 import { checkParams, checkWire } from './gate';
 import { describeRequest } from './report';
 import type { Outcome, RequestReport } from './types';
@@ -25,6 +25,8 @@ interface Gated {
   client: Anthropic;
   params: readonly Params[];
 }
+
+const MISTYPED_SECRET = 'To be asked for the secrets of outrider.headers again, run "Outrider: Clear API Key".';
 
 /** A client takes a while to build, so each connection keeps the one that is not in use. */
 const idle = new WeakMap<Connection, Gated>();
@@ -65,9 +67,12 @@ export async function callApi<Value>(
     idle.set(connection, Object.assign(gated, { params: [] }));
     return { value };
   } catch (error) {
-    const fault = toFault(error, new URL(connection.baseUrl).host);
     // A gateway may quote the key back, and faults are stored and shown.
-    return { fault: { ...fault, text: withoutSecrets(fault.text, [connection.key, ...(connection.secrets ?? [])]) } };
+    const clean = (text: string) => withoutSecrets(text, [connection.key, ...(connection.secrets ?? [])]);
+    const fault = toFault(error, new URL(connection.baseUrl).host, clean);
+    const hasSecret = Object.values(connection.policy().headers).some((value) => value.includes('${secret:'));
+    const hint = hasSecret && (fault.status === 401 || fault.status === 403) ? ` ${MISTYPED_SECRET}` : '';
+    return { fault: { ...fault, text: clean(fault.text) + hint } };
   }
 }
 
@@ -91,10 +96,28 @@ async function gatedFetch(connection: Connection, params: readonly Params[], url
     // A redirect would take the request to a host that the gate has not seen. With these two, fetch also spares
     // itself a copy of the body.
     response = await fetch(url, { ...init, headers, redirect: 'error', window: null });
-    const isPage = response.ok && response.headers.get('content-type')?.startsWith('text/html');
-    if (isPage && !request.endpoint.endsWith('/content')) throw new WebPage(await response.text());
+    if (response.ok) await checkBody(response, request.endpoint);
     return response;
   } finally {
     answered({ status: response?.status, requestId: response?.headers.get('request-id') ?? undefined });
   }
+}
+
+/** The SDK takes any other body for a stream that broke off, and each new try of that could be paid for. */
+async function checkBody(response: Response, endpoint: string): Promise<void> {
+  const type = response.headers.get('content-type')?.toLowerCase() ?? '';
+  const wantsStream = endpoint.endsWith('/v1/messages');
+  if (wantsStream && (type.startsWith('text/event-stream') || (await beginsAsStream(response)))) return;
+  if (type.startsWith('text/html') && !endpoint.endsWith('/content'))
+    throw new WrongBody('page', await response.text());
+  if (wantsStream) throw new WrongBody('unstreamed', await response.text());
+}
+
+/** Some gateways pass a stream on under another content type. */
+async function beginsAsStream(response: Response): Promise<boolean> {
+  const reader = response.clone().body?.getReader();
+  const first = (await reader?.read())?.value as Uint8Array | undefined;
+  // This settles only once the original has been read too.
+  reader?.cancel().catch(() => undefined);
+  return first !== undefined && /^\s*($|(event|data|id|retry)?:)/.test(new TextDecoder().decode(first));
 }

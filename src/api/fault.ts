@@ -5,23 +5,56 @@ import type { Fault } from './types';
 /** The gate said no, and nothing was sent. */
 export class Refusal extends Error {}
 
-/** A proxy or gateway answered with a page of its own, such as a sign-in form. */
-export class WebPage extends Error {}
+/** A proxy or gateway reported success and sent something else, such as a sign-in form. */
+export class WrongBody extends Error {
+  constructor(
+    readonly found: 'page' | 'unstreamed',
+    body: string,
+  ) {
+    super(body);
+  }
+}
+
+/** Takes secrets out of a server's words. It goes before any cut, after which they could not be recognised. */
+type Clean = (text: string) => string;
 
 const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(GET|VERIFY)/;
-const PASSING_TYPES = new Set(['overloaded_error', 'api_error', 'timeout_error', 'rate_limit_error']);
+/** The API reports an empty balance, and a usage limit that the customer set, as an invalid request. */
+const BILLING = /credit balance is too low|reached your specified .*usage limits/i;
+const STATUS_OF_TYPE: Partial<Record<string, number>> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+};
+const CHECK_ADDRESS = 'Check outrider.baseUrl and your proxy.';
+const PROXY_SIGN_IN = 'Your proxy wants you to sign in. Check http.proxy.';
+const GATEWAY_FIXES: Partial<Record<number, string>> = {
+  401: 'Check the API key and outrider.headers.',
+  403: 'Check outrider.headers, outrider.baseUrl and your proxy.',
+  407: PROXY_SIGN_IN,
+  413: 'Ask whoever runs it to accept larger requests.',
+};
 
-export function toFault(error: unknown, host: string): Fault {
+export function toFault(error: unknown, host: string, clean: Clean): Fault {
   const chain = causes(error);
   const refusal = chain.find((cause) => cause instanceof Refusal);
   if (refusal) return { kind: 'refused', text: `Nothing was sent. ${refusal.message}`, remedy: 'showPolicy' };
-  const page = chain.find((cause) => cause instanceof WebPage);
-  if (page) {
-    const text = `${host} answered with a web page ("${gist(page.message)}"). Check outrider.baseUrl and your proxy.`;
+  const wrong = chain.find((cause) => cause instanceof WrongBody);
+  if (wrong) {
+    const start = gist(clean(wrong.message));
+    const text =
+      wrong.found === 'page'
+        ? `${host} answered with a web page ("${start}"). ${CHECK_ADDRESS}`
+        : `${host} did not answer with a stream ("${start}"). Check outrider.baseUrl, and that the gateway passes streams on.`;
     return { kind: 'final', text, remedy: 'checkConnection' };
   }
   if (error instanceof APIUserAbortError) return { kind: 'aborted', text: 'Stopped.' };
-  if (error instanceof APIError && !(error instanceof APIConnectionError)) return answered(error as APIError, host);
+  if (error instanceof APIError && !(error instanceof APIConnectionError))
+    return answered(error as APIError, host, clean);
 
   const root = chain.at(-1) ?? error;
   const code = root instanceof Error && 'code' in root ? String(root.code) : '';
@@ -30,8 +63,15 @@ export function toFault(error: unknown, host: string): Fault {
     return { kind: 'final', text: `The certificate of ${host} was rejected: ${errorText(root)}. ${fix}` };
   }
   if (/redirect/i.test(errorText(root))) {
-    const text = `${host} redirected the request, which Outrider does not follow. Check outrider.baseUrl and your proxy.`;
+    const text = `${host} redirected the request, which Outrider does not follow. ${CHECK_ADDRESS}`;
     return { kind: 'final', text, remedy: 'checkConnection' };
+  }
+  if (/^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG)$/.test(code))
+    return { kind: 'final', text: `${host} does not speak HTTPS. ${CHECK_ADDRESS}`, remedy: 'openSettings' };
+  const tunnel = /^Proxy response \((403|407)\)/.exec(errorText(root))?.[1];
+  if (tunnel) {
+    const fix = tunnel === '407' ? PROXY_SIGN_IN : 'Check http.proxy, or ask for this host to be permitted.';
+    return { kind: 'final', text: `The way to ${host} was refused with ${tunnel}. ${fix}`, remedy: 'checkConnection' };
   }
   const what = error instanceof APIConnectionError ? `Could not reach ${host}` : `The answer from ${host} broke off`;
   return { kind: 'passing', text: `${what}: ${errorText(root) || code}.`, remedy: 'checkConnection' };
@@ -43,47 +83,69 @@ function causes(error: unknown): Error[] {
   return chain;
 }
 
-function answered(error: APIError, host: string): Fault {
-  const { status, apiMessage, headers } = error;
-  const id = error.requestID ? ` (request ${error.requestID})` : '';
+function answered(error: APIError, host: string, clean: Clean): Fault {
+  const { status, headers } = error;
+  const body = (error.error ?? {}) as Partial<Record<string, unknown>>;
+  // A gateway can put anything where the SDK's types promise text.
+  const apiWords = firstText(error.apiMessage);
+  const words = apiWords ?? firstText(body.message, body.error, body.detail);
+  const requestId = firstText(error.requestID, body.request_id, headers?.get('x-request-id'));
   const fault = (kind: Fault['kind'], cause: string, fix = '', remedy?: Fault['remedy']): Fault => ({
     kind,
-    text: `${cause}${apiMessage ? `: ${oneLine(apiMessage, 600).replace(/\.$/, '')}` : ''}${id}. ${fix}`.trim(),
+    text: `${cause}${requestId ? ` (request ${requestId})` : ''}. ${fix}`.trim(),
     remedy,
     status,
-    apiMessage: apiMessage ?? undefined,
+    apiMessage: words,
     retryAfterMs: retryAfter(headers),
   });
-  const advice = headers?.get('x-should-retry');
-  const mayPass =
-    status === undefined ? PASSING_TYPES.has(error.type ?? '') : [408, 409, 429].includes(status) || status >= 500;
-  const kind = (status !== undefined && advice ? advice === 'true' : mayPass) ? 'passing' : 'final';
+  const said = apiWords
+    ? `: ${oneLine(clean(apiWords), 600).replace(/\.$/, '')}`
+    : ` ("${gist(clean(words ?? error.message))}")`;
+  // An error event has no status of its own. One that names no lasting cause is a broken stream like any other.
+  const code = status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
+  const advice = status === undefined ? undefined : headers?.get('x-should-retry');
+  const mayPass = [408, 409, 429].includes(code) || (code >= 500 && ![501, 505, 511].includes(code));
+  const kind = (advice ? advice === 'true' : mayPass) ? 'passing' : 'final';
 
   const optional = /\/v1\/(files|models|messages\/batches)(\?|$)/.exec(error.request?.url ?? '')?.[1];
-  if (optional && (status === 404 || status === 405 || status === 501)) {
+  if (optional && [404, 405, 501].includes(code)) {
+    const cause = `${host} does not offer the ${optional.replace('messages/', '')} endpoint${said}`;
+    return fault('final', cause, '', 'checkConnection');
+  }
+  if (code === 402 || error.errorCode?.endsWith('spend_limit_reached') || (code === 400 && BILLING.test(words ?? '')))
     return fault(
       'final',
-      `${host} does not offer the ${optional.replace('messages/', '')} endpoint${apiMessage ? '' : ` ("${gist(error.message)}")`}`,
-      '',
-      'checkConnection',
+      `Billing stopped this request${said}`,
+      'Check credit and spending limits in the Claude Console.',
     );
+  if (code === 429) return fault(kind, `The rate limit was reached${said}`);
+  if (!apiWords) {
+    const cause = `${host} answered ${status ?? 'with an error'} in words that are not the API's${said}`;
+    // A gateway may pass the API's objection on in an envelope of its own.
+    const passedOn = code === 400 && words !== undefined;
+    const fix = GATEWAY_FIXES[code] ?? CHECK_ADDRESS;
+    return fault(passedOn ? 'rejected' : kind, cause, fix, code === 401 ? 'setApiKey' : 'checkConnection');
   }
-  if (!apiMessage) {
-    const cause = `${host} answered ${status ?? ''} in words that are not the API's ("${gist(error.message)}")`;
-    return fault(kind, cause, 'Check outrider.baseUrl and your proxy.', 'checkConnection');
-  }
-  if (status === 401) return fault('final', 'The API key was not accepted', 'Set a valid key.', 'setApiKey');
-  if (status === 402 || error.errorCode?.endsWith('spend_limit_reached')) {
-    return fault('final', 'Billing stopped this request', 'Check credit and spending limits in the Claude Console.');
-  }
-  if (status === 403) return fault('final', 'This key may not do that', "Ask your organization's administrator.");
-  if (status === 404 && apiMessage.startsWith('model'))
-    return fault('final', 'There is no such model for this key', '', 'selectModel');
-  if (status === 404)
-    return fault('final', 'Not found', 'Check outrider.model and outrider.baseUrl.', 'checkConnection');
-  if (status === 400 || status === 413) return fault('rejected', 'The API rejected the request', '', 'checkConnection');
-  if (status === 429 || error.type === 'rate_limit_error') return fault(kind, 'The rate limit was reached');
-  return fault(kind, error.type === 'overloaded_error' ? 'The API is overloaded' : 'The API failed');
+  if (code === 401) return fault('final', `The API key was not accepted${said}`, 'Set a valid key.', 'setApiKey');
+  if (code === 403) return fault('final', `This key may not do that${said}`, "Ask your organization's administrator.");
+  if (code === 404 && apiWords.startsWith('model'))
+    return fault('final', `There is no such model for this key${said}`, 'Change outrider.model.', 'selectModel');
+  if (code === 404)
+    return fault('final', `Not found${said}`, 'Check outrider.model and outrider.baseUrl.', 'checkConnection');
+  if (code === 400 && /data retention enabled/.test(apiWords))
+    return fault(
+      'final',
+      `This model is not open to your organization${said}`,
+      'Change outrider.model.',
+      'selectModel',
+    );
+  if (code === 400 || code === 413)
+    return fault('rejected', `The API rejected the request${said}`, '', 'checkConnection');
+  return fault(kind, `${error.type === 'overloaded_error' ? 'The API is overloaded' : 'The API failed'}${said}`);
+}
+
+function firstText(...values: unknown[]): string | undefined {
+  return values.find((value): value is string => typeof value === 'string' && value !== '');
 }
 
 /** The readable start of an error page. */
@@ -96,5 +158,6 @@ function retryAfter(headers: Headers | undefined): number | undefined {
   const value = headers?.get('retry-after');
   if (!value) return undefined;
   const ms = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
-  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
+  // A time that is past by this machine's clock must not cancel the back-off.
+  return ms >= 0 ? ms : undefined;
 }

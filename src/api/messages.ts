@@ -32,13 +32,12 @@ async function streamOnce(connection: Connection, params: Params, options: Strea
       .stream(params, { signal: options.signal })
       .on('streamEvent', (event, snapshot) => {
         soFar = snapshot;
+        if (event.type === 'message_start') fillIn(snapshot, params);
         if (event.type === 'content_block_start') unfinished = event.index;
         if (event.type === 'content_block_stop') unfinished = undefined;
         options.onEvent(event, snapshot);
       });
-    const message = await stream.finalMessage();
-    requestId = stream.request_id ?? undefined;
-    return message;
+    return stream.finalMessage().finally(() => (requestId = stream.request_id ?? undefined));
   });
   if (outcome.fault && soFar) {
     // Reading the input of a half-streamed call makes the SDK parse it, which can throw.
@@ -47,5 +46,14 @@ async function streamOnce(connection: Connection, params: Params, options: Strea
     );
     options.onBroken({ ...soFar, content, stop_reason: null });
   }
-  return outcome.fault ? outcome : { ...outcome, requestId };
+  const { fault } = outcome;
+  if (!fault) return { ...outcome, requestId };
+  if (!requestId || fault.kind === 'aborted' || fault.text.includes(requestId)) return outcome;
+  return { fault: { ...fault, text: `${fault.text.replace(/\.$/, '')} (request ${requestId}).` } };
+}
+
+/** A gateway may leave out what the API always sends, and what a stored response must have. */
+function fillIn(message: Partial<BetaMessage>, params: Params): void {
+  message.model ??= params.model;
+  message.usage = { input_tokens: 0, output_tokens: 0, ...message.usage } as BetaMessage['usage'];
 }

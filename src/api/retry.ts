@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { count } from '../conversation/text';
 import type { Outcome, RetryOptions } from './types';
 
 const ATTEMPTS = 6;
@@ -15,7 +16,10 @@ export async function withRetries<Value>(
     const outcome = await attempt();
     if (outcome.fault?.kind !== 'passing' || tried === (options.attempts ?? ATTEMPTS)) return outcome;
     const wait = outcome.fault.retryAfterMs ?? firstWaitMs * 2 ** (tried - 1) * (1 - Math.random() / 4);
-    if (wait > LONGEST_WAIT_MS) return outcome;
+    if (wait > LONGEST_WAIT_MS) {
+      const text = `${outcome.fault.text} Try again in ${count(Math.ceil(wait / 60_000), 'minute')}.`;
+      return { fault: { ...outcome.fault, text } };
+    }
     options.onRetry?.({ at: Date.now() + wait, reason: outcome.fault.text });
     try {
       await sleep(wait, undefined, { signal: options.signal });
