@@ -3,6 +3,7 @@ import type { Params, ToolDeclaration } from '../conversation/blocks';
 import { unavailable } from '../policy/features';
 import { modelProfile } from '../policy/model';
 import type { Policy } from '../policy/policy';
+import { reasoning } from '../policy/reasoning';
 import { sandboxTools, serverTools, webTools } from '../policy/server-tools';
 import { callApi, type Connection } from './client';
 import type { Fault } from './types';
@@ -14,7 +15,11 @@ export interface Finding {
   detail?: string;
 }
 
+type Listing = (client: Anthropic) => { asResponse(): Promise<Response> };
+
 const TIMEOUT_MS = 20_000;
+/** The least that leaves room for a budget of thinking. */
+const THINKING_TOKENS = 2048;
 
 /** Tries each part of the API that Outrider uses, with the smallest request that shows whether it works. */
 export async function checkConnection(connection: Connection, signal: AbortSignal): Promise<Finding[]> {
@@ -22,36 +27,51 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
   const options = { signal, timeout: TIMEOUT_MS };
   const findings: Finding[] = [];
   const note = (name: string, fault: Fault | undefined, advice = '') => {
-    findings.push(
-      fault ? { name, state: 'fails', detail: `${fault.text} ${advice}`.trim() } : { name, state: 'works' },
-    );
+    // An overload or a rate limit says nothing about the part that was tried.
+    const isBusy = fault?.kind === 'passing' && fault.remedy === undefined && fault.status !== 500;
+    const detail = `${fault?.text ?? ''} ${isBusy ? 'This may pass, so check again later.' : advice}`.trim();
+    findings.push(fault ? { name, state: 'fails', detail } : { name, state: 'works' });
   };
   const skip = (name: string, detail: string) => findings.push({ name, state: 'not tried', detail });
-  const send = async (tools: ToolDeclaration[]) => {
+  const send = async (tools: ToolDeclaration[], more: Partial<Params> = {}) => {
     const offered = tools.length > 0 && { tools, tool_choice: { type: 'none' } as const };
     const params: Params = {
       model: policy.model,
       max_tokens: 16,
       messages: [{ role: 'user', content: 'Say OK.' }],
       ...offered,
+      ...more,
     };
     return (
       await callApi(connection, [params], (client) => client.beta.messages.stream(params, options).finalMessage())
     ).fault;
   };
+  const list = async (ask: Listing): Promise<Fault | undefined> => {
+    const outcome = await callApi(connection, [], async (client) => (await ask(client).asResponse()).text());
+    if (outcome.fault || /"data"\s*:\s*\[/.test(outcome.value)) return outcome.fault;
+    return { kind: 'final', text: 'The answer was not a list.' };
+  };
 
   const info = await callApi(connection, [], (client) => client.beta.models.retrieve(policy.model, {}, options));
   const model = modelProfile(policy.model, info.fault ? undefined : info.value, policy.modelAliases);
-  const basic = await send([]);
+  const asInChats = {
+    ...(model.thinking === 'enabled' && { max_tokens: THINKING_TOKENS }),
+    cache_control: { type: 'ephemeral' } as const,
+    ...reasoning(model, policy.effort, THINKING_TOKENS),
+  };
+  const basic = await send([], asInChats);
+  const plainWorks = basic?.kind === 'rejected' && !(await send([]));
   note(
     `Messages, with ${policy.model}`,
     basic,
-    basic?.status === 401 ? 'If a gateway wants the key in another header, set outrider.headers.' : '',
+    plainWorks
+      ? 'A plain request works, but chats also need thinking, effort and cache_control to be passed on. Check outrider.effort and outrider.modelAliases, or ask whoever runs the gateway.'
+      : messagesAdvice(basic),
   );
   if (basic) return findings;
   note(
     'Models',
-    (await callApi(connection, [], (client) => client.beta.models.list({ limit: 1 }, options))).fault,
+    await list((client) => client.beta.models.list({ limit: 1 }, options)),
     'Chats work without it. If a gateway renames models, say which is which in outrider.modelAliases.',
   );
 
@@ -75,7 +95,7 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
   if (search.length === 0) skip('Tool search', 'It is off, or this model lacks it.');
   else note('Tool search', await send(search), 'Set outrider.toolSearch to "off".');
 
-  const listings: [string, string | undefined, (client: Anthropic) => Promise<unknown>, string][] = [
+  const listings: [string, string | undefined, Listing, string][] = [
     [
       'Files',
       unavailable('fileUpload', policy),
@@ -89,9 +109,15 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
       'Run Batch needs it.',
     ],
   ];
-  for (const [name, reason, list, advice] of listings) {
-    if (reason === undefined) note(name, (await callApi(connection, [], list)).fault, advice);
+  for (const [name, reason, ask, advice] of listings) {
+    if (reason === undefined) note(name, await list(ask), advice);
     else skip(name, reason);
   }
   return findings;
+}
+
+function messagesAdvice(fault: Fault | undefined): string {
+  if (fault?.status === 401) return 'If a gateway wants the key in another header, set outrider.headers.';
+  if (fault?.kind === 'rejected') return 'Check outrider.model.';
+  return fault?.kind === 'passing' && fault.status === undefined ? 'Check outrider.baseUrl and http.proxy.' : '';
 }

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Policy } from '../policy/policy';
+import { HEADER_PLACEHOLDER } from '../policy/settings';
 
 const PREFIX = 'apiKey ';
-const PLACEHOLDER = /\$\{(apiKey|secret:[\w.-]+)\}/g;
 
 /** A key is stored for the host that it was entered for, so a changed base URL never receives it. */
 const secretName = (baseUrl: string) => PREFIX + new URL(baseUrl).origin;
@@ -30,7 +30,7 @@ export class ApiKeys {
   /** The headers with their placeholders filled in. A missing secret is asked for; undefined if the user declines. */
   async fillHeaders(policy: Policy, key: string): Promise<Record<string, string> | undefined> {
     const values = new Map([['apiKey', key]]);
-    for (const [, name = ''] of Object.values(policy.headers).join().matchAll(PLACEHOLDER)) {
+    for (const [, name = ''] of Object.values(policy.headers).join().matchAll(HEADER_PLACEHOLDER)) {
       const stored = `${secretName(policy.baseUrl)} ${name}`;
       const value =
         values.get(name) ??
@@ -40,7 +40,7 @@ export class ApiKeys {
       values.set(name, value);
       this.known.add(value);
     }
-    const fill = (text: string) => text.replace(PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
+    const fill = (text: string) => text.replace(HEADER_PLACEHOLDER, (_, name: string) => values.get(name) ?? '');
     return Object.fromEntries(Object.entries(policy.headers).map(([name, text]) => [name, fill(text)]));
   }
 

@@ -5,7 +5,7 @@ import { covers, mayOverlap, toSite } from './domain-entry';
 import { compileDomains, type CompiledDomains, type WebAccess } from './domains';
 import type { PathRules } from './path-rules';
 import { readScopes, type Notice, type Scope } from './scopes';
-import { modes, settings, type SettingName, type SettingValue } from './settings';
+import { HEADER_PLACEHOLDER, modes, settings, type SettingName, type SettingValue } from './settings';
 
 export type { Blocked } from './base-url';
 export type { DomainFilter, WebAccess } from './domains';
@@ -185,6 +185,20 @@ function resolvePermissions(scopes: Combined, chat: PolicyInput['chat'] = {}): P
   };
 }
 
+function resolveGateway({ stated, latest, notify }: Combined): Pick<Policy, 'headers' | 'modelAliases'> {
+  for (const { scope, value } of stated('headers')) {
+    for (const [name, text] of Object.entries(value)) {
+      if (text.replace(HEADER_PLACEHOLDER, '').includes('${'))
+        notify('headers', scope, `"${name}" is sent as typed. Only \${apiKey} and \${secret:name} are filled in.`);
+    }
+  }
+  for (const { scope, value } of stated('modelAliases')) {
+    for (const id of Object.values(value).filter((each) => !/claude-/i.test(each)))
+      notify('modelAliases', scope, `"${id}" is no Anthropic model id. Write {"gateway's name": "claude-opus-5-5"}.`);
+  }
+  return { headers: latest('headers') ?? {}, modelAliases: latest('modelAliases') ?? {} };
+}
+
 function unreadableScope(scopes: Scope[]): Blocked | undefined {
   for (const { kind, label, file, values, unreadable } of scopes) {
     const isNewer = kind === 'admin' && Number(values.version ?? 1) !== 1;
@@ -219,8 +233,7 @@ export function resolvePolicy({
     model: chat.model || (latest('model') ?? settings.model.default),
     ...(effort && { effort }),
     baseUrl: address.baseUrl,
-    headers: latest('headers') ?? {},
-    modelAliases: latest('modelAliases') ?? {},
+    ...resolveGateway(scopes),
     prices: latest('prices') ?? {},
     zeroDataRetention,
     web: resolveWeb(scopes, sandbox, chat.barredDomains ?? []),

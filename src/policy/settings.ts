@@ -4,6 +4,9 @@ import * as z from 'zod';
 export const modes = ['plan', 'ask', 'edit', 'auto'] as const;
 export const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 
+/** What is filled in within the value of a header. */
+export const HEADER_PLACEHOLDER = /\$\{(apiKey|secret:[\w.-]+)\}/g;
+
 /**
  * `grants`: only the user's own settings count, and the administrator's where they tighten.
  * `tightens`: every scope counts and the strictest wins. `preference`: the most specific scope wins.

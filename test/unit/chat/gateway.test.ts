@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import https from 'node:https';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createApi } from '../../../src/api';
 import { checkConnection } from '../../../src/api/check';
 import { resolvePolicy } from '../../../src/policy/policy';
@@ -80,4 +80,59 @@ test('a rejected certificate is named as the cause', async () => {
     kind: 'final',
     text: expect.stringMatching(/certificate of 127.*self-signed.*NODE_EXTRA_CA_CERTS/),
   });
+});
+
+test('https:// in front of a plain port is named as the cause', async () => {
+  const { api } = await startChat();
+  const { fault } = await createApi(connectionTo(api.url.replace('http:', 'https:'))).models();
+  expect(fault).toMatchObject({ kind: 'final', text: expect.stringContaining('does not speak HTTPS') });
+});
+
+test('a long secret that a gateway quotes is taken out, and the way to enter it again is given', async () => {
+  const { api } = await startChat();
+  const token = `eyJ${'a'.repeat(900)}`;
+  api.play({ status: 401, error: { type: 'authentication_error', message: `Expired: ${token}` } });
+  const connection = connectionTo(api.url, { headers: { 'x-token': '${secret:token}' } });
+  const [{ detail }] = await checkConnection({ ...connection, secrets: [token] }, signal);
+  expect(detail).toMatch(/Expired: \[secret\].*Clear API Key/);
+});
+
+test.each(['claude-opus-5-5', 'claude-haiku-4-5'])('Check Connection asks %s as a chat does', async (model) => {
+  const { api } = await startChat();
+  const error = { type: 'invalid_request_error', message: 'cache_control: Extra inputs are not permitted' };
+  api.respondWith((body) => (body.cache_control && body.thinking ? { status: 400, error } : { content: [text('OK')] }));
+  expect(await checkConnection(connectionTo(api.url, { model }), signal)).toMatchObject([
+    { state: 'fails', detail: expect.stringMatching(/Extra inputs.*A plain request works/) },
+  ]);
+});
+
+test('Check Connection does not have a tool turned off for an overload', async () => {
+  const { api } = await startChat();
+  const error = { type: 'overloaded_error', message: 'Overloaded' };
+  api.respondWith((body) => (body.tools ? { status: 529, error } : { content: [text('OK')] }));
+  const failed = (await checkConnection(connectionTo(api.url), signal)).filter(({ state }) => state === 'fails');
+  expect(failed.map(({ detail }) => detail)).toEqual(Array(3).fill(expect.stringMatching(/check again later\.$/)));
+});
+
+test('Check Connection is not taken in by a gateway that says OK to every other path', async () => {
+  const { api } = await startChat();
+  api.respondWith(() => ({ content: [text('OK')] }));
+  const real = fetch;
+  const spy = vi
+    .spyOn(globalThis, 'fetch')
+    .mockImplementation(async (url, init) => (init.method === 'GET' ? Response.json({ ok: true }) : real(url, init)));
+  onTestFinished(() => spy.mockRestore());
+  const failed = (await checkConnection(connectionTo(api.url), signal)).filter(({ state }) => state === 'fails');
+  expect(failed.map(({ name }) => name)).toEqual(['Models', 'Files', 'Batches']);
+});
+
+test('a placeholder that is not filled in, and an alias the wrong way round, are pointed out', () => {
+  const { notices } = connectionTo('https://gateway.example', {
+    headers: { 'x-token': '${env:TOKEN}', 'x-api-key': '${apiKey}', 'x-team': 'Team ${secret:team}' },
+    modelAliases: { 'claude-opus-5-5': 'large', small: 'claude-haiku-4-5' },
+  }).policy();
+  expect(notices.map((notice) => notice.text)).toEqual([
+    expect.stringContaining('"x-token" is sent as typed'),
+    expect.stringContaining('"large" is no Anthropic model id'),
+  ]);
 });
