@@ -6,6 +6,8 @@ import { resumeBatches, runBatch, showBatches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
 import { ChatView } from './editor/chat-view';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
+import { reviewChanges, undoChanges } from './editor/commands/changes';
+import { analyzeInSandbox } from './editor/commands/sandbox-files';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { CurrentChat } from './editor/current-chat';
@@ -50,8 +52,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     setApiKey: () => app.keys.ask(policies.current.baseUrl),
     clearApiKey: () => app.keys.clear(),
     showLog: () => output.show(),
-    analyzeInSandbox: async (one?: vscode.Uri, all?: vscode.Uri[]) =>
-      (await import('./editor/commands/sandbox-files')).analyzeInSandbox(app, all ?? (one && [one])),
+    analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(app, all ?? (one && [one])),
     deleteChat: async () => (await import('./editor/commands/delete-chat')).deleteChat(app),
     showHistory: async () => (await import('./editor/commands/show-history')).showHistory(app),
     selectModel: async () => (await import('./editor/commands/select-model')).selectModel(app),
@@ -63,8 +64,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     runBatch: (...args) => runBatch(app, ...args),
     showBatches: () => showBatches(app),
     checkConnection: async () => (await import('./editor/commands/check-connection')).checkConnection(app),
-    reviewChanges: async () => (await import('./editor/commands/changes')).reviewChanges(app),
-    undoTurn: async () => (await import('./editor/commands/changes')).undoChanges(app),
+    reviewChanges: () => reviewChanges(app),
+    undoTurn: () => undoChanges(app),
     showPolicy: () => showPolicy(app),
     revokeCommand: (prefix: string) => revokeCommand(app, prefix),
     showDataSent: async () => (await import('./editor/commands/show-data-sent')).showDataSent(app),

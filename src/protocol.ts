@@ -63,8 +63,8 @@ export type HostMessage =
   /** The active file or selection, which goes with a message unless the user removes its chip. */
   | { type: 'editorContext'; chip?: Chip }
   | { type: 'mentions'; query: string; options: Mention[] }
-  | { type: 'reset'; chatId: string; items: Item[]; draft: string; status: ChatStatus }
-  | { type: 'update'; chatId: string; patches: Patch[]; status: ChatStatus }
+  | { type: 'reset'; feedId: string; items: Item[]; draft: string; status: ChatStatus }
+  | { type: 'update'; feedId: string; patches: Patch[]; status: ChatStatus }
   | { type: 'settings'; settings: PanelSettings }
   | { type: 'activity'; activity: Activity }
   | { type: 'image'; id: string; dataUrl: string }

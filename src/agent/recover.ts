@@ -2,7 +2,7 @@ import type { Fault } from '../api/types';
 import { isThinking } from '../conversation/blocks';
 import { settle } from '../conversation/settle';
 import type { Notice } from '../conversation/view-item';
-import { barredDomains, explainRejection } from '../policy/explain';
+import { barredDomains, explainRejection } from '../policy/rejections';
 import { blamesHistory, compact, isNearlyFull, isTooLong } from './compact';
 import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';

@@ -1,7 +1,7 @@
 import type { Setup } from '../conversation/entry';
 import { settle } from '../conversation/settle';
 import { sameSetup } from '../conversation/setup';
-import { mapStrings } from '../conversation/text';
+import { mapStrings } from '../conversation/redact';
 import { declareTools } from './declare';
 import { systemPrompt } from './system-prompt';
 import type { TurnContext } from './turn-context';

@@ -1,6 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { Params } from '../conversation/blocks';
-import { withoutSecrets } from '../conversation/text';
+import { withoutSecrets } from '../conversation/redact';
 import type { Policy } from '../policy/policy';
 import { Refusal, toFault, WrongBody } from './fault';
 import { checkParams, checkWire } from './gate';

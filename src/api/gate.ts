@@ -26,9 +26,9 @@ const TRACE_HEADERS = ['traceparent', 'tracestate', 'baggage'];
 
 /** `clean-up` only removes data from Anthropic; `stored` relies on data that is kept there. */
 const ENDPOINTS: [RegExp, 'stateless' | 'clean-up' | 'stored' | 'upload'][] = [
-  [/^POST \/v1\/messages(\/count_tokens)?$/, 'stateless'],
+  [/^POST \/v1\/messages$/, 'stateless'],
   [/^GET \/v1\/models(\/[^/]+)?$/, 'stateless'],
-  [/^DELETE \/v1\/(files|messages\/batches)\/[\w-]+$/, 'clean-up'],
+  [/^DELETE \/v1\/files\/[\w-]+$/, 'clean-up'],
   [/^POST \/v1\/messages\/batches\/[\w-]+\/cancel$/, 'clean-up'],
   [/^POST \/v1\/files$/, 'upload'],
   [/^GET \/v1\/files(\/[\w-]+(\/content)?)?$/, 'stored'],

@@ -1,5 +1,5 @@
 import type { Params } from '../conversation/blocks';
-import { summarizePolicy } from '../policy/explain';
+import { summarizePolicy } from '../policy/summary';
 import type { Policy } from '../policy/policy';
 import type { RequestReport } from './types';
 

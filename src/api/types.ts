@@ -1,7 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Params, StreamEvent } from '../conversation/blocks';
 import type { Remedy } from '../conversation/view-item';
-import type { PolicySummary } from '../policy/explain';
+import type { PolicySummary } from '../policy/summary';
 import type { ModelProfile } from '../policy/model';
 
 export interface Fault {

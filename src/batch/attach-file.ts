@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
 import type { RequestBlock } from '../conversation/blocks';
-import { byteSize, withoutSecrets, withoutUrls } from '../conversation/text';
+import { withoutSecrets, withoutUrls } from '../conversation/redact';
+import { byteSize } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
 import type { ToolChoice } from '../store/batch-format';
 import { checkMediaSize, mediaKind } from '../workspace/media';

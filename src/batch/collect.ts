@@ -1,6 +1,7 @@
 import type { BatchResult } from '../api/batches';
 import type { Outcome } from '../api/types';
-import { count, oneLine, withoutSecrets } from '../conversation/text';
+import { withoutSecrets } from '../conversation/redact';
+import { count, oneLine } from '../conversation/text';
 import type { Ending } from '../store/batch-format';
 import { takeResponse } from './answer';
 import type { Flight, Job } from './job';

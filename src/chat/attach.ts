@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
 import type { RequestBlock } from '../conversation/blocks';
-import { byteSize, count, shorten, withoutUrls } from '../conversation/text';
+import { withoutUrls } from '../conversation/redact';
+import { byteSize, count, shorten } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
 import { isDeniedPath } from '../policy/permissions';
 import type { Policy } from '../policy/policy';

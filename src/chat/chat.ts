@@ -179,7 +179,8 @@ export class Chat {
   #adoptPolicy(): void {
     const policy = this.#resolvePolicy();
     if (JSON.stringify(policy) === JSON.stringify(this.#policy)) return;
-    const repriced = JSON.stringify(policy.prices) !== JSON.stringify(this.#policy.prices);
+    const pricing = ({ prices, modelAliases }: Policy) => JSON.stringify([prices, modelAliases]);
+    const repriced = pricing(policy) !== pricing(this.#policy);
     this.#policy = policy;
     if (repriced) this.#reprice();
     this.onPolicy?.();

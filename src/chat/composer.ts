@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestBlock } from '../conversation/blocks';
 import type { SharedFile } from '../conversation/entry';
-import { mapStrings } from '../conversation/text';
+import { mapStrings } from '../conversation/redact';
 import type { Chip } from '../conversation/view-item';
 import type { PathUse } from '../policy/effect';
 import type { ChatStatus } from '../protocol';

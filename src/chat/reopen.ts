@@ -16,8 +16,8 @@ export function loadLog(folder: ChatFolder, secrets: ReadonlySet<string>): Log {
 /** Closes a turn that was running when the chat was last written. The disk follows with the chat's next entry. */
 export function reopen(log: Log, folder: ChatFolder): void {
   const { draft, queued } = folder.meta;
-  folder.meta = { ...folder.meta, draft: [...queued, draft].filter(Boolean).join('\n\n'), queued: [] };
   folder.hold(() => {
+    if (queued.length > 0) folder.updateMeta({ draft: [...queued, draft].filter(Boolean).join('\n\n'), queued: [] });
     const last = log.entries.findLast(({ type }) => type === 'user' || type === 'response' || type === 'end');
     if (last && last.type !== 'end') {
       settle(log);

@@ -1,6 +1,6 @@
 import type { Log } from '../conversation/log';
 import { settle } from '../conversation/settle';
-import { withoutUrls } from '../conversation/text';
+import { withoutUrls } from '../conversation/redact';
 import type { Attachment } from './composer';
 
 /** Takes the chat back to just before one of the user's messages, and returns what was attached to that message. */

@@ -1,7 +1,8 @@
 import type { FileChange } from '../conversation/changes';
 import type { EntryOf } from '../conversation/entry';
 import type { Log } from '../conversation/log';
-import { errorText, withoutUrls } from '../conversation/text';
+import { withoutUrls } from '../conversation/redact';
+import { errorText } from '../conversation/text';
 import type { PathUse } from '../policy/effect';
 import { hashBytes } from '../store/blobs';
 import type { ChatFolder } from '../store/chat-folder';

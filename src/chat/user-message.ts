@@ -1,5 +1,5 @@
 import type { EntryOf } from '../conversation/entry';
-import { withoutUrls } from '../conversation/text';
+import { withoutUrls } from '../conversation/redact';
 import { unavailable } from '../policy/features';
 import { isDeniedPath } from '../policy/permissions';
 import type { Policy } from '../policy/policy';

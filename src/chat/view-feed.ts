@@ -6,7 +6,7 @@ const FRAME_MS = 16;
 
 /** Keeps a view in step with a chat: everything once, and then at most one batch of patches a frame. */
 export class ViewFeed {
-  readonly #epoch = randomUUID();
+  readonly #id = randomUUID();
   #patches: Patch[] = [];
   #timer?: NodeJS.Timeout;
 
@@ -17,7 +17,7 @@ export class ViewFeed {
     const { items } = chat.log.transcript;
     post({
       type: 'reset',
-      chatId: this.#epoch,
+      feedId: this.#id,
       items: items.all(),
       draft: chat.folder.meta.draft,
       status: chat.status,
@@ -47,7 +47,7 @@ export class ViewFeed {
   #schedule(): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      this.post({ type: 'update', chatId: this.#epoch, patches: this.#patches.splice(0), status: this.chat.status });
+      this.post({ type: 'update', feedId: this.#id, patches: this.#patches.splice(0), status: this.chat.status });
     }, FRAME_MS);
   }
 }

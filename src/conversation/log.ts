@@ -2,7 +2,7 @@ import { Changes } from './changes';
 import type { Entry } from './entry';
 import { History } from './history';
 import { Spending } from './spending';
-import { mapStrings, withoutSecrets } from './text';
+import { mapStrings, withoutSecrets } from './redact';
 import { Transcript } from './transcript';
 
 /** Where a log's entries are kept. */

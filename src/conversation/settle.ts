@@ -2,7 +2,8 @@ import { answeredId, isCall, isThinking, type Call } from './blocks';
 import type { EntryOf } from './entry';
 import type { History } from './history';
 import type { Log } from './log';
-import { oneLine, withoutHosts } from './text';
+import { withoutHosts } from './redact';
+import { oneLine } from './text';
 
 export const INTERRUPTED = 'Interrupted: this call may have run, in part or in full. Check before repeating it.';
 export const NEVER_RAN = 'Interrupted before this call began. It did not run.';

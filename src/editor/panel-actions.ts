@@ -18,7 +18,8 @@ const opening = () => import('./commands/open');
 
 const REMEDIES: Record<Remedy, (app: App) => Thenable<unknown>> = {
   setApiKey: run('outrider.setApiKey'),
-  openSettings: run('workbench.action.openSettings', '@ext:outrider.outrider'),
+  openSettings: ({ context }) =>
+    vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`),
   showLog: run('outrider.showLog'),
   newChat: run('outrider.newChat'),
   showPolicy: run('outrider.showPolicy'),

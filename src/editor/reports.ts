@@ -38,8 +38,8 @@ export class Reports implements vscode.Disposable {
     return uri;
   }
 
-  async show(name: string, report: Report, options?: vscode.TextDocumentShowOptions): Promise<vscode.TextEditor> {
-    return vscode.window.showTextDocument(this.uri(name, report), options);
+  async show(name: string, report: Report): Promise<vscode.TextEditor> {
+    return vscode.window.showTextDocument(this.uri(name, report));
   }
 
   refresh(name: string): void {

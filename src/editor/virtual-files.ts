@@ -34,11 +34,24 @@ export class VirtualFiles implements vscode.Disposable {
   }
 
   async open(name: string, bytes: Uint8Array): Promise<void> {
+    this.#dropClosed();
     this.#files.set(`/${name}`, bytes);
     await vscode.commands.executeCommand('vscode.open', vscode.Uri.from({ scheme: SCHEME, path: `/${name}` }));
   }
 
   dispose(): void {
     this.#registration.dispose();
+  }
+
+  #dropClosed(): void {
+    const inputs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ input }) => input));
+    const shown = inputs.flatMap((input) =>
+      input instanceof vscode.TabInputText ||
+      input instanceof vscode.TabInputCustom ||
+      input instanceof vscode.TabInputNotebook
+        ? input.uri.path
+        : [],
+    );
+    for (const path of this.#files.keys()) if (!shown.includes(path)) this.#files.delete(path);
   }
 }

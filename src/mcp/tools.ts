@@ -85,10 +85,10 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
       const own = Object.entries(input).map(([key, value]) => [tool.parameters.get(key) ?? key, value] as const);
       const reader = !context.forScript ? 'model' : tool.outputSchema === undefined ? 'text-script' : 'json-script';
       return Promise.resolve({
-        effect: { kind: 'mcp', tool: name, server, readOnly: readOnlyHint },
+        effect: { kind: 'mcp', tool: name, readOnly: readOnlyHint },
         summary: `Call ${ownName} on ${server}`,
         run: async () => ({
-          ...outputOf(await call(ownName, Object.fromEntries(own), context), reader),
+          ...(await outputOf(await call(ownName, Object.fromEntries(own), context), reader)),
           title: `Called ${ownName} on ${server}`,
         }),
       });

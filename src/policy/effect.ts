@@ -24,4 +24,4 @@ export type Effect =
   | { kind: 'edit'; paths: PathUse[] }
   | { kind: 'command'; command: string; parsed: ParsedCommand; cwd: PathUse }
   /** `tool` is the name that the model calls. `readOnly` is only the server's own word. */
-  | { kind: 'mcp'; tool: string; server: string; readOnly: boolean };
+  | { kind: 'mcp'; tool: string; readOnly: boolean };

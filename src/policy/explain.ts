@@ -1,4 +1,3 @@
-import { covers, mayOverlap, toSite } from './domain-entry';
 import { unavailable, type Feature } from './features';
 import { retention } from './model';
 import type { Policy, WebAccess } from './policy';
@@ -6,7 +5,6 @@ import type { SettingName } from './settings';
 
 export interface PolicyPart {
   title: string;
-  setting: SettingName;
   value: string;
   /** Labels of the scopes that decided it, or "Default". */
   scopes: string[];
@@ -28,7 +26,7 @@ export function explainPolicy(policy: Policy): PolicyPart[] {
   const { web, permissions, limits, sources } = policy;
   const part = (title: string, setting: SettingName, value: string | number, ...also: SettingName[]): PolicyPart => {
     const scopes = [...new Set([setting, ...also].flatMap((name) => sources[name] ?? []))];
-    return { title, setting, value: String(value), scopes: scopes.length > 0 ? scopes : ['Default'] };
+    return { title, value: String(value), scopes: scopes.length > 0 ? scopes : ['Default'] };
   };
   const state = (feature: Feature) => unavailable(feature, policy) ?? 'On';
   const lists = ['web.allowedDomains', 'web.blockedDomains'] as const;
@@ -86,60 +84,4 @@ export function domainLabel({ web }: Policy): { label: string; tooltip: string; 
   const allowed = new Set(filters.flatMap((filter) => (filter.kind === 'allow' ? filter.domains : [])));
   const label = first.kind === 'allow' ? domainCount(allowed.size) : `${first.domains.length} blocked`;
   return { label, tooltip, filtered: true };
-}
-
-type AccessSummary = 'off' | 'any' | { allow: string[] } | { block: string[] };
-
-export interface PolicySummary {
-  zeroDataRetention: boolean;
-  search: AccessSummary;
-  fetch: AccessSummary;
-  followWorkspaceLinks: boolean;
-  sandbox: boolean;
-  scriptTools: boolean;
-  mode: Policy['permissions']['mode'];
-  trusted: boolean;
-  blocked?: NonNullable<Policy['blocked']>['kind'];
-}
-
-/** For the ledger. It holds no path, command or other text from the workspace. */
-export function summarizePolicy(policy: Policy): PolicySummary {
-  const summarize = (access: WebAccess): AccessSummary => {
-    if (!access.on) return 'off';
-    const { filter } = access;
-    if (filter.kind === 'none') return 'any';
-    return filter.kind === 'allow' ? { allow: filter.domains } : { block: filter.domains };
-  };
-  return {
-    zeroDataRetention: policy.zeroDataRetention,
-    search: summarize(policy.web.search),
-    fetch: summarize(policy.web.fetch),
-    followWorkspaceLinks: policy.web.followWorkspaceLinks,
-    sandbox: policy.sandbox.enabled,
-    scriptTools: policy.sandbox.callTools,
-    mode: policy.permissions.mode,
-    trusted: policy.trusted,
-    ...(policy.blocked && { blocked: policy.blocked.kind }),
-  };
-}
-
-const domainsIn = (text: string) => text.match(/(?<![\w.-])[\w-]+(\.[\w-]+)+(\/[^\s'"`,\]\\]*)?/g) ?? [];
-
-/** The sites that the API names when an allowed one bars Anthropic's crawler. */
-export function barredDomains(apiMessage: string): string[] {
-  return domainsIn(/not accessible to our user agent: *\[([^\]]*)/i.exec(apiMessage)?.[1] ?? '');
-}
-
-/** Traces a conflict with the organization's own domain lists back to the settings. Otherwise undefined. */
-export function explainRejection(apiMessage: string, policy: Policy): string | undefined {
-  if (!/organi[sz]ation/i.test(apiMessage) || !/domain/i.test(apiMessage)) return undefined;
-  const allowed = policy.web.entries.filter((entry) => entry.setting === 'web.allowedDomains');
-  const culprits = domainsIn(apiMessage.toLowerCase()).flatMap((text) => {
-    const site = toSite(text);
-    const exact = allowed.filter((entry) => covers(entry, site) && covers(site, entry));
-    return exact.length > 0 ? exact : allowed.filter((entry) => mayOverlap(entry, site));
-  });
-  if (culprits.length === 0) return undefined;
-  const names = [...new Set(culprits)].map((entry) => `"${entry.typed}" (${entry.scope.label})`).join(', ');
-  return `Your Anthropic organization does not permit ${names} in outrider.web.allowedDomains. Change that setting, or ask the organization's administrator to permit it.`;
 }

@@ -8,7 +8,6 @@ const subjects = {
   batches: 'Batches are',
   mcpServers: 'MCP servers are',
   instructionFiles: 'Instruction files are',
-  attachments: 'Attachments are',
   commands: 'Commands are',
   edits: 'Edits are',
 };
@@ -40,9 +39,6 @@ function cause(feature: Feature, policy: Policy): string | undefined {
     case 'commands':
     case 'edits':
       return restricted ?? when(policy.permissions.mode === 'plan', 'in Plan mode, which only reads.');
-    case 'attachments':
-      // They travel inside the message, like a file that was read. Each path still has to pass `isDeniedPath`.
-      return undefined;
   }
 }
 

@@ -17,8 +17,6 @@ export interface ModelProfile {
   codeExecution: boolean;
   webSearch: boolean;
   toolSearch: boolean;
-  images: boolean;
-  pdfs: boolean;
   batch: boolean;
 }
 
@@ -34,8 +32,6 @@ const careful: Traits = {
   codeExecution: false,
   webSearch: true,
   toolSearch: false,
-  images: true,
-  pdfs: true,
   batch: true,
 };
 const haiku45: Traits = { ...careful, maxOutput: 64_000, thinking: 'enabled', codeExecution: true, toolSearch: true };
@@ -88,8 +84,6 @@ export function modelProfile(id: string, info?: BetaModelInfo, aliases: Policy['
     codeExecution: has(can.server_tools?.code_execution, table.codeExecution),
     webSearch: has(can.server_tools?.web_search, table.webSearch),
     toolSearch: table.toolSearch,
-    images: has(can.image_input, table.images),
-    pdfs: has(can.pdf_input, table.pdfs),
     batch: has(can.batch, table.batch),
   };
 }

@@ -18,8 +18,9 @@ const LISTED: Partial<Record<string, Price>> = {
 
 export function priceOf({ prices, modelAliases }: Policy, model: string): Price | undefined {
   const key = identify(unaliased(model, modelAliases))?.key;
-  const own = Object.entries(prices).find(
-    ([id]) => id === model || (key !== undefined && identify(unaliased(id, modelAliases))?.key === key),
-  );
+  const entries = Object.entries(prices);
+  const own =
+    entries.find(([id]) => id === model) ??
+    entries.find(([id]) => key !== undefined && identify(unaliased(id, modelAliases))?.key === key);
   return own?.[1] ?? LISTED[key ?? ''];
 }

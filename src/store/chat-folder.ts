@@ -6,7 +6,7 @@ import type { Entry } from '../conversation/entry';
 import type { LogSink } from '../conversation/log';
 import { errorText } from '../conversation/text';
 import { copyBlobs, hashBytes, readBlob, writeBlob } from './blobs';
-import { newMeta, readMeta, type ChatMeta } from './chat-meta';
+import { newMeta, parseMeta, readMeta, type ChatMeta } from './chat-meta';
 import { readIfPresent, writeJsonFile } from './json-file';
 import { tryLock } from './lock';
 import { CHAT_FORMAT, LOG_HEADER, readLog } from './log-format';
@@ -44,7 +44,8 @@ export class ChatFolder implements LogSink {
   #blobsIn?: string;
   /** The writes that failed. They are tried again when a turn ends and when the chat is left. */
   readonly #owed = new Map<Part, () => void>();
-  #metaDamaged = false;
+  /** What this window changed and has not written. The rest of the file may be another window's work. */
+  #metaChanges: Partial<ChatMeta> = {};
   #holding = false;
   #private = false;
   #failing = false;
@@ -63,9 +64,7 @@ export class ChatFolder implements LogSink {
     folder.#bytes = bytes;
     folder.#size = data.length;
     folder.damagedLine = damagedLine;
-    const meta = await readMeta(folder.path);
-    folder.meta = meta ?? folder.meta;
-    folder.#metaDamaged = !meta;
+    folder.meta = (await readMeta(folder.path)) ?? folder.meta;
     folder.unsent = await readUnsent(folder.path);
     return folder;
   }
@@ -115,7 +114,8 @@ export class ChatFolder implements LogSink {
 
   updateMeta(change: Partial<ChatMeta>): void {
     this.meta = { ...this.meta, ...change };
-    this.#attempt('meta', () => this.#writeMeta());
+    Object.assign(this.#metaChanges, change);
+    if (!this.#holding) this.#attempt('meta', () => this.#writeMeta());
   }
 
   keepUnsent(attachments: readonly object[]): void {
@@ -200,8 +200,10 @@ export class ChatFolder implements LogSink {
 
   #writeMeta(): void {
     const file = path.join(this.path, 'meta.json');
-    if (this.#metaDamaged && fs.existsSync(file)) fs.renameSync(file, `${file}.damaged-${Date.now()}`);
-    this.#metaDamaged = false;
-    writeJsonFile(file, { format: CHAT_FORMAT, ...this.meta });
+    const data = fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+    const stored = data?.length ? parseMeta(data) : this.meta;
+    if (!stored) fs.renameSync(file, `${file}.damaged-${Date.now()}`);
+    writeJsonFile(file, { format: CHAT_FORMAT, ...(stored ?? this.meta), ...this.#metaChanges });
+    this.#metaChanges = {};
   }
 }

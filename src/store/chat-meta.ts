@@ -20,9 +20,12 @@ export type ChatMeta = z.infer<typeof metaSchema>;
 
 export const newMeta = (): ChatMeta => metaSchema.parse({});
 
-/** Undefined if the file is damaged. Throws if a newer version wrote it. */
 export async function readMeta(folder: string): Promise<ChatMeta | undefined> {
-  const data = await readIfPresent(path.join(folder, 'meta.json'));
+  return parseMeta(await readIfPresent(path.join(folder, 'meta.json')));
+}
+
+/** Undefined if the file is damaged. Throws if a newer version wrote it. */
+export function parseMeta(data: Buffer): ChatMeta | undefined {
   if (data.length === 0) return newMeta();
   const stored = parseJson(data.toString());
   return checkFormat(stored) ? metaSchema.safeParse(stored).data : undefined;

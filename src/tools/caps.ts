@@ -1,6 +1,6 @@
 import { MEDIA_LIMITS } from '../workspace/media';
 
-/** Every limit on what a tool returns or shows. Lengths are in UTF-16 units. */
+/** The limits on what the workspace's tools return or show. Lengths are in UTF-16 units. */
 export const CAPS = {
   readChars: 60_000,
   readLines: 2000,

@@ -12,7 +12,7 @@ export function App() {
   return (
     <main class="panel" {...dropTarget}>
       <h1 class="unseen">Outrider chat</h1>
-      {current ? <Transcript key={current.id} chat={current} /> : <div class="transcript" />}
+      {current ? <Transcript key={current.feedId} chat={current} /> : <div class="transcript" />}
       <div class="dock">
         {current && <KeyReminder chat={current} />}
         <Activity />

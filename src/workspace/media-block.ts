@@ -1,5 +1,5 @@
 import type { BetaImageBlockParam, BetaRequestDocumentBlock } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { withoutUrls } from '../conversation/text';
+import { withoutUrls } from '../conversation/redact';
 import { checkMedia } from './media';
 
 /** An image or a PDF as the API takes it. Throws with the reason if it would not. */

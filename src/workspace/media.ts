@@ -33,11 +33,8 @@ export function checkMediaSize(size: number, name: string, kind: MediaKind): voi
  * Gives the type that the bytes really have, or throws with the reason why the API would reject them. A rejected block
  * would cost the chat its other images and PDFs too.
  */
-export async function checkMedia(
-  bytes: Uint8Array,
-  name: string,
-  kind = mediaKind(name) ?? 'image',
-): Promise<MediaType> {
+export async function checkMedia(bytes: Uint8Array, name: string): Promise<MediaType> {
+  const kind = mediaKind(name) ?? 'image';
   checkMediaSize(bytes.length, name, kind);
   return kind === 'pdf' ? checkPdf(bytes, name) : checkImage(bytes, name);
 }

@@ -34,14 +34,14 @@ const scriptOf = (calls: number) => [
   ...Array.from({ length: calls }, (_, n) => read(n)),
 ];
 
-const reset = (items: Item[], chatId = 'chat'): HostMessage => ({
+const reset = (items: Item[], feedId = 'chat'): HostMessage => ({
   type: 'reset',
-  chatId,
+  feedId,
   items,
   draft: '',
   status: RUNNING,
 });
-const update = (patch: Patch): HostMessage => ({ type: 'update', chatId: 'chat', patches: [patch], status: RUNNING });
+const update = (patch: Patch): HostMessage => ({ type: 'update', feedId: 'chat', patches: [patch], status: RUNNING });
 
 /** What is on screen beforehand, and the messages whose cost is measured. */
 type Job = [before: HostMessage[], measured: HostMessage[]];

@@ -177,8 +177,7 @@ export class Schedule {
         deferred: name === MCP_TOOL,
         scriptOutput: name === 'look' ? 'text.' : undefined,
         prepare: async (call) => ({
-          effect:
-            name === 'look' ? { kind: 'read', paths: [] } : { kind: 'mcp', tool: name, server: 's', readOnly: false },
+          effect: name === 'look' ? { kind: 'read', paths: [] } : { kind: 'mcp', tool: name, readOnly: false },
           summary: call.name,
           run: async () => {
             if (window.alive && name !== 'look') this.witness.sideEffect(call.name);

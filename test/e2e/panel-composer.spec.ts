@@ -39,7 +39,7 @@ test('a draft outlasts a redraw of its chat, and gives way to that of another', 
   await panel.show([user('a', 'Hello')]);
   await panel.send({ type: 'compose', text: 'added' });
   await expect(panel.composer).toHaveValue('Typed\nadded');
-  await panel.send({ type: 'reset', chatId: 'other', items: [], draft: 'Saved', status: IDLE });
+  await panel.send({ type: 'reset', feedId: 'other', items: [], draft: 'Saved', status: IDLE });
   await expect(panel.composer).toHaveValue('Saved');
 });
 

@@ -77,7 +77,17 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
     .toBe(CHART);
   await editor.screenshot('sandbox');
 
-  fs.writeFileSync(path.join(editor.workspace, '.vscode/settings.json'), '{"outrider.zeroDataRetention": true}');
+  const settings = path.join(editor.workspace, '.vscode/settings.json');
+  fs.writeFileSync(
+    settings,
+    '{"outrider.permissions.denyPaths": ["sales.csv"], "outrider.web.allowedDomains": ["a.com"]}',
+  );
+  await expect(editor.button('1 domain')).toBeVisible();
+  api.play({ content: [text('It is gone.')] });
+  await editor.say('Once more.');
+  expect(JSON.stringify(api.messages.at(-1))).not.toContain(uploadId);
+
+  fs.writeFileSync(settings, '{"outrider.zeroDataRetention": true}');
   await expect(editor.button('ZDR')).toBeVisible();
   api.play({ content: [text('I will read them directly.')] });
   await editor.send('Add them up again with a script.');

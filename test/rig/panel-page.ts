@@ -151,12 +151,12 @@ export class PanelPage {
     });
   }
 
-  show(items: Item[], status = IDLE, chatId = 'chat') {
-    return this.send({ type: 'reset', chatId, items, draft: '', status });
+  show(items: Item[], status = IDLE, feedId = 'chat') {
+    return this.send({ type: 'reset', feedId, items, draft: '', status });
   }
 
   update(patches: Patch[], status = RUNNING) {
-    return this.send({ type: 'update', chatId: 'chat', patches, status });
+    return this.send({ type: 'update', feedId: 'chat', patches, status });
   }
 
   put(...items: Item[]) {
@@ -168,7 +168,7 @@ export class PanelPage {
     return this.send(
       ...pieces.map((text): HostMessage => ({
         type: 'update',
-        chatId: 'chat',
+        feedId: 'chat',
         patches: [{ op: 'append', id, field, text }],
         status: RUNNING,
       })),

@@ -49,6 +49,17 @@ test('a damaged meta.json is set aside, and one of a newer format is left alone'
   ).rejects.toThrow('newer version');
 });
 
+test("a draft does not undo another window's rename", async () => {
+  const rig = await withSample();
+  (await ChatFolder.open(rig.store, 'sample')).updateMeta({ title: 'Renamed' });
+  rig.chat.setDraft('New');
+  expect((await ChatFolder.open(rig.store, 'sample')).meta).toMatchObject({
+    title: 'Renamed',
+    draft: 'New',
+    queued: [],
+  });
+});
+
 test('a ledger of format 1 opens', async () => {
   const records = [];
   for await (const record of new Ledger(path.join(STORED, 'ledger'), expect.unreachable).read(

@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
-import { byteSize, count, withoutUrls } from '../../conversation/text';
+import { withoutUrls } from '../../conversation/redact';
+import { byteSize, count } from '../../conversation/text';
 import type { FileItem } from '../../conversation/view-item';
 import type { PathUse } from '../../policy/effect';
 import { unavailable } from '../../policy/features';
@@ -49,6 +50,8 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
       chat.composer.attach({
         kind: 'upload',
         label: name,
+        source: path,
+        files: [{ path: path.shown }],
         blocks: [
           { type: 'container_upload', file_id: uploaded.value },
           { type: 'text', text },

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { withoutSecrets } from '../../conversation/text';
+import { withoutSecrets } from '../../conversation/redact';
 import { Roster } from '../../mcp/roster';
 import { commandEnvironment } from '../../shell/invocation';
 import { endTree } from '../../shell/process-tree';

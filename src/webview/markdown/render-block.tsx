@@ -34,7 +34,7 @@ function mergeRepeats(citations: readonly Citation[]) {
 
 function fileLink(place: FilePlace, children: ComponentChild): ComponentChild {
   return (
-    <HostLink class="file-link" title={`Open ${place.path}`} message={{ type: 'openFile', ...place }}>
+    <HostLink title={`Open ${place.path}`} message={{ type: 'openFile', ...place }}>
       {children}
     </HostLink>
   );

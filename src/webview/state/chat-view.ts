@@ -22,16 +22,11 @@ export class ChatView {
   /** The calls that wait for the user's answer, oldest first. */
   readonly approvals = signal<readonly CallItem[]>([]);
 
-  constructor(readonly id: string) {}
-
-  /** Takes the host's whole list. Rows that remain are kept, and with them their DOM. */
-  load(items: readonly Item[]): void {
-    const earlier = new Map(this.#byId);
-    this.#byId.clear();
-    this.#top.value = [];
-    this.#count.value = 0;
-    this.approvals.value = [];
-    for (const item of items) this.#put(item, earlier.get(item.id));
+  constructor(
+    readonly feedId: string,
+    items: readonly Item[],
+  ) {
+    for (const item of items) this.#put(item);
   }
 
   userTexts(): string[] {
@@ -45,8 +40,8 @@ export class ChatView {
     if (item && typeof before === 'string') item.value = { ...item.value, [patch.field]: before + patch.text };
   }
 
-  #put(item: Item, earlier?: Row): void {
-    const row = this.#byId.get(item.id) ?? this.#add(item, earlier);
+  #put(item: Item): void {
+    const row = this.#byId.get(item.id) ?? this.#add(item);
     row.item.value = item;
     if (item.kind !== 'call') return;
     const script = this.#scriptOf(item);
@@ -56,15 +51,14 @@ export class ChatView {
     if (!item.approval && listed) this.approvals.value = this.approvals.value.filter(({ id }) => id !== item.id);
   }
 
-  #add(item: Item, earlier?: Row): Row {
-    const row: Row = earlier ?? {
+  #add(item: Item): Row {
+    const row: Row = {
       id: item.id,
       item: signal(item),
       nested: signal(),
       open: signal(),
       rewrite: signal(),
     };
-    row.nested.value = undefined;
     if (!this.#scriptOf(item)) this.#count.value = this.#top.value.push(row);
     this.#byId.set(item.id, row);
     return row;

@@ -66,22 +66,19 @@ export function receive(message: HostMessage): void {
 }
 
 function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
-  if (chat.value?.id !== message.chatId) {
-    // What was typed before the first chat arrived is newer than the host's draft.
-    if (chat.value || !draft.value) draft.value = message.draft;
-    chat.value = new ChatView(message.chatId);
-    announcement.value = '';
-    images.value = {};
-    editorChip.value = offeredChip;
-    closeMentions();
-  }
-  chat.value.load(message.items);
+  // What was typed before the first chat arrived is newer than the host's draft.
+  if (chat.value || !draft.value) draft.value = message.draft;
+  chat.value = new ChatView(message.feedId, message.items);
+  announcement.value = '';
+  images.value = {};
+  editorChip.value = offeredChip;
+  closeMentions();
   status.value = message.status;
 }
 
-function update({ chatId, patches, status: next }: Extract<HostMessage, { type: 'update' }>): void {
+function update({ feedId, patches, status: next }: Extract<HostMessage, { type: 'update' }>): void {
   const view = chat.value;
-  if (view?.id !== chatId) return;
+  if (view?.feedId !== feedId) return;
   const asked = view.approvals.value[0];
   for (const patch of patches) view.apply(patch);
   const asking = view.approvals.value[0];

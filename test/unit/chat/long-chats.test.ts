@@ -165,6 +165,19 @@ describe('money', () => {
     expect(rig.items('cost')[0].cost).toMatchObject({ unpriced: [], dollars: expect.closeTo(1) });
   });
 
+  test("an alias prices the open chat, and a model's own entry wins over that of its twin", async () => {
+    const model = 'claude-sonnet-5-6';
+    const rig = await startChat({ settings: { model } });
+    rig.api.play({ ...done, usage: { input_tokens: 1e5, output_tokens: 1e5 } });
+    await rig.say('Go');
+    const modelAliases = { [model]: 'claude-opus-5-5' };
+    rig.configure({ modelAliases });
+    expect(rig.items('cost')[0].cost).toMatchObject({ unpriced: [], dollars: expect.closeTo(2.4) });
+    const prices = { 'claude-opus-5-5': { input: 1, output: 1 }, [model]: { input: 2, output: 8 } };
+    rig.configure({ modelAliases, prices });
+    expect(rig.items('cost')[0].cost.dollars).toBeCloseTo(1);
+  });
+
   test('the spending limit pauses the turn, and Continue grants as much again', async () => {
     const rig = await startChat({ settings: { 'limits.dollarsPerTurn': 3 } });
     rig.api.respondWith(() => ({ content: [toolUse('look', { name: 'a' })], usage: { output_tokens: 1e5 } }));

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { describeDataSent } from '../../../src/chat/data-sent';
-import { withoutUrls } from '../../../src/conversation/text';
+import { withoutUrls } from '../../../src/conversation/redact';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { adminScope, locateNotice, settingsProblem } from '../../../src/policy/settings-file';
 import * as fake from '../../fake-api';

@@ -119,7 +119,7 @@ it.each([
   ['plan', ['*'], true, 'allow'],
   ['plan', [], true, 'ask'],
 ])('in %s mode with %j allowed, and read-only %s, decides to %s', (mode, allowTools, readOnly, verdict) => {
-  const effect = { kind: 'mcp', tool: 'mcp__s__get', server: 's', readOnly } as const;
+  const effect = { kind: 'mcp', tool: 'mcp__s__get', readOnly } as const;
   const user = { 'permissions.mode': mode, 'permissions.allowTools': allowTools };
   expect(decide(effect, policyOf({ user })).verdict).toBe(verdict);
   expect(decide(effect, policyOf({ user }, { trusted: false })).verdict).toBe('deny');

@@ -136,15 +136,15 @@ describe('schemas', () => {
 });
 
 describe('results', () => {
-  const output = (result) => outputOf(callResult.parse(result), 'model').content;
-  const gif = (width, padding = 0) => {
-    const bytes = Buffer.concat([Buffer.from('GIF89a\0\0\x01\0'), Buffer.alloc(padding)]);
+  const output = async (result) => (await outputOf(callResult.parse(result), 'model')).content;
+  const gif = (width, padding = 0, end = '\0;') => {
+    const bytes = Buffer.concat([Buffer.from('GIF89a\0\0\x01\0'), Buffer.alloc(padding), Buffer.from(end)]);
     bytes.writeUInt16LE(width, 6);
     return { type: 'image', mimeType: 'image/png', data: bytes.toString('base64') };
   };
 
-  it("takes an image's type from its bytes, and adds no blank text", () => {
-    expect(output({ content: [{ type: 'text', text: ' ' }, gif(1)] })).toMatchObject([
+  it("takes an image's type from its bytes, and adds no blank text", async () => {
+    expect(await output({ content: [{ type: 'text', text: ' ' }, gif(1)] })).toMatchObject([
       { source: { media_type: 'image/gif' } },
     ]);
   });
@@ -152,15 +152,16 @@ describe('results', () => {
   it.each([
     ['pixels', gif(8001)],
     ['size', gif(1, 4_000_000)],
+    ['the end of the image is missing', gif(1, 20, '')],
     ['not a PNG', { type: 'image', data: btoa('<svg></svg>') }],
     ['audio', { type: 'audio', data: 'AAAA' }],
-  ])('leaves out what the API rejects: %s', (reason, part) => {
-    expect(output({ content: [part] })).toEqual(expect.stringContaining(reason));
+  ])('leaves out what the API rejects: %s', async (reason, part) => {
+    expect(await output({ content: [part] })).toEqual(expect.stringContaining(reason));
   });
 
-  it('always gives well-formed text', () => {
-    expect(output({})).toBe('[The tool gave no text.]');
-    expect(output({ structuredContent: { a: 1 } })).toBe('{"a":1}');
-    expect(output({ content: [{ type: 'text', text: '\ud800' }, gif(1)], isError: true })).toBe('\ufffd');
+  it('always gives well-formed text', async () => {
+    expect(await output({})).toBe('[The tool gave no text.]');
+    expect(await output({ structuredContent: { a: 1 } })).toBe('{"a":1}');
+    expect(await output({ content: [{ type: 'text', text: '\ud800' }, gif(1)], isError: true })).toBe('\ufffd');
   });
 });

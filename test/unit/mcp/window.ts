@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { withoutSecrets } from '../../../src/conversation/text';
+import { withoutSecrets } from '../../../src/conversation/redact';
 import { Roster } from '../../../src/mcp/roster';
 import { endTree } from '../../../src/shell/process-tree';
 import type { CallContext } from '../../../src/tools/tool';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { checkParams } from '../../../src/api/gate';
-import { barredDomains, domainLabel, explainRejection } from '../../../src/policy/explain';
+import { domainLabel } from '../../../src/policy/explain';
+import { barredDomains, explainRejection } from '../../../src/policy/rejections';
 import { modelProfile } from '../../../src/policy/model';
 import { webTools } from '../../../src/policy/server-tools';
 import { startFakeApi, text } from '../../fake-api';

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
-import { explainPolicy, summarizePolicy } from '../../../src/policy/explain';
+import { explainPolicy } from '../../../src/policy/explain';
 import { features, unavailable } from '../../../src/policy/features';
 import { modelProfile, refusal, retention } from '../../../src/policy/model';
 import { isStricter } from '../../../src/policy/policy';
 import { webTools } from '../../../src/policy/server-tools';
+import { summarizePolicy } from '../../../src/policy/summary';
 import { adminFileSchema } from '../../../src/policy/settings';
 import { fakeModel, modelInfo } from '../../fake-api/models';
 import { noticesOf, policyOf } from './scopes';
