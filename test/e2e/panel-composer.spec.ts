@@ -34,9 +34,9 @@ test('Stop shows exactly while a turn runs, and messages can be queued meanwhile
   await expect(panel.button('Stop')).toBeHidden();
 });
 
-test('a draft outlasts a redraw of its chat, and gives way to that of another', async ({ panel }) => {
+test('a draft outlasts an update of its chat, and gives way to that of another', async ({ panel }) => {
   await panel.composer.fill('Typed');
-  await panel.show([user('a', 'Hello')]);
+  await panel.put(user('a', 'Hello'));
   await panel.send({ type: 'compose', text: 'added' });
   await expect(panel.composer).toHaveValue('Typed\nadded');
   await panel.send({ type: 'reset', feedId: 'other', items: [], draft: 'Saved', status: IDLE });
