@@ -78,7 +78,9 @@ export async function callApi<Value>(
 
 async function gatedFetch(connection: Connection, params: readonly Params[], url: string, init: RequestInit) {
   const policy = connection.policy();
-  const request = describeRequest(url, init, params, policy);
+  // Counting the bytes of a long history costs about as much as encoding it, so that is done once, here.
+  const body = typeof init.body === 'string' ? Buffer.from(init.body) : init.body;
+  const request = describeRequest(url, { ...init, body }, params, policy);
   const headers = new Headers(init.headers);
   for (const [name, value] of Object.entries(connection.headers ?? {})) {
     if (value) headers.set(name, value);
@@ -95,7 +97,7 @@ async function gatedFetch(connection: Connection, params: readonly Params[], url
   try {
     // A redirect would take the request to a host that the gate has not seen. With these two, fetch also spares
     // itself a copy of the body.
-    response = await fetch(url, { ...init, headers, redirect: 'error', window: null });
+    response = await fetch(url, { ...init, body, headers, redirect: 'error', window: null });
     if (response.ok) await checkBody(response, request.endpoint);
     return response;
   } finally {

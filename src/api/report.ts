@@ -36,7 +36,7 @@ export function describeRequest(
 }
 
 function sizeOf(body: RequestInit['body']): number {
-  if (typeof body === 'string') return Buffer.byteLength(body);
+  if (typeof body === 'string' || body instanceof Uint8Array) return Buffer.byteLength(body);
   if (body instanceof FormData) return [...body.values()].reduce((sum, part) => sum + sizeOf(part), 0);
   return body instanceof Blob ? body.size : 0;
 }

@@ -96,9 +96,9 @@ export async function loopFigures(apiProcess: string): Promise<Row[]> {
   const root = temporaryFolder();
   const ours = product(url, root);
   const sample = await ours.turn('steps 3');
-  const against = (job: string) =>
-    interleaved({ ours: () => ours.turn(job), bare: () => bareTurn(url, sample.log.history.setup, job) }, 7);
-  const [steps, rounds] = [await against('steps 200'), await against('rounds 500')];
+  const against = (job: string, times: number) =>
+    interleaved({ ours: () => ours.turn(job), bare: () => bareTurn(url, sample.log.history.setup, job) }, times);
+  const [steps, rounds] = [await against('steps 200', 25), await against('rounds 500', 11)];
   const input = await interleaved(
     { large: () => ours.turn('input 1000000'), small: () => ours.turn('input 100000') },
     5,

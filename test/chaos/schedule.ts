@@ -65,7 +65,7 @@ export class Schedule {
     const realFetch = globalThis.fetch;
     globalThis.fetch = (url, init) => {
       if (!this.#window.alive) return Promise.reject(new Error('A dead window sends nothing, not even a retry.'));
-      if (typeof init?.body === 'string') this.witness.request(init.body, this.#settings, this.#chat.log.entries);
+      if (init?.body) this.witness.request(String(init.body), this.#settings, this.#chat.log.entries);
       return realFetch(url, init);
     };
     try {
