@@ -1,5 +1,5 @@
 import type { Fault, Outcome } from '../api/types';
-import type { Params } from '../conversation/blocks';
+import { proseOf, type Params } from '../conversation/blocks';
 import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../conversation/compaction';
 import { estimateTokens } from '../conversation/tokens';
 import { buildParams, responseEntry } from './request';
@@ -79,10 +79,7 @@ async function ask(turn: TurnContext, params: Params): Promise<Outcome<string>> 
   if (outcome.fault) return outcome;
   const { content, stop_reason } = outcome.value;
   bill(outcome.value);
-  const summary = content
-    .map((block) => (block.type === 'text' ? block.text : ''))
-    .join('')
-    .trim();
+  const summary = proseOf(content).trim();
   if (summary && stop_reason === 'end_turn') return { value: summary };
   if (stop_reason === 'max_tokens' && params.max_tokens < model.maxOutput)
     return ask(turn, { ...params, max_tokens: model.maxOutput });

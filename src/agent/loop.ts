@@ -1,4 +1,4 @@
-import { GO_ON } from '../conversation/next-step';
+import { GO_ON, USUAL_MAX_TOKENS } from '../conversation/next-step';
 import { count } from '../conversation/text';
 import { dispatch } from './dispatch';
 import { Recovery } from './recover';
@@ -6,8 +6,6 @@ import { request } from './request';
 import { applySetup } from './setup';
 import type { Ending, TurnContext } from './turn-context';
 
-/** Enough for any ordinary response, and leaves room to try a cut-off call again. */
-const USUAL_MAX_TOKENS = 32_000;
 const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
 
 export async function runTurn(turn: TurnContext): Promise<Ending> {

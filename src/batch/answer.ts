@@ -1,5 +1,5 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { outputFileIds, type ResponseBlock } from '../conversation/blocks';
+import { outputFileIds, proseOf, type ResponseBlock } from '../conversation/blocks';
 import { addCost, noCost } from '../conversation/cost';
 import { documentsIn } from '../conversation/documents';
 import { discards, nextStep } from '../conversation/next-step';
@@ -73,10 +73,7 @@ export function takeResponse(
 /** What follows the last tool result. Text before it narrates the work. */
 function finalText(blocks: ResponseBlock[]): string {
   const answer = blocks.slice(blocks.findLastIndex((block) => 'tool_use_id' in block) + 1);
-  return answer
-    .map((block) => (block.type === 'text' ? block.text : ''))
-    .join('')
-    .trim();
+  return proseOf(answer).trim();
 }
 
 function sourcesOf(job: Job, row: number, blocks: ResponseBlock[]): JobEntryOf<'ended'>['sources'] {

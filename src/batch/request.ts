@@ -1,7 +1,7 @@
 import type { BatchRequest } from '../api/batches';
 import { usesSandbox, type RequestBlock } from '../conversation/blocks';
 import { History } from '../conversation/history';
-import { GO_ON } from '../conversation/next-step';
+import { GO_ON, USUAL_MAX_TOKENS } from '../conversation/next-step';
 import { withoutSecrets } from '../conversation/redact';
 import { errorText } from '../conversation/text';
 import type { ModelProfile } from '../policy/model';
@@ -13,8 +13,6 @@ import { attachFile } from './attach-file';
 import type { Job, Row } from './job';
 import { Stopped, type Services } from './services';
 import { render } from './template';
-
-const USUAL_MAX_TOKENS = 32_000;
 
 function systemPrompt({ kind, columns, tools, created }: JobSpec): string {
   const keys = JSON.stringify(Object.fromEntries(columns.map((column) => [column, '…'])));

@@ -59,6 +59,11 @@ export function outputFileIds(block: ResponseBlock): string[] {
   return isRun && 'content' in block.content ? block.content.content.map(({ file_id }) => file_id) : [];
 }
 
+/** A response's prose. Citations split it into several blocks, so nothing goes between them. */
+export function proseOf(blocks: readonly ResponseBlock[]): string {
+  return blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+}
+
 export function textOf(content: ResultContent): string {
   if (typeof content === 'string') return content;
   return content.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`)).join('\n');

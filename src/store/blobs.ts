@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeWhole } from './write-whole';
 
 export const hashBytes = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
@@ -9,15 +10,7 @@ const blobFile = (folder: string, hash: string) => path.join(folder, 'blobs', pa
 /** Synced, and renamed into place, because the file that it copies is about to be overwritten. */
 export function writeBlob(folder: string, hash: string, bytes: Uint8Array): void {
   const file = blobFile(folder, hash);
-  if (fs.existsSync(file)) return;
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  const temporary = `${file}.${process.pid}`;
-  try {
-    fs.writeFileSync(temporary, bytes, { mode: 0o600, flush: true });
-    fs.renameSync(temporary, file);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
+  if (!fs.existsSync(file)) writeWhole(file, bytes, { flush: true });
 }
 
 export async function readBlob(folder: string, hash: string): Promise<Uint8Array> {

@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { proseOf } from '../conversation/blocks';
 import { entrySchema, type Entry } from '../conversation/entry';
 import { oneLine } from '../conversation/text';
 import { readMeta } from './chat-meta';
@@ -64,7 +65,5 @@ export async function findInChat(
 
 function spoken(entry: Entry | undefined): string {
   if (entry?.type === 'user') return entry.text;
-  return entry?.type === 'response'
-    ? entry.content.map((block) => (block.type === 'text' ? block.text : '')).join('')
-    : '';
+  return entry?.type === 'response' ? proseOf(entry.content) : '';
 }
