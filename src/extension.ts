@@ -4,18 +4,25 @@ import { ApiKeys } from './editor/api-keys';
 import type { App } from './editor/app';
 import { resumeBatches, runBatch, showBatches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
-import { ChatView } from './editor/chat-view';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
 import { reviewChanges, undoChanges } from './editor/commands/changes';
+import { checkConnection } from './editor/commands/check-connection';
+import { deleteChat, deleteUnsavedFiles } from './editor/commands/delete-chat';
+import { exportChat } from './editor/commands/export-chat';
+import { exportLedger } from './editor/commands/export-ledger';
 import { analyzeInSandbox } from './editor/commands/sandbox-files';
+import { selectModel } from './editor/commands/select-model';
+import { showDataSent } from './editor/commands/show-data-sent';
+import { showHistory } from './editor/commands/show-history';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { CurrentChat } from './editor/current-chat';
-import { McpServers } from './editor/mcp';
-import { PolicySource } from './editor/policy-source';
 import { showingErrors } from './editor/dialogs';
+import { McpServers } from './editor/mcp';
+import { ChatView } from './editor/panel/sidebar';
+import { PolicySource } from './editor/policy/policy-source';
+import { createStatusItem, showStatus } from './editor/policy/status-bar';
 import { Reports } from './editor/reports';
-import { createStatusItem, showStatus } from './editor/status-bar';
 import { VirtualFiles } from './editor/virtual-files';
 import { Ledger } from './store/ledger';
 
@@ -53,23 +60,23 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     clearApiKey: () => app.keys.clear(),
     showLog: () => output.show(),
     analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(app, all ?? (one && [one])),
-    deleteChat: async () => (await import('./editor/commands/delete-chat')).deleteChat(app),
-    showHistory: async () => (await import('./editor/commands/show-history')).showHistory(app),
-    selectModel: async () => (await import('./editor/commands/select-model')).selectModel(app),
+    deleteChat: () => deleteChat(app),
+    showHistory: () => showHistory(app),
+    selectModel: () => selectModel(app),
     addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(app, one, all),
     addTerminalToChat: () => addTerminalSelection(app),
     lookUp: (problem?: vscode.Uri) => lookUp(app, problem),
     compactChat: () => current.chat.compact(),
-    exportChat: async () => (await import('./editor/commands/export-chat')).exportChat(app),
+    exportChat: () => exportChat(app),
     runBatch: (...args) => runBatch(app, ...args),
     showBatches: () => showBatches(app),
-    checkConnection: async () => (await import('./editor/commands/check-connection')).checkConnection(app),
+    checkConnection: () => checkConnection(app),
     reviewChanges: () => reviewChanges(app),
     undoTurn: () => undoChanges(app),
     showPolicy: () => showPolicy(app),
     revokeCommand: (prefix: string) => revokeCommand(app, prefix),
-    showDataSent: async () => (await import('./editor/commands/show-data-sent')).showDataSent(app),
-    exportLedger: async () => (await import('./editor/commands/export-ledger')).exportLedger(app),
+    showDataSent: () => showDataSent(app),
+    exportLedger: () => exportLedger(app),
   };
 
   context.subscriptions.push(
@@ -82,7 +89,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     app.virtualFiles,
     policies.onDidChange(() => current.chat.refreshPolicy()),
     current.onDidChangePolicy(showPolicyEverywhere),
-    current.onDidLeave(async (chat) => (await import('./editor/commands/delete-chat')).deleteUnsavedFiles(app, chat)),
+    current.onDidLeave((chat) => deleteUnsavedFiles(app, chat)),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, lookUpFixes, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),

@@ -1,7 +1,7 @@
-import type { ChangeRange, Chip, Cost, Item, Patch, Remedy } from './conversation/view-item';
 import type { Mode } from './policy/policy';
+import type { ChangeRange, Chip, Cost, Item, Patch, Remedy } from './transcript/view-item';
 
-export type * from './conversation/view-item';
+export type * from './transcript/view-item';
 export type { Mode };
 
 export interface ChatStatus {

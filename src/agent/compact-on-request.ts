@@ -1,7 +1,7 @@
-import { settle } from '../conversation/settle';
+import { settle } from '../log/history/open-calls';
 import { compact } from './compact';
+import type { Ending, TurnContext } from './run';
 import { chooseSetup } from './setup';
-import type { Ending, TurnContext } from './turn-context';
 
 /** Compact Chat: a turn that does nothing else. */
 export async function compactOnRequest(turn: TurnContext): Promise<Ending> {

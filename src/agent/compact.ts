@@ -1,9 +1,9 @@
 import type { Fault, Outcome } from '../api/types';
-import { proseOf, type Params } from '../conversation/blocks';
-import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../conversation/compaction';
-import { estimateTokens } from '../conversation/tokens';
+import { proseOf, type Params } from '../log/blocks';
+import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../log/history/compaction';
+import { estimateTokens } from '../log/history/tokens';
 import { buildParams, responseEntry } from './request';
-import type { TurnContext } from './turn-context';
+import type { TurnContext } from './run';
 
 const SUMMARY_TOKENS = 16_000;
 /** Compaction needs room for its own answer, and a round of tool results can be large. */

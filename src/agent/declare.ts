@@ -1,7 +1,7 @@
 import type { BetaTool } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { ToolDeclaration } from '../conversation/blocks';
-import type { History } from '../conversation/history';
-import type { ModelProfile } from '../policy/model';
+import type { ToolDeclaration } from '../log/blocks';
+import type { History } from '../log/history/history';
+import type { ModelProfile } from '../models/profile';
 import type { Policy } from '../policy/policy';
 import { serverTools } from '../policy/server-tools';
 import type { Tool } from '../tools/tool';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { scriptOf, type ClientCall } from '../conversation/blocks';
+import { scriptOf, type ClientCall } from '../log/blocks';
 import { perform, type Result } from './perform';
+import type { TurnContext } from './run';
 import { fitForScript, SCRIPT_ROUND_MS } from './script-calls';
-import type { TurnContext } from './turn-context';
 
 /** A script can make thousands of calls in one round, and each holds a file or a process open. */
 const AT_ONCE = 64;

@@ -1,10 +1,10 @@
-import { GO_ON, USUAL_MAX_TOKENS } from '../conversation/next-step';
-import { count } from '../conversation/text';
+import { count } from '../base/text';
+import { GO_ON, USUAL_MAX_TOKENS } from '../log/next-step';
 import { dispatch } from './dispatch';
 import { Recovery } from './recover';
 import { request } from './request';
+import type { Ending, TurnContext } from './run';
 import { applySetup } from './setup';
-import type { Ending, TurnContext } from './turn-context';
 
 const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
 

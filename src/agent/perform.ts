@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { scriptOf, type ClientCall } from '../conversation/blocks';
-import type { EntryOf } from '../conversation/entry';
-import { CARD_CHARS } from '../conversation/server-card';
-import { INTERRUPTED, NEVER_RAN } from '../conversation/settle';
-import { errorText } from '../conversation/text';
+import { errorText } from '../base/errors';
+import { scriptOf, type ClientCall } from '../log/blocks';
+import type { EntryOf } from '../log/entry';
+import { INTERRUPTED, NEVER_RAN } from '../log/history/open-calls';
 import { unavailable } from '../policy/features';
-import { decide, isDeniedPath } from '../policy/permissions';
+import { decide, isDeniedPath } from '../policy/permissions/decide';
 import type { CallContext, PreparedCall, Tool } from '../tools/tool';
-import type { TurnContext } from './turn-context';
+import { CARD_CHARS } from '../transcript/server-card';
+import type { TurnContext } from './run';
 
 export type Result = Omit<EntryOf<'result'>, 'type' | 'id'>;
 

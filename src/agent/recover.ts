@@ -1,12 +1,12 @@
 import type { Fault } from '../api/types';
-import { isThinking } from '../conversation/blocks';
-import { settle } from '../conversation/settle';
-import type { Notice } from '../conversation/view-item';
-import { barredDomains, explainRejection } from '../policy/rejections';
+import { isThinking } from '../log/blocks';
+import { settle } from '../log/history/open-calls';
+import { barredDomains, explainRejection } from '../policy/domains/conflicts';
+import type { Notice } from '../transcript/view-item';
 import { blamesHistory, compact, isNearlyFull, isTooLong } from './compact';
+import type { Ending, TurnContext } from './run';
 import { shedScriptRounds } from './script-calls';
 import { applySetup } from './setup';
-import type { Ending, TurnContext } from './turn-context';
 
 const MOST_DROPPED_TOOLS = 20;
 

@@ -1,11 +1,11 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Outcome } from '../api/types';
-import type { Params } from '../conversation/blocks';
-import { contextAfter, promptTokens } from '../conversation/cost';
-import type { EntryOf } from '../conversation/entry';
-import { discards, nextStep, type Step } from '../conversation/next-step';
-import { reasoning } from '../policy/reasoning';
-import type { TurnContext } from './turn-context';
+import type { Params } from '../log/blocks';
+import { contextAfter, promptTokens } from '../log/cost';
+import type { EntryOf } from '../log/entry';
+import { discards, nextStep, type Step } from '../log/next-step';
+import { reasoning } from '../models/reasoning';
+import type { TurnContext } from './run';
 
 const CONTAINER_IDLE_MS = 5 * 60_000;
 

@@ -1,10 +1,10 @@
-import type { Setup } from '../conversation/entry';
-import { settle } from '../conversation/settle';
-import { sameSetup } from '../conversation/setup';
-import { mapStrings } from '../conversation/redact';
+import { mapStrings } from '../base/map-strings';
+import type { Setup } from '../log/entry';
+import { settle } from '../log/history/open-calls';
+import { sameSetup } from '../log/history/setup';
 import { declareTools } from './declare';
+import type { TurnContext } from './run';
 import { systemPrompt } from './system-prompt';
-import type { TurnContext } from './turn-context';
 
 /** Brings the log's setup in line with the model and the policy. Returns whether it had to change. */
 export function chooseSetup(turn: TurnContext): boolean {

@@ -2,8 +2,8 @@ import type {
   BetaMessageBatch,
   BetaMessageBatchIndividualResponse,
 } from '@anthropic-ai/sdk/resources/beta/messages/batches';
-import type { Params } from '../conversation/blocks';
-import { byteLines } from '../conversation/lines';
+import { byteLines } from '../base/json-lines';
+import type { Params } from '../log/blocks';
 import { callApi, type Connection } from './client';
 import { withRetries } from './retry';
 import type { Outcome } from './types';

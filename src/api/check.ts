@@ -1,9 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Params, ToolDeclaration } from '../conversation/blocks';
+import type { Params, ToolDeclaration } from '../log/blocks';
+import { modelProfile } from '../models/profile';
+import { reasoning } from '../models/reasoning';
 import { unavailable } from '../policy/features';
-import { modelProfile } from '../policy/model';
 import type { Policy } from '../policy/policy';
-import { reasoning } from '../policy/reasoning';
 import { sandboxTools, serverTools, webTools } from '../policy/server-tools';
 import { callApi, type Connection } from './client';
 import type { Fault } from './types';
@@ -28,7 +28,7 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
   const findings: Finding[] = [];
   const note = (name: string, fault: Fault | undefined, advice = '') => {
     // An overload or a rate limit says nothing about the part that was tried.
-    const isBusy = fault?.kind === 'passing' && fault.remedy === undefined && fault.status !== 500;
+    const isBusy = fault?.kind === 'transient' && fault.remedy === undefined && fault.status !== 500;
     const detail = `${fault?.text ?? ''} ${isBusy ? 'This may pass, so check again later.' : advice}`.trim();
     findings.push(fault ? { name, state: 'fails', detail } : { name, state: 'works' });
   };
@@ -119,5 +119,5 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
 function messagesAdvice(fault: Fault | undefined): string {
   if (fault?.status === 401) return 'If a gateway wants the key in another header, set outrider.headers.';
   if (fault?.kind === 'rejected') return 'Check outrider.model.';
-  return fault?.kind === 'passing' && fault.status === undefined ? 'Check outrider.baseUrl and http.proxy.' : '';
+  return fault?.kind === 'transient' && fault.status === undefined ? 'Check outrider.baseUrl and http.proxy.' : '';
 }

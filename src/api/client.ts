@@ -1,9 +1,9 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { Params } from '../conversation/blocks';
-import { withoutSecrets } from '../conversation/redact';
+import type { Params } from '../log/blocks';
+import { withoutSecrets } from '../log/redact';
 import type { Policy } from '../policy/policy';
 import { Refusal, toFault, WrongBody } from './fault';
-import { checkParams, checkWire } from './gate';
+import { checkParams, checkWire } from './gate/gate';
 import { describeRequest } from './report';
 import type { Outcome, RequestReport } from './types';
 

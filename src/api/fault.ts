@@ -1,5 +1,6 @@
 import { APIConnectionError, APIError, APIUserAbortError } from '@anthropic-ai/sdk';
-import { errorText, oneLine } from '../conversation/text';
+import { errorText } from '../base/errors';
+import { oneLine } from '../base/text';
 import type { Fault } from './types';
 
 /** The gate said no, and nothing was sent. */
@@ -74,7 +75,7 @@ export function toFault(error: unknown, host: string, clean: Clean): Fault {
     return { kind: 'final', text: `The way to ${host} was refused with ${tunnel}. ${fix}`, remedy: 'checkConnection' };
   }
   const what = error instanceof APIConnectionError ? `Could not reach ${host}` : `The answer from ${host} broke off`;
-  return { kind: 'passing', text: `${what}: ${errorText(root) || code}.`, remedy: 'checkConnection' };
+  return { kind: 'transient', text: `${what}: ${errorText(root) || code}.`, remedy: 'checkConnection' };
 }
 
 function causes(error: unknown): Error[] {
@@ -105,7 +106,7 @@ function answered(error: APIError, host: string, clean: Clean): Fault {
   const code = status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
   const advice = status === undefined ? undefined : headers?.get('x-should-retry');
   const mayPass = [408, 409, 429].includes(code) || (code >= 500 && ![501, 505, 511].includes(code));
-  const kind = (advice ? advice === 'true' : mayPass) ? 'passing' : 'final';
+  const kind = (advice ? advice === 'true' : mayPass) ? 'transient' : 'final';
 
   const optional = /\/v1\/(files|models|messages\/batches)(\?|$)/.exec(error.request?.url ?? '')?.[1];
   if (optional && [404, 405, 501].includes(code)) {

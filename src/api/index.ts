@@ -17,3 +17,5 @@ export function createApi(connection: Connection): Api {
     },
   };
 }
+
+export { checkConnection } from './check';

@@ -1,5 +1,5 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { isCall, type Params } from '../conversation/blocks';
+import { isCall, type Params } from '../log/blocks';
 import { callApi, type Connection } from './client';
 import { withRetries } from './retry';
 import type { Fault, Outcome, StreamOptions } from './types';
@@ -12,12 +12,12 @@ export async function streamMessage(
   // A container that is gone can draw a bare server error, which looks like any other.
   const blamesContainer = (fault: Fault) =>
     params.container != null &&
-    (fault.status === 500 || (fault.kind !== 'passing' && /container.*(expired|not found)/i.test(fault.text)));
+    (fault.status === 500 || (fault.kind !== 'transient' && /container.*(expired|not found)/i.test(fault.text)));
   let tries = 0;
   const attempt = async (): Promise<Outcome<BetaMessage>> => {
     const outcome = await streamOnce(connection, params, options);
     const { fault } = outcome;
-    const gone = fault && blamesContainer(fault) && (++tries >= options.containerTries || fault.kind !== 'passing');
+    const gone = fault && blamesContainer(fault) && (++tries >= options.containerTries || fault.kind !== 'transient');
     return gone ? { fault: { ...fault, kind: 'container' } } : outcome;
   };
   return withRetries(attempt, options, connection.firstRetryMs);

@@ -1,5 +1,5 @@
 import type { BetaModelInfo } from '@anthropic-ai/sdk/resources/beta/models';
-import { modelProfile, type ModelProfile } from '../policy/model';
+import { modelProfile, type ModelProfile } from '../models/profile';
 import { callApi, type Connection } from './client';
 import type { Outcome } from './types';
 

@@ -1,5 +1,5 @@
-import type { Params } from '../conversation/blocks';
-import { summarizePolicy } from '../policy/summary';
+import type { Params } from '../log/blocks';
+import { summarizePolicy } from '../policy/explain/summary';
 import type { Policy } from '../policy/policy';
 import type { RequestReport } from './types';
 

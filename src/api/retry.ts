@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { count } from '../conversation/text';
+import { count } from '../base/text';
 import type { Outcome, RetryOptions } from './types';
 
 const ATTEMPTS = 6;
@@ -14,7 +14,7 @@ export async function withRetries<Value>(
 ): Promise<Outcome<Value>> {
   for (let tried = 1; ; tried++) {
     const outcome = await attempt();
-    if (outcome.fault?.kind !== 'passing' || tried === (options.attempts ?? ATTEMPTS)) return outcome;
+    if (outcome.fault?.kind !== 'transient' || tried === (options.attempts ?? ATTEMPTS)) return outcome;
     const wait = outcome.fault.retryAfterMs ?? firstWaitMs * 2 ** (tried - 1) * (1 - Math.random() / 4);
     if (wait > LONGEST_WAIT_MS) {
       const text = `${outcome.fault.text} Try again in ${count(Math.ceil(wait / 60_000), 'minute')}.`;

@@ -1,15 +1,15 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Params, StreamEvent } from '../conversation/blocks';
-import type { Remedy } from '../conversation/view-item';
-import type { PolicySummary } from '../policy/summary';
-import type { ModelProfile } from '../policy/model';
+import type { Params, StreamEvent } from '../log/blocks';
+import type { ModelProfile } from '../models/profile';
+import type { PolicySummary } from '../policy/explain/summary';
+import type { Remedy } from '../transcript/view-item';
 
 export interface Fault {
   /**
-   * `passing` may succeed as it is; `container` blames the sandbox's id; `rejected` is the API's no to the request's
+   * `transient` may succeed as it is; `container` blames the sandbox's id; `rejected` is the API's no to the request's
    * content; `refused` is the gate's; `final` needs the user to change something.
    */
-  kind: 'aborted' | 'passing' | 'container' | 'rejected' | 'refused' | 'final';
+  kind: 'aborted' | 'transient' | 'container' | 'rejected' | 'refused' | 'final';
   /** The cause and what to do, for the user. */
   text: string;
   remedy?: Remedy;

@@ -1,29 +1,27 @@
-import type { Answer, Ending, TurnContext } from '../agent/turn-context';
-import type { Entry } from '../conversation/entry';
-import type { Log } from '../conversation/log';
-import { settle } from '../conversation/settle';
-import { oneLine } from '../conversation/text';
-import type { Notice } from '../conversation/view-item';
+import { compactOnRequest } from '../agent/compact-on-request';
+import { runTurn } from '../agent/loop';
+import type { Answer, Ending } from '../agent/run';
+import { oneLine } from '../base/text';
+import type { Entry } from '../log/entry';
+import { settle } from '../log/history/open-calls';
+import type { Log } from '../log/log';
+import { priceOf } from '../models/prices';
 import { isStricter, type Policy } from '../policy/policy';
-import { priceOf } from '../policy/prices';
 import type { ChatStatus } from '../protocol';
 import type { ChatFolder } from '../store/chat-folder';
 import type { ChatMeta } from '../store/chat-meta';
 import type { EditPreview } from '../tools/tool';
+import type { Notice } from '../transcript/view-item';
 import { describeEnvironment } from '../workspace/environment';
-import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer';
-import { playTurn } from './play-turn';
-import { addPolicyNotices } from './policy-notices';
+import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer/composer';
+import { userEntry } from './composer/user-message';
 import { loadLog, reopen } from './reopen';
 import { rewind } from './rewind';
 import type { ChatServices } from './services';
-import { chatStatus } from './status';
-import { Turn } from './turn';
-import { userEntry } from './user-message';
-
-const runTurn = async (turn: TurnContext) => (await import('../agent/loop')).runTurn(turn);
-const compactOnRequest = async (turn: TurnContext) =>
-  (await import('../agent/compact-on-request')).compactOnRequest(turn);
+import { addPolicyNotices } from './turn/policy-notices';
+import { playTurn } from './turn/prepare-run';
+import { Turn } from './turn/turn';
+import { chatStatus } from './view/status';
 
 /** An open chat: a log, a queue of typed messages, and at most one running turn. */
 export class Chat {

@@ -1,6 +1,6 @@
-import { inputField, isCall } from '../conversation/blocks';
-import type { Entry } from '../conversation/entry';
-import { byteSize, count, oneLine } from '../conversation/text';
+import { byteSize, count, oneLine } from '../base/text';
+import { inputField, isCall } from '../log/blocks';
+import type { Entry } from '../log/entry';
 import type { LedgerRecord } from '../store/ledger';
 
 /** The ledger says what left and when; the chat's log says what was in it. This joins the two, as plain text. */

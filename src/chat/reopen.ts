@@ -1,5 +1,5 @@
-import { DamagedEntry, Log } from '../conversation/log';
-import { settle } from '../conversation/settle';
+import { settle } from '../log/history/open-calls';
+import { DamagedEntry, Log } from '../log/log';
 import type { ChatFolder } from '../store/chat-folder';
 
 /** The stored log, as far as it can be read. */

@@ -1,7 +1,7 @@
-import type { Log } from '../conversation/log';
-import { settle } from '../conversation/settle';
-import { withoutUrls } from '../conversation/redact';
-import type { Attachment } from './composer';
+import { settle } from '../log/history/open-calls';
+import type { Log } from '../log/log';
+import { withoutUrls } from '../log/redact';
+import type { Attachment } from './composer/composer';
 
 /** Takes the chat back to just before one of the user's messages, and returns what was attached to that message. */
 export function rewind(log: Log, to: number): Attachment[] | undefined {

@@ -1,7 +1,7 @@
 import type { Api } from '../api/types';
-import type { Notice } from '../conversation/view-item';
 import type { Policy, PolicyInput } from '../policy/policy';
 import type { Tool } from '../tools/tool';
+import type { Notice } from '../transcript/view-item';
 import type { Workspace } from '../workspace/workspace';
 
 export interface SendingChat {

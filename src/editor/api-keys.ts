@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Policy } from '../policy/policy';
-import { HEADER_PLACEHOLDER } from '../policy/settings';
+import { HEADER_PLACEHOLDER } from '../policy/settings/descriptors';
 
 const PREFIX = 'apiKey ';
 

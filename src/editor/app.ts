@@ -5,7 +5,7 @@ import type { ApiKeys } from './api-keys';
 import type { Connector } from './connect';
 import type { CurrentChat } from './current-chat';
 import type { McpServers } from './mcp';
-import type { PolicySource } from './policy-source';
+import type { PolicySource } from './policy/policy-source';
 import type { Reports } from './reports';
 import type { VirtualFiles } from './virtual-files';
 

@@ -1,5 +1,7 @@
 import type * as vscode from 'vscode';
+import { loadApi } from '../api/load';
 import type { ChatServices } from '../chat/services';
+import { builtInTools } from '../tools';
 import type { Tool } from '../tools/tool';
 import type { App } from './app';
 import { createWorkspace } from './workspace';
@@ -15,7 +17,7 @@ export function chatServices(
     policy: (chat) => parts.policies.resolve(chat),
     secrets: parts.keys.known,
     async tools(policy, signal) {
-      tools ??= (await import('../tools')).builtInTools(workspace);
+      tools ??= builtInTools(workspace);
       return [...tools, ...(await parts.mcp.tools(policy, signal))];
     },
     workspace,
@@ -25,7 +27,7 @@ export function chatServices(
         policy: () => chat.policy,
         identity: () => ({ chat: chat.id, entries: chat.log.entries.length }),
       });
-      return 'level' in connection ? connection : (await import('../api')).createApi(connection);
+      return 'level' in connection ? connection : (await loadApi()).createApi(connection);
     },
   };
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { errorText } from '../base/errors';
 import { Chat } from '../chat/chat';
 import type { ChatServices } from '../chat/services';
-import { errorText } from '../conversation/text';
 import { ChatFolder, type StoreOptions } from '../store/chat-folder';
 
 const LAST_CHAT = 'lastChat';

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import * as vscode from 'vscode';
-import { errorText } from '../conversation/text';
+import { errorText } from '../base/errors';
 
 type Progress = vscode.Progress<{ message?: string; increment?: number }>;
 

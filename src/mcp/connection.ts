@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { $ZodError } from 'zod/v4/core';
 import type { CallContext } from '../tools/tool';
 import type { Launch } from './launch';
-import { ProcessTransport, type Processes } from './process-transport';
+import { ProcessTransport } from './process-transport';
 import { callResult, type CallResult } from './result';
 
 /** A first `npx` or `docker run` downloads the server. */
@@ -17,7 +17,8 @@ const MAX_TOOLS = 5000;
 /** The SDK's `listTools` rejects a whole list for one tool's bad schema. */
 const toolPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 
-interface Events extends Processes {
+interface Events {
+  log: (text: string) => void;
   listChanged(): void;
   lost(why: string): void;
 }
@@ -53,7 +54,7 @@ export class Connection {
     this.#transport =
       'url' in launch
         ? new StreamableHTTPClientTransport(launch.url, { requestInit: { headers: launch.headers } })
-        : new ProcessTransport(launch, events);
+        : new ProcessTransport(launch, events.log);
     this.#client.setNotificationHandler(ToolListChangedNotificationSchema, () => events.listChanged());
   }
 

@@ -2,13 +2,14 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
+import { holdsAnthropicKey } from '../process/environment';
 import type { Configured, Definition, Input } from './config';
 
 export type Launch =
   | { command: string; args: string[]; cwd: string; env: Record<string, string> }
   | { url: URL; headers: Record<string, string> };
 
-export interface Surroundings {
+export interface LaunchContext {
   /** The variables that a server may inherit or name. */
   environment: NodeJS.ProcessEnv;
   /** The Anthropic keys that this window knows. */
@@ -23,8 +24,8 @@ const KEY_VARIABLE = /^ANTHROPIC_.*(KEY|TOKEN)$/i;
 const SHORTEST_KEY = 8;
 const KEY_REFUSAL = 'and Outrider gives no Anthropic key to a server.';
 
-export const holdsApiKey = (text: string, around: Surroundings): boolean =>
-  /sk-ant-[\w-]{8}/.test(text) || around.apiKeys().some((key) => key.length >= SHORTEST_KEY && text.includes(key));
+export const holdsApiKey = (text: string, context: LaunchContext): boolean =>
+  holdsAnthropicKey(text) || context.apiKeys().some((key) => key.length >= SHORTEST_KEY && text.includes(key));
 
 /** The inputs that a server uses. One that is not declared counts as a secret. */
 export function inputsOf({ definition, inputs }: Configured): Input[] {
@@ -32,7 +33,7 @@ export function inputsOf({ definition, inputs }: Configured): Input[] {
   return [...new Set(ids)].map((id) => inputs.find((input) => input.id === id) ?? { id, password: true });
 }
 
-function expander({ source }: Configured, around: Surroundings, answers: ReadonlyMap<string, string>) {
+function expander({ source }: Configured, context: LaunchContext, answers: ReadonlyMap<string, string>) {
   const folder = () => {
     if (source.folder === undefined) throw new Error('It uses ${workspaceFolder}, and no folder is open.');
     return source.folder;
@@ -51,7 +52,7 @@ function expander({ source }: Configured, around: Surroundings, answers: Readonl
     const spelled = (own: string) => process.platform === 'win32' && own.toUpperCase() === variable.toUpperCase();
     const value = PROJECT_VARIABLES.includes(variable)
       ? source.folder
-      : around.environment[Object.keys(around.environment).find(spelled) ?? variable];
+      : context.environment[Object.keys(context.environment).find(spelled) ?? variable];
     if (fallback !== undefined && !value) return expand(fallback);
     // In VS Code's own files, an unset `${env:X}` is empty.
     if (value === undefined && !prefixed) throw new Error(`It uses ${whole}, and ${variable} is not set.`);
@@ -66,18 +67,18 @@ const baseOf = ({ source }: Configured) => ('file' in source ? source.folder : u
 const fromHome = (text: string) => text.replace(/^~(?=$|[\\/])/, () => os.homedir());
 
 /** The variables of a server's `envFile`. A project's `.env` often holds the Anthropic key, which is left out. */
-export async function readEnvFile(server: Configured, around: Surroundings): Promise<Record<string, string>> {
+export async function readEnvFile(server: Configured, context: LaunchContext): Promise<Record<string, string>> {
   const { definition } = server;
   if (!('command' in definition) || !definition.envFile) return {};
-  const file = path.resolve(baseOf(server), fromHome(expander(server, around, new Map())(definition.envFile)));
+  const file = path.resolve(baseOf(server), fromHome(expander(server, context, new Map())(definition.envFile)));
   if (!(await fs.stat(file).catch(() => undefined))?.isFile()) throw new Error(`Its envFile ${file} is not a file.`);
-  return withoutKeys(parseEnv(new TextDecoder().decode(await fs.readFile(file))), around);
+  return withoutKeys(parseEnv(new TextDecoder().decode(await fs.readFile(file))), context);
 }
 
-function withoutKeys(variables: object, around: Surroundings): Record<string, string> {
+function withoutKeys(variables: object, context: LaunchContext): Record<string, string> {
   return Object.fromEntries(
     Object.entries(variables).filter(
-      ([name, value]) => typeof value === 'string' && !KEY_VARIABLE.test(name) && !holdsApiKey(value, around),
+      ([name, value]) => typeof value === 'string' && !KEY_VARIABLE.test(name) && !holdsApiKey(value, context),
     ),
   );
 }
@@ -98,15 +99,15 @@ function httpLaunch(url: URL, headers: Record<string, string>): Launch {
 
 export function launchOf(
   server: Configured,
-  around: Surroundings,
+  context: LaunchContext,
   answers: ReadonlyMap<string, string>,
   fromFile: Record<string, string>,
 ): Launch {
   const { definition } = server;
-  const expand = expander(server, around, answers);
+  const expand = expander(server, context, answers);
   const fill = (what: string, text: string) => {
     const value = expand(text);
-    if (holdsApiKey(value, around) || (value !== '' && KEY_VARIABLE.test(what)))
+    if (holdsApiKey(value, context) || (value !== '' && KEY_VARIABLE.test(what)))
       throw new Error(`Its ${what} holds a key, ${KEY_REFUSAL}`);
     return value;
   };
@@ -123,7 +124,7 @@ export function launchOf(
   }
   const own = definition.env ?? {};
   const cwd = path.resolve(baseOf(server), fromHome(fill('cwd', definition.cwd ?? '.')));
-  const inherited = Object.entries({ ...withoutKeys(around.environment, around), PWD: cwd, ...fromFile });
+  const inherited = Object.entries({ ...withoutKeys(context.environment, context), PWD: cwd, ...fromFile });
   return {
     command: fromHome(fill('command', definition.command)),
     args: (definition.args ?? []).map((text) => fromHome(fill('argument list', text))),

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../base/hash';
 
 const TOOL_NAME_CHARS = 128;
 const SERVER_NAME_CHARS = 40;
 
-export const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+export const hashOf = (value: unknown): string => sha256(JSON.stringify(value));
 
 const marked = (name: string, original: string, length: number) =>
   `${name.slice(0, length - 9)}_${hashOf(original).slice(0, 8)}`;

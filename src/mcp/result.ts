@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CAPS, capped } from '../tools/caps';
+import { capped, CAPS } from '../tools/caps';
 import { imageResult, type ResultBlock } from '../tools/image-result';
 import type { ToolOutput } from '../tools/tool';
 
@@ -51,9 +51,7 @@ export async function outputOf(
     }
     const bytes = Buffer.from(data.replace(/^data:[^,]*,/, ''), 'base64');
     const fits = bytes.length <= room && images.length < MAX_IMAGES;
-    const image = fits
-      ? await imageResult(bytes)
-      : 'It is beyond the size or number of images that one result may hold.';
+    const image = fits ? imageResult(bytes) : 'It is beyond the size or number of images that one result may hold.';
     if (typeof image === 'string') {
       texts.push(`[An image was left out. ${image}]`);
     } else {

@@ -1,9 +1,9 @@
+import { errorText } from '../base/errors';
+import { head } from '../base/text';
 import type { Policy } from '../policy/policy';
-import { head } from '../tools/caps';
 import type { Tool } from '../tools/tool';
-import type { Connection } from './connection';
+import { Connection } from './connection';
 import type { Launch } from './launch';
-import type { Processes } from './process-transport';
 import { clientTool, readTools, type Call, type ServerTool } from './tools';
 
 /** A lost HTTP session is opened again by itself, but not more often than this. */
@@ -16,7 +16,8 @@ export interface Status {
   detail: string;
 }
 
-interface Owner extends Processes {
+interface Owner {
+  log: (text: string) => void;
   changed(): void;
   redact(text: string): string;
 }
@@ -27,8 +28,6 @@ interface Run {
   stale?: boolean;
   listing?: boolean;
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** A configured server across its runs. Its last tools stay declared while it is down, so the prompt cache holds. */
 export class Server {
@@ -89,7 +88,7 @@ export class Server {
         setTimeout(() => {
           void list()
             .catch(
-              (error: unknown) => current() && this.owner.log(`Its new tools could not be listed. ${messageOf(error)}`),
+              (error: unknown) => current() && this.owner.log(`Its new tools could not be listed. ${errorText(error)}`),
             )
             .then(listed);
         }, RELIST_MS);
@@ -103,7 +102,7 @@ export class Server {
       await list();
       listed();
     } catch (error) {
-      if (current()) void this.stop({ state: 'failed', detail: messageOf(error) });
+      if (current()) void this.stop({ state: 'failed', detail: errorText(error) });
     }
   }
 
@@ -142,7 +141,7 @@ export class Server {
     return connection.call(tool, input, context).catch((error: unknown) => {
       const gone = this.#run?.connection !== connection;
       const what = gone ? 'stopped during the call, which may have run' : 'did not complete the call';
-      throw new Error(`${subject} ${what}. ${head(this.owner.redact(messageOf(error)), DETAIL_CHARS)}`);
+      throw new Error(`${subject} ${what}. ${head(this.owner.redact(errorText(error)), DETAIL_CHARS)}`);
     });
   };
 }

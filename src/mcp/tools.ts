@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { allowsTool } from '../policy/permissions';
+import { head } from '../base/text';
+import { allowsTool } from '../policy/permissions/decide';
 import type { Policy } from '../policy/policy';
-import { head } from '../tools/caps';
 import type { CallContext, Tool } from '../tools/tool';
 import { toolNames } from './names';
 import { outputOf, type CallResult } from './result';

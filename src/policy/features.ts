@@ -1,5 +1,5 @@
 import type { Policy } from './policy';
-import type { SettingName } from './settings';
+import type { SettingName } from './settings/descriptors';
 
 const subjects = {
   sandbox: 'The sandbox is',

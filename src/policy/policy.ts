@@ -1,15 +1,15 @@
-import { resolveBaseUrl, type Blocked } from './base-url';
-import { combine, isUsers, type Combined } from './combine';
-import { ruleWords } from './command-rules';
-import { covers, mayOverlap, toSite } from './domain-entry';
-import { compileDomains, type CompiledDomains, type WebAccess } from './domains';
-import type { PathRules } from './path-rules';
-import { readScopes, type Notice, type Scope } from './scopes';
-import { HEADER_PLACEHOLDER, modes, settings, type SettingName, type SettingValue } from './settings';
+import { compileDomains, type CompiledDomains, type WebAccess } from './domains/compile';
+import { covers, mayOverlap, toSite } from './domains/entry';
+import { ruleWords } from './permissions/command-rules';
+import type { PathRules } from './permissions/path-rules';
+import { resolveBaseUrl, type Blocked } from './settings/base-url';
+import { combine, isUsers, type Combined } from './settings/combine';
+import { HEADER_PLACEHOLDER, modes, settings, type SettingName, type SettingValue } from './settings/descriptors';
+import { readScopes, type Notice, type Scope } from './settings/scopes';
 
-export type { Blocked } from './base-url';
-export type { DomainFilter, WebAccess } from './domains';
-export type { Notice, Scope, ScopeRef } from './scopes';
+export type { Blocked } from './settings/base-url';
+export type { DomainFilter, WebAccess } from './domains/compile';
+export type { Notice, Scope, ScopeRef } from './settings/scopes';
 
 export type Mode = (typeof modes)[number];
 

@@ -3,7 +3,7 @@ import type {
   BetaWebFetchTool20250910,
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { ModelProfile } from './model';
+import type { ModelProfile } from '../models/profile';
 import type { DomainFilter, Policy } from './policy';
 
 function domainList(filter: DomainFilter): { allowed_domains?: string[]; blocked_domains?: string[] } {

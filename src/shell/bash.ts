@@ -1,5 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { ParsedCommand } from '../policy/effect';
+import type { ParsedCommand } from '../policy/permissions/effect';
 import { allNodes, present } from './syntax-tree';
 
 /** Syntax that hides nothing. Whatever is not listed makes a command opaque. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import treeSitter, { type Language } from '@vscode/tree-sitter-wasm';
-import type { ParsedCommand } from '../policy/effect';
+import type { ParsedCommand } from '../policy/permissions/effect';
 import { readBash } from './bash';
 import { shellKind } from './invocation';
 import { readPowerShell } from './powershell';

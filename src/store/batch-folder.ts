@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { byteLines } from '../conversation/lines';
+import { parseJson, writeJsonFile } from '../base/json-file';
+import { byteLines, JsonLinesWriter, LINE_FEED } from '../base/json-lines';
 import { jobEntry, jobSpec, type JobEntry, type JobSpec } from './batch-format';
-import { parseJson, writeJsonFile } from './json-file';
 import { tryLock } from './lock';
 
 /** Where an entry lies in the journal. Answers stay on disk, and memory holds only these. */
@@ -11,8 +11,7 @@ export type Place = readonly [offset: number, length: number];
 /** One job on disk. Only the process that holds its lock may append. */
 export class BatchFolder {
   readonly spec: JobSpec;
-  #journal?: number;
-  #size = 0;
+  #journal?: JsonLinesWriter;
   #release?: () => void;
 
   constructor(readonly folder: string) {
@@ -59,41 +58,37 @@ export class BatchFolder {
 
   async replay(apply: (entry: JobEntry, place: Place) => void): Promise<void> {
     const file = this.#at('journal.jsonl');
+    let whole = 0;
     for await (const line of byteLines(fs.createReadStream(file))) {
       // A crash can leave half a line at the end. Nothing was done on the strength of it.
-      if (line.at(-1) !== 10) break;
+      if (line.at(-1) !== LINE_FEED) break;
       const entry = jobEntry.safeParse(parseJson(line.toString()));
-      if (!entry.success) throw new Error(`${file} is damaged at byte ${this.#size}.`);
-      apply(entry.data, [this.#size, line.length]);
-      this.#size += line.length;
+      if (!entry.success) throw new Error(`${file} is damaged at byte ${whole}.`);
+      apply(entry.data, [whole, line.length]);
+      whole += line.length;
     }
-    if (this.#release) fs.truncateSync(file, this.#size);
+    if (!this.#release) return;
+    fs.truncateSync(file, whole);
+    this.#journal?.close();
+    this.#journal = new JsonLinesWriter(file, { whole, size: whole });
   }
 
   append(entry: JobEntry): Place {
-    const line = Buffer.from(`${JSON.stringify(entry)}\n`);
     const journal = this.#open();
-    try {
-      fs.appendFileSync(journal, line);
-    } catch (error) {
-      fs.truncateSync(this.#at('journal.jsonl'), this.#size);
-      throw error;
-    }
-    if (entry.type === 'intent' || entry.type === 'created') fs.fsyncSync(journal);
-    this.#size += line.length;
-    return [this.#size - line.length, line.length];
+    const offset = journal.whole;
+    journal.append([entry]);
+    if (entry.type === 'intent' || entry.type === 'created') journal.syncNow();
+    return [offset, journal.whole - offset];
   }
 
   read([offset, length]: Place): JobEntry {
-    const line = Buffer.allocUnsafe(length);
-    fs.readSync(this.#open(), line, 0, length, offset);
-    return JSON.parse(line.toString()) as JobEntry;
+    return this.#open().readAt(offset, length) as JobEntry;
   }
 
   close(): void {
-    if (this.#journal !== undefined) fs.closeSync(this.#journal);
+    this.#journal?.close();
     this.#release?.();
-    this.#journal = this.#release = undefined;
+    this.#release = undefined;
   }
 
   remove(): void {
@@ -101,9 +96,9 @@ export class BatchFolder {
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
 
-  #open(): number {
+  #open(): JsonLinesWriter {
     if (!this.#release) throw new Error('This window does not hold the batch job.');
-    return (this.#journal ??= fs.openSync(this.#at('journal.jsonl'), 'a+'));
+    return (this.#journal ??= new JsonLinesWriter(this.#at('journal.jsonl')));
   }
 
   #at(name: string): string {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { RequestBlock, ResponseBlock, ToolDeclaration, Usage } from '../conversation/blocks';
+import type { RequestBlock, ResponseBlock, ToolDeclaration, Usage } from '../log/blocks';
 
 export const BATCH_VERSION = 1;
 

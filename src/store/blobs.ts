@@ -1,9 +1,7 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeWhole } from './write-whole';
-
-export const hashBytes = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+import { sha256 } from '../base/hash';
+import { writeWhole } from '../base/write-whole';
 
 const blobFile = (folder: string, hash: string) => path.join(folder, 'blobs', path.basename(hash));
 
@@ -15,7 +13,7 @@ export function writeBlob(folder: string, hash: string, bytes: Uint8Array): void
 
 export async function readBlob(folder: string, hash: string): Promise<Uint8Array> {
   const bytes = await fs.promises.readFile(blobFile(folder, hash));
-  if (hashBytes(bytes) !== hash) throw new Error('The saved copy is damaged.');
+  if (sha256(bytes) !== hash) throw new Error('The saved copy is damaged.');
   return bytes;
 }
 

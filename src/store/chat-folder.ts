@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import type { Entry } from '../conversation/entry';
-import type { LogSink } from '../conversation/log';
-import { errorText } from '../conversation/text';
-import { copyBlobs, hashBytes, readBlob, writeBlob } from './blobs';
+import { errorText } from '../base/errors';
+import { sha256 } from '../base/hash';
+import { readIfPresent, writeJsonFile } from '../base/json-file';
+import { JsonLinesWriter } from '../base/json-lines';
+import type { Entry } from '../log/entry';
+import type { LogSink } from '../log/log';
+import { copyBlobs, readBlob, writeBlob } from './blobs';
 import { newMeta, parseMeta, readMeta, type ChatMeta } from './chat-meta';
-import { readIfPresent, writeJsonFile } from './json-file';
 import { tryLock } from './lock';
-import { CHAT_FORMAT, LOG_HEADER, readLog } from './log-format';
+import { CHAT_FORMAT, LOG_FILE, readLog } from './log-format';
 import { readUnsent, writeUnsent } from './unsent';
 
 export interface StoreOptions {
@@ -22,8 +23,6 @@ export interface StoreOptions {
 
 type Part = 'log' | 'blobs' | 'meta' | 'unsent';
 
-const fdatasync = promisify(fs.fdatasync);
-
 /**
  * One chat on disk. It holds the folder's lock while a turn writes. If another window has the lock or has written
  * since, or the log is damaged, this chat goes on in a copy, so that nothing is overwritten or interleaved.
@@ -34,10 +33,9 @@ export class ChatFolder implements LogSink {
   damagedLine?: number;
   #entries: Entry[] = [];
   #written = 0;
-  /** How much of the file holds the entries written, and how long the file was when this window last saw it. */
-  #bytes = 0;
-  #size = 0;
-  #writer?: { fd: number; release: () => void };
+  #log: JsonLinesWriter;
+  /** Set while this window holds the lock. */
+  #release?: () => void;
   /** Blobs that are not on disk, because they may not be or could not be. */
   readonly #heldBlobs = new Map<string, Uint8Array>();
   /** The folder that this chat is a copy of, until its blobs have been copied too. */
@@ -53,16 +51,17 @@ export class ChatFolder implements LogSink {
   constructor(
     private readonly options: StoreOptions,
     public id: string = randomUUID(),
-  ) {}
+  ) {
+    this.#log = new JsonLinesWriter(path.join(this.path, LOG_FILE));
+  }
 
   static async open(options: StoreOptions, id: string): Promise<ChatFolder> {
     const folder = new ChatFolder(options, id);
-    const data = await readIfPresent(path.join(folder.path, 'log.jsonl'));
+    const data = await readIfPresent(folder.#log.file);
     const { entries, bytes, damagedLine } = readLog(data);
     folder.#entries = entries;
     folder.#written = entries.length;
-    folder.#bytes = bytes;
-    folder.#size = data.length;
+    folder.#log = new JsonLinesWriter(folder.#log.file, { whole: bytes, size: data.length });
     folder.damagedLine = damagedLine;
     folder.meta = (await readMeta(folder.path)) ?? folder.meta;
     folder.unsent = await readUnsent(folder.path);
@@ -79,7 +78,8 @@ export class ChatFolder implements LogSink {
 
   /** For a stored entry that has the right outline, and still cannot be used. */
   markDamaged(entry: number): void {
-    this.#entries.length = this.#written = entry;
+    this.#entries.length = entry;
+    this.#written = entry;
     this.damagedLine = entry + 2;
   }
 
@@ -98,11 +98,11 @@ export class ChatFolder implements LogSink {
   }
 
   async sync(): Promise<void> {
-    if (this.#writer) await fdatasync(this.#writer.fd).catch((error: unknown) => this.#report(error));
+    await this.#log.sync().catch((error: unknown) => this.#report(error));
   }
 
   putBlob(bytes: Uint8Array): string {
-    const hash = hashBytes(bytes);
+    const hash = sha256(bytes);
     this.#heldBlobs.set(hash, bytes);
     this.#attempt('blobs', () => this.#flushBlobs());
     return hash;
@@ -126,11 +126,11 @@ export class ChatFolder implements LogSink {
 
   close(): void {
     for (const [part, write] of [...this.#owed]) this.#attempt(part, write);
-    const writer = this.#writer;
-    this.#writer = undefined;
+    const release = this.#release;
+    this.#release = undefined;
     try {
-      if (writer) fs.closeSync(writer.fd);
-      writer?.release();
+      this.#log.close();
+      release?.();
     } catch (error) {
       this.#report(error);
     }
@@ -163,39 +163,37 @@ export class ChatFolder implements LogSink {
   }
 
   #flush(): void {
-    const { fd } = (this.#writer ??= this.#claim());
+    this.#release ??= this.#claim();
     this.#flushBlobs();
-    // Half a line, from a crash or a full disk, is no entry and must not run into the next one.
-    if (this.#size !== this.#bytes) fs.ftruncateSync(fd, this.#bytes);
-    this.#size = this.#bytes;
-    const lines = this.#entries.slice(this.#written).map((entry) => `${JSON.stringify(entry)}\n`);
-    const data = Buffer.from((this.#bytes === 0 ? LOG_HEADER : '') + lines.join(''));
-    for (let done; (done = this.#size - this.#bytes) < data.length;)
-      this.#size += fs.writeSync(fd, data, done, undefined, this.#size);
-    this.#bytes = this.#size;
+    const header = this.#log.whole === 0 ? [{ format: CHAT_FORMAT }] : [];
+    this.#log.append([...header, ...this.#entries.slice(this.#written)]);
     this.#written = this.#entries.length;
   }
 
-  #claim(): { fd: number; release: () => void } {
+  /** Takes the lock, and returns its release. */
+  #claim(): () => void {
     fs.mkdirSync(this.path, { recursive: true, mode: 0o700 });
-    const file = path.join(this.path, 'log.jsonl');
     const release = this.damagedLine === undefined ? tryLock(this.path) : undefined;
     try {
-      if (release && (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) === this.#size) {
-        return { fd: fs.openSync(file, fs.constants.O_WRONLY | fs.constants.O_CREAT, 0o600), release };
-      }
+      if (release && (fs.statSync(this.#log.file, { throwIfNoEntry: false })?.size ?? 0) === this.#log.size)
+        return release;
     } catch (error) {
       release?.();
       throw error;
     }
     release?.();
+    this.#becomeCopy();
+    return this.#claim();
+  }
+
+  #becomeCopy(): void {
     this.meta = { ...this.meta, copiedFrom: [...this.meta.copiedFrom, { id: this.id, entries: this.#written }] };
     this.#blobsIn ??= this.path;
     this.id = randomUUID();
     this.damagedLine = undefined;
-    this.#written = this.#bytes = this.#size = 0;
+    this.#written = 0;
+    this.#log = new JsonLinesWriter(path.join(this.path, LOG_FILE));
     this.updateMeta({});
-    return this.#claim();
   }
 
   #writeMeta(): void {

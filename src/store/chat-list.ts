@@ -1,10 +1,11 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { proseOf } from '../conversation/blocks';
-import { entrySchema, type Entry } from '../conversation/entry';
-import { oneLine } from '../conversation/text';
+import { parseJson } from '../base/json-file';
+import { oneLine } from '../base/text';
+import { proseOf } from '../log/blocks';
+import { entrySchema, type Entry } from '../log/entry';
 import { readMeta } from './chat-meta';
-import { parseJson } from './json-file';
+import { LOG_FILE } from './log-format';
 import { UNSENT_FILE } from './unsent';
 
 export interface ListedChat {
@@ -22,7 +23,7 @@ export async function listChats(root: string): Promise<ListedChat[]> {
     const stat = (name: string) => fs.stat(path.join(root, id, name)).catch(() => undefined);
     const meta = await readMeta(path.join(root, id)).catch(() => undefined);
     const draft = oneLine(meta?.draft ?? '', 70);
-    const stats = (await stat('log.jsonl')) ?? (await stat(draft ? 'meta.json' : UNSENT_FILE));
+    const stats = (await stat(LOG_FILE)) ?? (await stat(draft ? 'meta.json' : UNSENT_FILE));
     return stats
       ? [{ id, title: meta?.title || (draft ? `Draft: ${draft}` : 'Untitled chat'), updated: stats.mtime }]
       : [];
@@ -42,7 +43,7 @@ export async function findInChat(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const wanted = query.toLowerCase();
-  const file = await fs.open(path.join(root, id, 'log.jsonl'));
+  const file = await fs.open(path.join(root, id, LOG_FILE));
   // Text is split at citations, so only a single word is sure to stand whole in the stored line.
   const word = JSON.stringify(/[\p{L}\p{N}]+/u.exec(wanted)?.[0] ?? wanted).slice(1, -1);
   try {

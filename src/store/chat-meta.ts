@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { parseJson, readIfPresent } from './json-file';
+import { parseJson, readIfPresent } from '../base/json-file';
 import { checkFormat } from './log-format';
 
 const metaSchema = z.object({

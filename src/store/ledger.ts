@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { errorText } from '../conversation/text';
-import { parseJson } from './json-file';
-import { errorCode } from './lock';
+import { errorCode, errorText } from '../base/errors';
+import { parseJson } from '../base/json-file';
+import { JsonLinesWriter } from '../base/json-lines';
 
 const LEDGER_FORMAT = 1;
 
@@ -56,9 +56,9 @@ export const dayOf = (time: Date | number): string => new Date(time).toISOString
  * is one append.
  */
 export class Ledger {
-  readonly #held: { day: string; text: string }[] = [];
+  readonly #held: { day: string; line: object }[] = [];
   #failing = false;
-  #day?: string;
+  #writer?: JsonLinesWriter;
 
   constructor(
     private readonly root: string,
@@ -100,20 +100,32 @@ export class Ledger {
 
   /** What cannot be written is held, and follows with the next line that can. */
   #append(day: string, line: object): void {
-    this.#held.push({ day, text: `${JSON.stringify({ format: LEDGER_FORMAT, ...line })}\n` });
+    this.#held.push({ day, line: { format: LEDGER_FORMAT, ...line } });
+    let written = 0;
     try {
-      for (let next; (next = this.#held[0]); this.#held.shift()) {
-        // A fresh start begins on a new line, in case a crash or a full disk left half of one.
-        const fresh = this.#failing || this.#day !== next.day;
-        if (fresh) fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
-        fs.appendFileSync(this.#file(next.day), (fresh ? '\n' : '') + next.text, { mode: 0o600 });
-        this.#day = next.day;
-        this.#failing = false;
+      for (const held of this.#held) {
+        this.#write(held.day, held.line);
+        written++;
       }
+      this.#failing = false;
     } catch (error) {
       if (!this.#failing)
         this.onProblem(`Outrider cannot write its ledger, and holds the records in memory: ${errorText(error)}`);
       this.#failing = true;
+    }
+    this.#held.splice(0, written);
+  }
+
+  /** The file is closed after each line, so that it can be moved or removed while the editor runs. */
+  #write(day: string, line: object): void {
+    if (this.#failing || this.#writer?.file !== this.#file(day)) {
+      fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
+      this.#writer = new JsonLinesWriter(this.#file(day), 'shared');
+    }
+    try {
+      this.#writer.append([line]);
+    } finally {
+      this.#writer.close();
     }
   }
 }

@@ -1,12 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { errorCode } from '../base/errors';
 
 const HEARTBEAT_MS = 60_000;
-
-export function errorCode(error: unknown): unknown {
-  return error instanceof Error && 'code' in error ? error.code : undefined;
-}
 
 /** Makes this process the one writer of a folder. Returns the release, or nothing if a live process has it. */
 export function tryLock(folder: string): (() => void) | undefined {

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { entrySchema, type Entry } from '../conversation/entry';
-import { parseJson } from './json-file';
+import { parseJson } from '../base/json-file';
+import { LINE_FEED } from '../base/json-lines';
+import { entrySchema, type Entry } from '../log/entry';
 
 export const CHAT_FORMAT = 1;
-export const LOG_HEADER = `${JSON.stringify({ format: CHAT_FORMAT })}\n`;
+export const LOG_FILE = 'log.jsonl';
 
 const header = z.object({ format: z.number() });
-const NEWLINE = 10;
 const BRACE = 123;
 
 export interface ReadLog {
@@ -28,15 +28,17 @@ export function readLog(data: Buffer): ReadLog {
   const entries: Entry[] = [];
   let bytes = 0;
   let line = 1;
-  for (let end; (end = data.indexOf(NEWLINE, bytes)) !== -1; line++, bytes = end + 1) {
+  for (let end = data.indexOf(LINE_FEED); end !== -1; end = data.indexOf(LINE_FEED, bytes)) {
     const value = parseJson(data.toString('utf8', bytes, end));
     if (line === 1) {
       if (!checkFormat(value)) return { entries, bytes, damagedLine: line };
-      continue;
+    } else {
+      const entry = entrySchema.safeParse(value).data;
+      if (!entry) return { entries, bytes, damagedLine: line };
+      entries.push(entry);
     }
-    const entry = entrySchema.safeParse(value).data;
-    if (!entry) return { entries, bytes, damagedLine: line };
-    entries.push(entry);
+    line++;
+    bytes = end + 1;
   }
   // Half a line is dropped at the next write, so nothing else may pass for one.
   const isTorn = bytes === data.length || (data[bytes] === BRACE && !data.includes(0, bytes));

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { parseJson, readIfPresent, writeJsonFile } from './json-file';
+import { parseJson, readIfPresent, writeJsonFile } from '../base/json-file';
 import { CHAT_FORMAT, checkFormat } from './log-format';
 
 /** Attachments that wait in the composer. They stand apart from `meta.json`, which is written as the user types. */

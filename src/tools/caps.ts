@@ -1,4 +1,5 @@
-import { MEDIA_LIMITS } from '../workspace/media';
+import { head } from '../base/text';
+import { MEDIA_LIMITS } from '../workspace/media/media';
 
 /** The limits on what the workspace's tools return or show. Lengths are in UTF-16 units. */
 export const CAPS = {
@@ -35,15 +36,6 @@ export const CAPS = {
   liveCardChars: 4000,
   liveTerminalChars: 64_000,
 } as const;
-
-/** The first `length` units, less half a surrogate pair: the API rejects a request that holds one. */
-export function head(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
-}
-
-export function tail(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(text.length - length).replace(/^[\uDC00-\uDFFF]/, '');
-}
 
 export function capped(text: string, length: number, howToGetMore: string): string {
   return text.length <= length ? text : `${head(text, length)}\n[Cut short. ${howToGetMore}]`;

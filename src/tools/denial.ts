@@ -1,4 +1,4 @@
-import type { PathUse } from '../policy/effect';
+import type { PathUse } from '../policy/permissions/effect';
 import type { CallContext } from './tool';
 
 /** Policy refuses such a call before it runs, unless the setting changed while an approval waited. */

@@ -1,15 +1,17 @@
 import type { Workspace } from '../workspace/workspace';
-import { commandOutput } from './command-output';
-import { deleteFile } from './delete-file';
-import { editFile } from './edit-file';
-import { findReferences, findSymbol, getDiagnostics } from './language-tools';
-import { listFiles } from './list-files';
-import { moveFile } from './move-file';
-import { readFile } from './read-file';
-import { runCommand } from './run-command';
-import { searchFiles } from './search-files';
+import { commandOutput } from './command/command-output';
+import { runCommand } from './command/run-command';
+import { deleteFile } from './files/delete-file';
+import { editFile } from './files/edit-file';
+import { moveFile } from './files/move-file';
+import { readFile } from './files/read-file';
+import { writeFile } from './files/write-file';
+import { findReferences } from './language/find-references';
+import { findSymbol } from './language/find-symbol';
+import { getDiagnostics } from './language/get-diagnostics';
+import { listFiles } from './search/list-files';
+import { searchFiles } from './search/search-files';
 import type { Tool } from './tool';
-import { writeFile } from './write-file';
 
 export function builtInTools(workspace: Workspace): Tool[] {
   return [

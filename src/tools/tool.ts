@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { ResultContent } from '../conversation/blocks';
-import type { SharedFile } from '../conversation/entry';
-import type { LocalDetail } from '../conversation/view-item';
-import type { Effect, PathUse } from '../policy/effect';
+import type { ResultContent } from '../log/blocks';
+import type { SharedFile } from '../log/entry';
+import type { Effect, PathUse } from '../policy/permissions/effect';
+import type { LocalDetail } from '../transcript/view-item';
 
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {

@@ -1,5 +1,5 @@
-import type { PathUse } from '../policy/effect';
-import { isDeniedPath } from '../policy/permissions';
+import { isDeniedPath } from '../policy/permissions/decide';
+import type { PathUse } from '../policy/permissions/effect';
 import type { Policy } from '../policy/policy';
 import { resolvePath } from './paths';
 import type { Workspace } from './workspace';

@@ -1,9 +1,9 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
-import { shorten } from '../conversation/text';
-import type { PathUse } from '../policy/effect';
+import { shorten } from '../base/text';
+import type { PathUse } from '../policy/permissions/effect';
+import { decodeFile, fileSize, hashText, unsavedText, withLf } from './files/text-file';
 import { locate, resolvePath } from './paths';
-import { decodeFile, fileSize, hashText, unsavedText, withLf } from './text-file';
 import type { Workspace } from './workspace';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md'];

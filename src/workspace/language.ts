@@ -1,4 +1,4 @@
-import type { PathUse } from '../policy/effect';
+import type { PathUse } from '../policy/permissions/effect';
 
 /** A line of a file, by its absolute path. Lines count from 1. */
 export interface Place {

@@ -2,7 +2,8 @@ import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import nodePath, { type PlatformPath } from 'node:path';
-import type { PathUse } from '../policy/effect';
+import { errorCode } from '../base/errors';
+import type { PathUse } from '../policy/permissions/effect';
 import type { Root } from './workspace';
 
 /** Folders may share a name, and a workspace file may give them any name at all. */
@@ -130,7 +131,7 @@ export async function confirmPath(path: PathUse): Promise<void> {
 }
 
 export function isMissing(error: unknown): boolean {
-  const { code } = error as NodeJS.ErrnoException;
+  const code = errorCode(error);
   return code === 'ENOENT' || code === 'ENOTDIR';
 }
 

@@ -1,5 +1,5 @@
-import type { PathUse } from '../policy/effect';
-import type { BackgroundCommands } from './background';
+import type { PathUse } from '../policy/permissions/effect';
+import type { BackgroundCommands } from '../shell/background';
 import type { Language } from './language';
 
 export interface Root {
@@ -46,7 +46,7 @@ export interface Workspace {
   readonly ripgrep: string;
   readonly grammars: string;
   readonly background: BackgroundCommands;
-  language(): Promise<Language>;
+  readonly language: Language;
   roots(): Root[];
   /** The path of the user's shell. */
   shell(): string;

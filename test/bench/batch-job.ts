@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { parseChoices } from '../../src/batch/choices';
-import { draftJob, newJobId, startJob } from '../../src/batch/draft';
-import { readInput } from '../../src/batch/input';
-import { Runner } from '../../src/batch/runner';
-import { batchServices } from '../../src/batch/services';
+import { parseChoices } from '../../src/batch/input/choices';
+import { readInput } from '../../src/batch/input/input';
+import { draftJob, newJobId, startJob } from '../../src/batch/job/draft';
+import { Runner } from '../../src/batch/job/runner';
+import { batchServices } from '../../src/batch/job/services';
 import { toRoots } from '../../src/workspace/paths';
 import type { Workspace } from '../../src/workspace/workspace';
 import { DUMMY_KEY } from '../rig/api-environment';

@@ -8,7 +8,7 @@ import * as z from 'zod';
 import { createApi } from '../../src/api';
 import { Chat } from '../../src/chat/chat';
 import type { ChatServices } from '../../src/chat/services';
-import { ViewFeed } from '../../src/chat/view-feed';
+import { ViewFeed } from '../../src/chat/view/view-feed';
 import { resolvePolicy } from '../../src/policy/policy';
 import { ChatFolder } from '../../src/store/chat-folder';
 import { listChats } from '../../src/store/chat-list';

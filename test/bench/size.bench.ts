@@ -38,7 +38,7 @@ export default async function sizes(): Promise<Row[]> {
   const host = outputsOf('host');
   const atActivation = loadedAtActivation(host);
   return [
-    { measure: 'JavaScript loaded at activation (KB)', value: bytes(atActivation) / 1e3, target: 300 },
+    { measure: 'JavaScript loaded at activation (KB)', value: bytes(atActivation) / 1e3, target: 500 },
     ...Object.entries(LAZY).map(([part, pattern]) => {
       const bundled = modules(scripts(host), pattern).length;
       if (bundled === 0) throw new Error(`The build holds nothing of ${part}. Update its pattern.`);

@@ -1,6 +1,6 @@
 // What a schedule must leave true. None of this uses the product's own idea of what is allowed.
 import assert from 'node:assert/strict';
-import type { Entry } from '../../src/conversation/entry';
+import type { Entry } from '../../src/log/entry';
 import type { MessagesBody } from '../fake-api';
 
 export interface Settings {

@@ -1,6 +1,6 @@
-import type { Attachment } from '../../src/chat/composer';
-import { scriptOf, type Block } from '../../src/conversation/blocks';
-import { documentsIn } from '../../src/conversation/documents';
+import type { Attachment } from '../../src/chat/composer/composer';
+import { scriptOf, type Block } from '../../src/log/blocks';
+import { documentsIn } from '../../src/log/history/documents';
 import type { Scenario } from './scenario';
 import { blocksOf, type Session } from './session';
 import { claim, need } from './verdict';

@@ -1,4 +1,4 @@
-import { isSandboxCall, isThinking, type Params } from '../../src/conversation/blocks';
+import { isSandboxCall, isThinking, type Params } from '../../src/log/blocks';
 import type { Scenario } from './scenario';
 import { blocksOf, type Session } from './session';
 import { claim, need } from './verdict';

@@ -1,4 +1,4 @@
-import { errorText } from '../../src/conversation/text';
+import { errorText } from '../../src/base/errors';
 import { Session, type Target } from './session';
 import { DidNotHold, Inconclusive } from './verdict';
 

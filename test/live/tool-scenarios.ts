@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { callApi } from '../../src/api/client';
-import { isCall, scriptOf } from '../../src/conversation/blocks';
+import { isCall, scriptOf } from '../../src/log/blocks';
 import type { Scenario } from './scenario';
 import { claim, need } from './verdict';
 

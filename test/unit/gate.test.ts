@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkParams, checkWire } from '../../src/api/gate';
+import { checkParams, checkWire } from '../../src/api/gate/gate';
 import { policyOf } from './policy/scopes';
 
 const zdr = { zeroDataRetention: true };

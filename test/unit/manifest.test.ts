@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { settings } from '../../src/policy/settings';
+import { settings } from '../../src/policy/settings/descriptors';
 import { PROJECT } from '../rig/project';
 
 const read = (file: string) => fs.readFileSync(path.join(PROJECT, file), 'utf8');

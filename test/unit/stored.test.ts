@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Job } from '../../src/batch/job';
-import { resultOf } from '../../src/batch/row-result';
+import { Job } from '../../src/batch/job/job';
+import { resultOf } from '../../src/batch/results/row-result';
 import { Chat } from '../../src/chat/chat';
-import { entrySchema } from '../../src/conversation/entry';
+import { entrySchema } from '../../src/log/entry';
 import { BatchFolder } from '../../src/store/batch-folder';
 import { ChatFolder } from '../../src/store/chat-folder';
 import { Ledger } from '../../src/store/ledger';
@@ -94,15 +94,22 @@ const editLog = (change: (log: string) => string) => (folder: string) => {
   fs.writeFileSync(file, change(fs.readFileSync(file, 'utf8')));
 };
 
-/** Until the result is called, each file that is written whole is created and stays empty. */
+/** Until the result is called, each file that is written is created and gets no more bytes. */
 function fillDisk() {
   const write = fs.writeFileSync;
-  const spy = vi.spyOn(fs, 'writeFileSync').mockImplementation((file) => {
-    write(file, '');
+  const full = () => {
     throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });
-  });
-  onTestFinished(() => spy.mockRestore());
-  return () => spy.mockRestore();
+  };
+  const spies = [
+    vi.spyOn(fs, 'writeSync').mockImplementation(full),
+    vi.spyOn(fs, 'writeFileSync').mockImplementation((file) => {
+      write(file, '');
+      full();
+    }),
+  ];
+  const free = () => spies.forEach((spy) => spy.mockRestore());
+  onTestFinished(free);
+  return free;
 }
 
 test.each([

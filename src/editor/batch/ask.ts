@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { budgetChoice, DEFAULT_SEARCHES, parseChoices, searchesChoice, type Choices } from '../../batch/choices';
-import type { Input } from '../../batch/input';
-import type { Services } from '../../batch/services';
-import { listColumns, readGrid, readTable } from '../../batch/table';
-import { TOOL_LABELS, whyOff } from '../../batch/tools';
-import { errorText } from '../../conversation/text';
-import { builtInModels, modelProfile } from '../../policy/model';
-import { priceOf } from '../../policy/prices';
+import { errorText } from '../../base/errors';
+import { budgetChoice, DEFAULT_SEARCHES, parseChoices, searchesChoice, type Choices } from '../../batch/input/choices';
+import type { Input } from '../../batch/input/input';
+import { listColumns, readGrid, readTable } from '../../batch/input/table';
+import type { Services } from '../../batch/job/services';
+import { TOOL_LABELS, whyOff } from '../../batch/job/tools';
+import { priceOf } from '../../models/prices';
+import { builtInModels, modelProfile } from '../../models/profile';
 import { toolChoice } from '../../store/batch-format';
 import { inertMessage } from '../dialogs';
 

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { hidesUrls } from '../../batch/attach-file';
-import { estimate, TRIAL_ROWS, type Draft } from '../../batch/draft';
-import { isFilled } from '../../batch/grid';
-import { money } from '../../batch/progress';
-import { promptOf } from '../../batch/request';
-import { resultOf } from '../../batch/row-result';
-import type { Services } from '../../batch/services';
-import { TOOL_LABELS } from '../../batch/tools';
-import { count, oneLine, shorten } from '../../conversation/text';
-import { domainLabel } from '../../policy/explain';
+import { count, oneLine, shorten } from '../../base/text';
+import { hidesUrls } from '../../batch/input/attach-file';
+import { isFilled } from '../../batch/input/grid';
+import { estimate, TRIAL_ROWS, type Draft } from '../../batch/job/draft';
+import { money } from '../../batch/job/progress';
+import { promptOf } from '../../batch/job/request';
+import type { Services } from '../../batch/job/services';
+import { TOOL_LABELS } from '../../batch/job/tools';
+import { resultOf } from '../../batch/results/row-result';
+import { domainLabel } from '../../policy/explain/explain';
 
 /** The last word before anything is sent. */
 export async function confirm(draft: Draft, budget: number, services: Services): Promise<'submit' | 'try' | undefined> {

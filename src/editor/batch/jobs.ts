@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { Job } from '../../batch/job';
-import { progressOf } from '../../batch/progress';
-import { Runner } from '../../batch/runner';
-import { batchServices, type Services } from '../../batch/services';
+import { Job } from '../../batch/job/job';
+import { progressOf } from '../../batch/job/progress';
+import { Runner } from '../../batch/job/runner';
+import { batchServices, type Services } from '../../batch/job/services';
 import { BatchFolder } from '../../store/batch-folder';
 import type { JobSpec } from '../../store/batch-format';
 import type { App } from '../app';

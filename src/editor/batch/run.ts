@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { parseChoices } from '../../batch/choices';
-import { draftJob, estimate, newJobId, startJob, tryRows, usualBudget, type Draft } from '../../batch/draft';
-import { readInput } from '../../batch/input';
-import { Job } from '../../batch/job';
-import { money } from '../../batch/progress';
-import { deleteRemoteFiles } from '../../batch/sandbox-output';
+import { parseChoices } from '../../batch/input/choices';
+import { readInput } from '../../batch/input/input';
+import { draftJob, estimate, newJobId, startJob, tryRows, usualBudget, type Draft } from '../../batch/job/draft';
+import { Job } from '../../batch/job/job';
+import { money } from '../../batch/job/progress';
+import { deleteRemoteFiles } from '../../batch/results/sandbox-output';
 import { unavailable } from '../../policy/features';
 import type { JobSpec } from '../../store/batch-format';
 import type { App } from '../app';

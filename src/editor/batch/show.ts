@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { adoptPolicy, resubmitLost } from '../../batch/decisions';
-import { Job } from '../../batch/job';
-import { money, progressOf } from '../../batch/progress';
-import { deleteRemoteFiles } from '../../batch/sandbox-output';
-import { count, oneLine } from '../../conversation/text';
+import { count, oneLine } from '../../base/text';
+import { adoptPolicy, resubmitLost } from '../../batch/job/decisions';
+import { Job } from '../../batch/job/job';
+import { money, progressOf } from '../../batch/job/progress';
+import { deleteRemoteFiles } from '../../batch/results/sandbox-output';
 import type { App } from '../app';
 import { showingErrors } from '../dialogs';
 import { askBudget } from './ask';

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { addAttachment, attachPath, quoted } from '../../chat/attach';
-import type { Attachment } from '../../chat/composer';
-import { oneLine } from '../../conversation/text';
+import { oneLine } from '../../base/text';
+import { addAttachment, attachPath, quoted } from '../../chat/composer/attach';
+import type { Attachment } from '../../chat/composer/composer';
 import type { App } from '../app';
 import { showingErrors } from '../dialogs';
-import { attachSelection } from '../editor-context';
+import { attachSelection } from '../panel/editor-context';
 
 const MOST_FILES = 50;
 

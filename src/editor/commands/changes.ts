@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { changedSince, pathOf, textBefore, undoFiles, type UndoParts } from '../../chat/undo';
-import type { FileChange } from '../../conversation/changes';
+import type { FileChange } from '../../log/changes';
 import type { ChangeRange } from '../../protocol';
+import { changedSince, pathOf, textBefore, undoFiles, type UndoParts } from '../../undo/undo';
 import type { App } from '../app';
 import { uriOf } from '../workspace/documents';
 

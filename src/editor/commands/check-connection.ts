@@ -1,10 +1,11 @@
+import { loadApi } from '../../api/load';
 import type { App } from '../app';
 import { withProgress } from '../dialogs';
 
 export async function checkConnection({ connect, current: { chat }, reports }: App): Promise<void> {
   const connection = await connect({ policy: () => chat.policy, identity: () => ({}) });
   if ('level' in connection) throw new Error(connection.text);
-  const { checkConnection: check } = await import('../../api/check');
+  const { checkConnection: check } = await loadApi();
   const findings = await withProgress('Checking the connection', async (_, signal) => {
     const found = await check(connection, signal);
     return signal.aborted ? undefined : found;

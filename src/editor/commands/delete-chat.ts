@@ -1,8 +1,9 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
+import { errorText } from '../../base/errors';
+import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
-import { remoteFileIds } from '../../chat/sandbox-files';
-import { count, errorText } from '../../conversation/text';
+import { remoteFileIds } from '../../chat/turn/sandbox-files';
 import { ChatFolder } from '../../store/chat-folder';
 import { isLocked } from '../../store/lock';
 import type { App } from '../app';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { exportMarkdown } from '../../conversation/export';
-import { safeName } from '../../workspace/safe-name';
+import { safeName } from '../../base/safe-name';
+import { exportMarkdown } from '../../transcript/export';
 import type { App } from '../app';
 import { askWhereToSave } from '../dialogs';
 

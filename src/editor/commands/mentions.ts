@@ -1,5 +1,6 @@
-import { isDeniedPath } from '../../policy/permissions';
+import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Mention } from '../../protocol';
+import { mentionSearch } from '../../workspace/search/mentions';
 import type { App } from '../app';
 
 /** How long one listing of the workspace serves. Each new `@` lists it again. */
@@ -8,7 +9,6 @@ const FRESH_MS = 60_000;
 let listing: { at: number; search: Promise<(query: string) => Mention[]> } | undefined;
 
 export async function findMentions({ services, current }: App, query: string): Promise<Mention[]> {
-  const { mentionSearch } = await import('../../workspace/mentions');
   if (!listing || query === '' || Date.now() - listing.at > FRESH_MS) {
     listing = {
       at: Date.now(),

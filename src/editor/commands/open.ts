@@ -1,9 +1,9 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { findFiles } from '../../workspace/find';
+import { safeName } from '../../base/safe-name';
+import { hashText } from '../../workspace/files/text-file';
 import { absolutePath } from '../../workspace/paths';
-import { safeName } from '../../workspace/safe-name';
-import { hashText } from '../../workspace/text-file';
+import { findFiles } from '../../workspace/search/find';
 import type { App } from '../app';
 
 /** Opens a file that an answer names. Models often give only the end of a path, so that is looked for too. */

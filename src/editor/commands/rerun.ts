@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count } from '../../conversation/text';
+import { count } from '../../base/text';
 import type { App } from '../app';
 import { undoChanges } from './changes';
 

@@ -1,18 +1,18 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
+import { UPLOAD_BYTES } from '../../api/limits';
+import { safeName } from '../../base/safe-name';
+import { byteSize, count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
-import { withoutUrls } from '../../conversation/redact';
-import { byteSize, count } from '../../conversation/text';
-import type { FileItem } from '../../conversation/view-item';
-import type { PathUse } from '../../policy/effect';
+import { withoutUrls } from '../../log/redact';
 import { unavailable } from '../../policy/features';
+import type { PathUse } from '../../policy/permissions/effect';
+import type { FileItem } from '../../transcript/view-item';
 import { attachablePath } from '../../workspace/attachments';
-import { safeName } from '../../workspace/safe-name';
 import type { App } from '../app';
 import { apiFor } from '../connect';
 import { askWhereToSave, inertMessage, withProgress } from '../dialogs';
 
-const UPLOAD_BYTES = 500_000_000;
 const UPLOAD_FILES = 100;
 
 export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<void> {

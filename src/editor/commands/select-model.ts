@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
-import { builtInModels, refusal, retention, type ModelProfile } from '../../policy/model';
+import { priceOf } from '../../models/prices';
+import { builtInModels, type ModelProfile } from '../../models/profile';
+import { retention } from '../../models/retention';
+import { refusal } from '../../policy/model-rules';
 import type { Policy } from '../../policy/policy';
-import { priceOf } from '../../policy/prices';
 import type { App } from '../app';
 import { apiFor } from '../connect';
 

@@ -1,5 +1,5 @@
-import { modelProfile } from '../../policy/model';
-import { policyReport, REMEMBERED_HEADING } from '../../policy/report';
+import { modelProfile } from '../../models/profile';
+import { policyReport, REMEMBERED_HEADING } from '../../policy/explain/report';
 import type { App } from '../app';
 
 export const POLICY_REPORT = 'Outrider Policy.md';

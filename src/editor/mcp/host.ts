@@ -1,19 +1,20 @@
 import * as vscode from 'vscode';
-import { withoutSecrets } from '../../conversation/redact';
-import { Roster } from '../../mcp/roster';
-import { commandEnvironment } from '../../shell/invocation';
-import { endTree } from '../../shell/process-tree';
+import { withoutSecrets } from '../../log/redact';
+import { ServerList } from '../../mcp/server-list';
+import { commandEnvironment } from '../../process/environment';
 import type { McpParts } from './parts';
 
 const START = 'Start Server';
 
-export function createRoster({ context, policies, knownSecrets, output }: McpParts, changed: () => void): Roster {
-  return new Roster({
+export function createServerList(
+  { context, policies, knownSecrets, output }: McpParts,
+  changed: () => void,
+): ServerList {
+  return new ServerList({
     environment: commandEnvironment(process.env, process.platform),
     knownSecrets,
     state: context.workspaceState,
     secrets: context.secrets,
-    endTree,
     changed,
     redact: (text) => withoutSecrets(text, knownSecrets),
     policy: () => policies.current,

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Source } from '../../mcp/config';
-import type { Roster } from '../../mcp/roster';
+import type { ServerList } from '../../mcp/server-list';
 import type { Policy } from '../../policy/policy';
 import type { ServerStatus } from '../../protocol';
 import type { Tool } from '../../tools/tool';
@@ -42,7 +42,7 @@ export class McpServers implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
   readonly #subscriptions: vscode.Disposable;
-  #roster?: Roster;
+  #serverList?: ServerList;
   #reading = Promise.resolve();
   #disposed = false;
 
@@ -56,24 +56,24 @@ export class McpServers implements vscode.Disposable {
   }
 
   statuses(): ServerStatus[] {
-    return this.#roster?.statuses() ?? [];
+    return this.#serverList?.statuses() ?? [];
   }
 
   async tools(policy: Policy, signal: AbortSignal): Promise<Tool[]> {
     await Promise.race([this.#reading, delay(READ_MS, undefined, { signal, ref: false }).catch(() => undefined)]);
-    return (await this.#roster?.tools(policy, signal)) ?? [];
+    return (await this.#serverList?.tools(policy, signal)) ?? [];
   }
 
   async restart(name: string): Promise<void> {
     this.#read();
     await this.#reading;
-    await this.#roster?.restart(name);
+    await this.#serverList?.restart(name);
   }
 
   dispose(): void {
     this.#disposed = true;
     this.#subscriptions.dispose();
-    void this.#roster?.dispose();
+    void this.#serverList?.dispose();
   }
 
   #read(): void {
@@ -81,8 +81,8 @@ export class McpServers implements vscode.Disposable {
       .then(async () => {
         const sources = await readSources();
         if (sources.length > 0)
-          this.#roster ??= (await import('./host')).createRoster(this.parts, () => this.#changed.fire());
-        if (!this.#disposed) await this.#roster?.update(sources);
+          this.#serverList ??= (await import('./host')).createServerList(this.parts, () => this.#changed.fire());
+        if (!this.#disposed) await this.#serverList?.update(sources);
       })
       .catch((error: unknown) => this.parts.output.error(String(error)));
   }

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { PolicySource } from '../policy-source';
+import type { PolicySource } from '../policy/policy-source';
 
 export interface McpParts {
   context: vscode.ExtensionContext;

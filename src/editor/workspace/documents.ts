@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { PathUse } from '../../policy/effect';
+import type { PathUse } from '../../policy/permissions/effect';
 import { locate, realOrSame } from '../../workspace/paths';
 import type { Root, UnsavedFile } from '../../workspace/workspace';
 

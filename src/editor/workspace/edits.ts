@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { PathUse } from '../../policy/effect';
-import { rangeEdits } from '../../workspace/line-diff';
-import { withLf } from '../../workspace/text-file';
+import type { PathUse } from '../../policy/permissions/effect';
+import { rangeEdits } from '../../workspace/files/line-diff';
+import { withLf } from '../../workspace/files/text-file';
 import type { RangeEdit } from '../../workspace/workspace';
 import { openDocument } from './documents';
 

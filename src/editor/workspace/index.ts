@@ -1,10 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { BackgroundCommands } from '../../workspace/background';
+import { BackgroundCommands } from '../../shell/background';
 import { toRoots } from '../../workspace/paths';
 import type { Root, SearchSettings, Workspace } from '../../workspace/workspace';
 import { openDocument, unsavedFiles, uriOf } from './documents';
 import { createFile, editFile, reloadFile, saveUnsaved } from './edits';
+import { createLanguage } from './language';
 import { CommandTerminal } from './terminal';
 
 export function createWorkspace(extensionPath: string): Workspace & vscode.Disposable {
@@ -19,7 +20,7 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     ripgrep: path.join(extensionPath, 'dist', 'bin', windows ? 'rg.exe' : 'rg'),
     grammars: path.join(extensionPath, 'dist', 'grammars'),
     background,
-    language: async () => (await import('./language')).createLanguage((file) => uriOf(roots(), file)),
+    language: createLanguage((file) => uriOf(roots(), file)),
     roots,
     shell: () => vscode.env.shell || (windows ? 'powershell.exe' : '/bin/sh'),
     searchSettings,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { PathUse } from '../../policy/effect';
+import type { PathUse } from '../../policy/permissions/effect';
 import type { Analysis, Language, Occasion, Place, Problem } from '../../workspace/language';
 import { openDocument } from './documents';
 import { reloadFile } from './edits';

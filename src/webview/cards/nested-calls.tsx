@@ -1,6 +1,7 @@
 import type { ComponentChild } from 'preact';
 import { useState } from 'preact/hooks';
-import { FEW, type ScriptCalls, type ToolCalls, type Row } from '../state/row';
+import { byteSize } from '../../base/text';
+import { FEW, type Row, type ScriptCalls, type ToolCalls } from '../state/row';
 import { CardLine } from './card-line';
 import { StateIcon } from './state-icon';
 
@@ -16,13 +17,9 @@ export function NestedCalls({ calls, renderCall }: { calls: ScriptCalls; renderC
         if (tool.rows.length <= FEW) return [renderCall(row)];
         return tool.rows[0] === row ? [<Fold key={tool.name} tool={{ ...tool }} renderCall={renderCall} />] : [];
       })}
-      {keptOut > 0 && <p class="caption kept-out">{size(keptOut)} stayed out of the model's context</p>}
+      {keptOut > 0 && <p class="caption kept-out">{byteSize(keptOut)} stayed out of the model's context</p>}
     </div>
   );
-}
-
-function size(bytes: number): string {
-  return bytes < 1e3 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 /** `tool` changes in place, so it takes a copy to have this drawn again. */

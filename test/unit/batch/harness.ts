@@ -1,11 +1,11 @@
 import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished } from 'vitest';
-import { parseChoices } from '../../../src/batch/choices';
-import { draftJob, newJobId, startJob } from '../../../src/batch/draft';
-import { readInput } from '../../../src/batch/input';
-import { Job } from '../../../src/batch/job';
-import { Runner, type RunOptions } from '../../../src/batch/runner';
-import { batchServices } from '../../../src/batch/services';
+import { parseChoices } from '../../../src/batch/input/choices';
+import { readInput } from '../../../src/batch/input/input';
+import { draftJob, newJobId, startJob } from '../../../src/batch/job/draft';
+import { Job } from '../../../src/batch/job/job';
+import { Runner, type RunOptions } from '../../../src/batch/job/runner';
+import { batchServices } from '../../../src/batch/job/services';
 import { BatchFolder } from '../../../src/store/batch-folder';
 import { startFakeApi, text } from '../../fake-api';
 import { DUMMY_KEY } from '../../rig/api-environment';

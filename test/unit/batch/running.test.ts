@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { adoptPolicy, resubmitLost } from '../../../src/batch/decisions';
-import { estimate, startJob, tryRows } from '../../../src/batch/draft';
-import { pollDelay } from '../../../src/batch/runner';
+import { adoptPolicy, resubmitLost } from '../../../src/batch/job/decisions';
+import { estimate, startJob, tryRows } from '../../../src/batch/job/draft';
+import { pollDelay } from '../../../src/batch/job/runner';
 import { BatchFolder } from '../../../src/store/batch-folder';
 import { codeResult, searchResult, serverCall, text, thinking } from '../../fake-api';
 import { DUMMY_KEY } from '../../rig/api-environment';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { parseChoices } from '../../../src/batch/choices';
+import { parseChoices } from '../../../src/batch/input/choices';
+import { readTable } from '../../../src/batch/input/table';
 import { LIMITS } from '../../../src/batch/limits';
-import { readTable } from '../../../src/batch/table';
 import { text } from '../../fake-api';
 import { batchWindow, promptIn } from './harness';
 

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { PDFDocument } from '@cantoo/pdf-lib';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { addAttachment, attachMedia, attachPath } from '../../../src/chat/attach';
-import { exportMarkdown } from '../../../src/conversation/export';
-import { findInChat, listChats } from '../../../src/store/chat-list';
-import { mentionSearch } from '../../../src/workspace/mentions';
 import * as fake from '../../fake-api';
+import { addAttachment, attachMedia, attachPath } from '../../../src/chat/composer/attach';
+import { findInChat, listChats } from '../../../src/store/chat-list';
+import { exportMarkdown } from '../../../src/transcript/export';
+import { mentionSearch } from '../../../src/workspace/search/mentions';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { startChat } from './harness';
 

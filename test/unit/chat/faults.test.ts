@@ -74,7 +74,7 @@ test('a time to retry that is already past leaves the back-off in force', async 
   const api = await rig.services.connect(rig.chat);
   const params = { model: rig.chat.policy.model, max_tokens: 9, messages: [{ role: 'user', content: 'Go' }] };
   const { fault } = await api.stream(params, { signal: new AbortController().signal, attempts: 1 });
-  expect(fault).toMatchObject({ kind: 'passing', retryAfterMs: undefined });
+  expect(fault).toMatchObject({ kind: 'transient', retryAfterMs: undefined });
 });
 
 test("a history that is rejected in a gateway's envelope is repaired", async () => {

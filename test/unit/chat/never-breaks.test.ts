@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { History } from '../../../src/conversation/history';
-import { Log } from '../../../src/conversation/log';
+import { History } from '../../../src/log/history/history';
+import { Log } from '../../../src/log/log';
 import { runSchedules } from '../../chaos/schedules';
 
 afterEach(() => vi.restoreAllMocks());

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { describeDataSent } from '../../../src/chat/data-sent';
-import { withoutUrls } from '../../../src/conversation/redact';
-import { resolvePolicy } from '../../../src/policy/policy';
-import { adminScope, locateNotice, settingsProblem } from '../../../src/policy/settings-file';
 import * as fake from '../../fake-api';
+import { describeDataSent } from '../../../src/chat/data-sent';
+import { withoutUrls } from '../../../src/log/redact';
+import { resolvePolicy } from '../../../src/policy/policy';
+import { adminScope, locateNotice, settingsProblem } from '../../../src/policy/settings/settings-file';
 import { blocksOf, outline, startChat } from './harness';
 
 const { codeResult, searchResult, serverCall, text, thinking, toolUse } = fake;

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
-import { remoteFileIds } from '../../../src/chat/sandbox-files';
-import { builtInTools } from '../../../src/tools';
-import { safeName } from '../../../src/workspace/safe-name';
 import * as fake from '../../fake-api';
+import { safeName } from '../../../src/base/safe-name';
+import { remoteFileIds } from '../../../src/chat/turn/sandbox-files';
+import { builtInTools } from '../../../src/tools';
 import { blocksOf, outline, sampleTools, startChat, until } from './harness';
 
 const { codeResult, serverCall, text, thinking, toolUse } = fake;

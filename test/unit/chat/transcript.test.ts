@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ViewFeed } from '../../../src/chat/view-feed';
 import * as fake from '../../fake-api';
+import { ViewFeed } from '../../../src/chat/view/view-feed';
 import { blocksOf, startChat, until } from './harness';
 
 const { codeResult, documentCitation, fetchResult, searchCitation, searchResult, serverCall, text } = fake;

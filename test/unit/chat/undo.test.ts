@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { systemPrompt } from '../../../src/agent/system-prompt';
-import { changedSince, undoFiles } from '../../../src/chat/undo';
 import { builtInTools } from '../../../src/tools';
+import { changedSince, undoFiles } from '../../../src/undo/undo';
 import { text, toolUse } from '../../fake-api';
 import { blocksOf, startChat } from './harness';
 

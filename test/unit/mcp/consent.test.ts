@@ -2,24 +2,24 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { decide } from '../../../src/policy/permissions';
+import { decide } from '../../../src/policy/permissions/decide';
 import { policyOf } from '../policy/scopes';
 import { everything, KEY, odd, openWindow } from './window';
 
 describe("a workspace's server", () => {
   it('waits for acceptance, and again when it changes', async () => {
-    const { setFile, roster, host, status, tools, reaches } = openWindow();
+    const { setFile, serverList, host, status, tools, reaches } = openWindow();
     const file = (value) => ({ mcpServers: { s: { ...odd(), env: { A: value } } } });
     await setFile(file('one\u202e\n'));
     expect(await tools()).toEqual([]);
     expect(host.confirm).not.toHaveBeenCalled();
     host.confirm.mockResolvedValueOnce(false);
-    await roster.restart('s');
+    await serverList.restart('s');
     expect(status().state).toBe('unapproved');
     expect(host.confirm.mock.lastCall?.[1]).toContain('odd-server.ts plain');
     expect(host.confirm.mock.lastCall?.[1]).toContain(String.raw`Environment: A = "one\u{202e}\n"`);
 
-    await roster.restart('s');
+    await serverList.restart('s');
     await reaches('ready');
     await setFile(file('one\u202e\n'));
     expect(status().state).toBe('ready');
@@ -31,11 +31,11 @@ describe("a workspace's server", () => {
   });
 
   it('waits again when its envFile changes', async () => {
-    const { setFile, roster, folder, status } = openWindow();
+    const { setFile, serverList, folder, status } = openWindow();
     const file = { servers: { s: { ...odd(), envFile: '.env' } } };
     fs.writeFileSync(path.join(folder, '.env'), 'A=1');
     await setFile(file);
-    await roster.restart('s');
+    await serverList.restart('s');
     expect(status().state).toBe('starting');
     fs.writeFileSync(path.join(folder, '.env'), 'A=1\nNODE_OPTIONS=--no-warnings');
     await setFile(file);
@@ -43,26 +43,26 @@ describe("a workspace's server", () => {
   });
 
   it("keeps an input in secret storage, out of another file's reach", async () => {
-    const { setFile, roster, host, state, secrets, status } = openWindow();
+    const { setFile, serverList, host, state, secrets, status } = openWindow();
     const inputs = [{ id: 'token', type: 'promptString', password: true }];
     const file = { inputs, servers: { s: { ...odd(), env: { A: '${input:token}' } } } };
     await setFile(file);
-    await roster.restart('s');
+    await serverList.restart('s');
     expect([...secrets.values()]).toEqual(['typed-secret-1']);
     expect(host.knownSecrets).toContain('typed-secret-1');
     expect(JSON.stringify([...state])).not.toContain('typed-secret');
     await setFile(file, 'other.json');
     host.ask.mockResolvedValue(undefined);
-    await roster.restart('s');
+    await serverList.restart('s');
     expect(status()).toMatchObject({ state: 'off', detail: expect.stringContaining('"token"') });
   });
 });
 
 it('starts nothing in Restricted Mode', async () => {
-  const { setUser, roster, host, status } = openWindow();
+  const { setUser, serverList, host, status } = openWindow();
   host.policy.mockReturnValue(policyOf({}, { trusted: false }));
   await setUser({ s: odd() });
-  await roster.restart('s');
+  await serverList.restart('s');
   expect(status()).toMatchObject({ state: 'off', detail: expect.stringContaining('Restricted Mode') });
 });
 
@@ -101,10 +101,10 @@ it.each([
   [{ envFile: '${workspaceFolder}/missing.env' }, 'missing.env'],
   [{ cwd: '${workspaceFolder}/missing' }, 'missing'],
 ])('does not start with %j', async (fields, reason) => {
-  const { setUser, roster, host, status, reaches } = openWindow({ environment: { ALIAS: KEY } });
+  const { setUser, serverList, host, status, reaches } = openWindow({ environment: { ALIAS: KEY } });
   host.ask.mockResolvedValue(KEY);
   await setUser({ s: { ...odd(), ...fields } });
-  await roster.restart('s');
+  await serverList.restart('s');
   await reaches('failed');
   expect(status().detail).toContain(reason);
 });

@@ -6,7 +6,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 // @ts-expect-error The package has no types.
 import { createServer } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { thisSystem } from '../../../src/shell/process-tree';
+import { thisSystem } from '../../../src/process/process-tree';
 import { everything, odd, openWindow, run, until } from './window';
 
 /** Its own HTTP entry point listens on every interface, so its server object is hosted here. */
@@ -38,7 +38,7 @@ async function everythingOverHttp() {
 async function running(definition, options = {}) {
   const window = openWindow(options);
   await window.setUser({ s: definition });
-  if (window.status().state === 'off') await window.roster.restart('s');
+  if (window.status().state === 'off') await window.serverList.restart('s');
   await window.reaches('ready');
   return window;
 }
@@ -62,20 +62,20 @@ describe('the reference server', () => {
   });
 
   it('asks for a refused token again', async () => {
-    const { setUser, host, roster, reaches, status } = openWindow();
+    const { setUser, host, serverList, reaches, status } = openWindow();
     await setUser({ s: (await everythingOverHttp()).definition });
     host.ask.mockResolvedValueOnce('wrong-token');
-    await roster.restart('s');
+    await serverList.restart('s');
     await reaches('failed');
     expect(status().detail).toContain('HTTP 401');
-    await roster.restart('s');
+    await serverList.restart('s');
     await reaches('ready');
   });
 
   it('lets a restart replace the token of a server that runs', async () => {
-    const { host, roster, reaches, call } = await running({ ...everything, env: { TOKEN: '${input:token}' } });
+    const { host, serverList, reaches, call } = await running({ ...everything, env: { TOKEN: '${input:token}' } });
     host.ask.mockResolvedValue('typed-secret-2');
-    await roster.restart('s');
+    await serverList.restart('s');
     await reaches('ready');
     expect(JSON.parse((await call('mcp__s__get-env')).content).TOKEN).toBe('typed-secret-2');
     expect(host.ask.mock.lastCall?.[2]).toBe('typed-secret-1');
@@ -139,13 +139,13 @@ describe('a server that misbehaves', () => {
   });
 
   it('keeps its tools through a crash and a restart', async () => {
-    const { tools, call, roster, reaches } = await running(odd());
+    const { tools, call, serverList, reaches } = await running(odd());
     const before = await tools();
     await expect(call('mcp__s__crash')).rejects.toThrow(/may have run.*exited with code 3/);
     await reaches('failed');
     expect(JSON.stringify(await tools())).toBe(JSON.stringify(before));
     await expect(call('mcp__s__a_b')).rejects.toThrow(/did not run.*exited with code 3/);
-    await roster.restart('s');
+    await serverList.restart('s');
     await reaches('ready');
     expect((await run(before.find(({ name }) => name === 'mcp__s__a_b'))).content).toContain('a_b');
   });
@@ -175,9 +175,9 @@ describe('a server that misbehaves', () => {
   });
 
   it('says why it did not start, without its secret', async () => {
-    const { setUser, roster, reaches, status, logged } = openWindow();
+    const { setUser, serverList, reaches, status, logged } = openWindow();
     await setUser({ s: { ...odd('dies'), env: { TOKEN: '${input:token}' } } });
-    await roster.restart('s');
+    await serverList.restart('s');
     await reaches('failed');
     expect(status().detail).toBe('It exited with code 2. Bad token [secret]');
     expect(logged.join()).not.toContain('typed-secret');
@@ -196,7 +196,7 @@ describe('a server that misbehaves', () => {
   });
 
   it.each(['the window closes', 'it is removed', 'it crashes'])('leaves no process when %s', async (event) => {
-    const { call, roster, setUser } = await running(odd());
+    const { call, serverList, setUser } = await running(odd());
     const pids = JSON.parse((await call('mcp__s__spawn')).content);
     const alive = async () => {
       const states = await thisSystem.run('ps', ['-o', 'stat=', '-p', pids.join(',')]);
@@ -204,7 +204,7 @@ describe('a server that misbehaves', () => {
     };
     expect(await alive()).toBe(2);
     if (event === 'it crashes') await call('mcp__s__crash').catch(vi.fn());
-    else await (event === 'it is removed' ? setUser({}) : roster.dispose());
+    else await (event === 'it is removed' ? setUser({}) : serverList.dispose());
     await until(async () => expect(await alive()).toBe(0));
   });
 });

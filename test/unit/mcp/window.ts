@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { withoutSecrets } from '../../../src/conversation/redact';
-import { Roster } from '../../../src/mcp/roster';
-import { endTree } from '../../../src/shell/process-tree';
+import { withoutSecrets } from '../../../src/log/redact';
+import { ServerList } from '../../../src/mcp/server-list';
 import type { CallContext } from '../../../src/tools/tool';
 import { policyOf } from '../policy/scopes';
 
@@ -38,20 +37,19 @@ export function openWindow({ environment = {}, allowTools = [] as string[] } = {
     changed: vi.fn(),
     log: (text) => logged.push(text),
     redact: (text): string => withoutSecrets(text, host.knownSecrets),
-    endTree,
   };
-  const roster = new Roster(host);
+  const serverList = new ServerList(host);
   onTestFinished(async () => {
-    await roster.dispose();
+    await serverList.dispose();
     fs.rmSync(folder, { recursive: true });
   });
-  const tools = (signal = new AbortController().signal) => roster.tools(host.policy(), signal);
-  const status = () => roster.statuses()[0]!;
+  const tools = (signal = new AbortController().signal) => serverList.tools(host.policy(), signal);
+  const status = () => serverList.statuses()[0]!;
   return {
-    ...{ folder, host, roster, state, secrets, logged, tools, status },
-    setUser: (servers) => roster.update([{ label: 'outrider.mcp.servers', folder, servers }]),
+    ...{ folder, host, serverList, state, secrets, logged, tools, status },
+    setUser: (servers) => serverList.update([{ label: 'outrider.mcp.servers', folder, servers }]),
     setFile: (content, name = '.mcp.json') =>
-      roster.update([{ label: name, folder, file: path.join(folder, name), text: JSON.stringify(content) }]),
+      serverList.update([{ label: name, folder, file: path.join(folder, name), text: JSON.stringify(content) }]),
     reaches: (wanted) => until(() => expect(status()).toMatchObject({ state: wanted })),
     async call(name, input = {}, context = {}) {
       const tool = (await tools()).find((one) => one.name === name)!;

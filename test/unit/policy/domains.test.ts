@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { checkParams } from '../../../src/api/gate';
-import { domainLabel } from '../../../src/policy/explain';
-import { barredDomains, explainRejection } from '../../../src/policy/rejections';
-import { modelProfile } from '../../../src/policy/model';
+import { checkParams } from '../../../src/api/gate/gate';
+import { modelProfile } from '../../../src/models/profile';
+import { barredDomains, explainRejection } from '../../../src/policy/domains/conflicts';
+import { domainLabel } from '../../../src/policy/explain/explain';
 import { webTools } from '../../../src/policy/server-tools';
 import { startFakeApi, text } from '../../fake-api';
 import { noticesOf, policyOf } from './scopes';

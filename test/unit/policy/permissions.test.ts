@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { decide, isDeniedPath } from '../../../src/policy/permissions';
+import { decide, isDeniedPath } from '../../../src/policy/permissions/decide';
 import { policyOf } from './scopes';
 
 const root = '/private/app';

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
-import { explainPolicy } from '../../../src/policy/explain';
+import { modelProfile } from '../../../src/models/profile';
+import { retention } from '../../../src/models/retention';
+import { explainPolicy } from '../../../src/policy/explain/explain';
+import { summarizePolicy } from '../../../src/policy/explain/summary';
 import { features, unavailable } from '../../../src/policy/features';
-import { modelProfile, refusal, retention } from '../../../src/policy/model';
+import { refusal } from '../../../src/policy/model-rules';
 import { isStricter } from '../../../src/policy/policy';
 import { webTools } from '../../../src/policy/server-tools';
-import { summarizePolicy } from '../../../src/policy/summary';
-import { adminFileSchema } from '../../../src/policy/settings';
+import { adminFileSchema } from '../../../src/policy/settings/descriptors';
 import { fakeModel, modelInfo } from '../../fake-api/models';
 import { noticesOf, policyOf } from './scopes';
 

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { commandEnvironment, invocation } from '../../../src/shell/invocation';
-import { endTree } from '../../../src/shell/process-tree';
+import { commandEnvironment } from '../../../src/process/environment';
+import { endTree } from '../../../src/process/process-tree';
+import { invocation } from '../../../src/shell/invocation';
 
 test.each(['/bin/zsh', '/opt/homebrew/bin/fish', 'C:\\Program Files\\Git\\bin\\bash.exe'])('%s takes -c', (shell) => {
   expect(invocation(shell, 'a "b"')).toEqual({ args: ['-c', 'a "b"'] });

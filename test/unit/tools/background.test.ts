@@ -37,8 +37,8 @@ describe.skipIf(process.platform === 'win32')('a background command', () => {
   });
 
   test('ends when the host is killed', { timeout: 30_000 }, async () => {
-    const script = `const { runProcess } = await import('./src/shell/process.ts');
-      await runProcess({ command: '${WITH_CHILD}', shell: '/bin/sh', cwd: '.', signal: new AbortController().signal }, console.log);`;
+    const script = `const { runShell } = await import('./src/shell/run-shell.ts');
+      await runShell({ command: '${WITH_CHILD}', shell: '/bin/sh', cwd: '.', signal: new AbortController().signal }, console.log);`;
     const host = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', script], {
       env: { PATH: process.env.PATH },
     });

@@ -1,4 +1,4 @@
-import { textOf } from '../../../src/conversation/blocks';
+import { textOf } from '../../../src/log/blocks';
 import { builtInTools } from '../../../src/tools';
 import type { CallContext, PreparedCall } from '../../../src/tools/tool';
 import type { Workspace } from '../../../src/workspace/workspace';

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Capture } from '../../../src/tools/output-capture';
+import { Capture } from '../../../src/tools/command/output-capture';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
 import { isAlive } from './processes';

@@ -1,6 +1,6 @@
 import { PDFDocument } from '@cantoo/pdf-lib';
 import { expect, test } from 'vitest';
-import { checkMedia, MEDIA_LIMITS } from '../../../src/workspace/media';
+import { checkMedia, MEDIA_LIMITS } from '../../../src/workspace/media/media';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
 
@@ -29,7 +29,7 @@ test.each(Object.entries(IMAGES))('a %s goes as what its bytes are, unless too w
 
 test('what is no image, or too large, is refused', async () => {
   for (const text of ['', 'version https://git-lfs', '<svg width="1" height="1"></svg>'])
-    await expect(checkMedia(Buffer.from(text), 'a.png')).rejects.toThrow('is not a PNG');
+    expect(() => checkMedia(Buffer.from(text), 'a.png')).toThrow('is not a PNG');
   await expect(read('a.png', Buffer.alloc(MEDIA_LIMITS.imageBytes + 1))).rejects.toThrow('the limit for an image');
 });
 
@@ -54,19 +54,19 @@ test('a PDF may have padding or speak of encryption, but may not end in the midd
   const sound = await pdf(1);
   const check = (more: string) => checkMedia(Buffer.concat([sound, Buffer.from(more)]), 'a.pdf');
   const update = '\n9 0 obj\n<< /Length 19 >>\nstream\n(/Encrypt 5 0 R) Tj\nendstream\nendobj\n';
-  expect(await check('\0'.repeat(5000))).toBe('application/pdf');
-  expect(await check(`${update}%%EOF`)).toBe('application/pdf');
-  await expect(check(update)).rejects.toThrow('is damaged');
-  await expect(checkMedia(Buffer.from('<html>%%EOF'), 'a.pdf')).rejects.toThrow('is not a PDF');
+  expect(check('\0'.repeat(5000))).toBe('application/pdf');
+  expect(check(`${update}%%EOF`)).toBe('application/pdf');
+  expect(() => check(update)).toThrow('is damaged');
+  expect(() => checkMedia(Buffer.from('<html>%%EOF'), 'a.pdf')).toThrow('is not a PDF');
 });
 
 test.each([true, false])('a PDF of over 600 pages is refused (object streams: %s)', async (compressed) => {
-  expect(await checkMedia(await pdf(600, undefined, compressed), 'a.pdf')).toBe('application/pdf');
+  expect(checkMedia(await pdf(600, undefined, compressed), 'a.pdf')).toBe('application/pdf');
   await expect(read('a.pdf', await pdf(601, undefined, compressed))).rejects.toThrow('601 pages');
 });
 
 test('pages that a later update of a PDF removed do not count', async () => {
   const long = await pdf(601, undefined, false);
   const update = '\n1 0 obj\n<< /Type /Pages /Kids [4 0 R] /Count 1 >>\nendobj\n%%EOF';
-  expect(await checkMedia(Buffer.concat([long, Buffer.from(update)]), 'a.pdf')).toBe('application/pdf');
+  expect(checkMedia(Buffer.concat([long, Buffer.from(update)]), 'a.pdf')).toBe('application/pdf');
 });

@@ -6,10 +6,10 @@ import { caller } from './caller';
 /** Its server knows a symbol in each file that it is asked to open. */
 async function findSymbol(files: string[]) {
   const workspace = diskWorkspace(Object.fromEntries(files.map((name) => [name, 'serve'])));
-  const language = await workspace.language();
+  const language = workspace.language;
   const symbols: Language['symbols'] = async (name, near) =>
     near.map(({ real }) => ({ file: real, line: 1, name, kind: 'function' }));
-  workspace.language = async () => ({ ...language, symbols });
+  workspace.language = { ...language, symbols };
   return caller(workspace).text('find_symbol', { name: 'serve' });
 }
 

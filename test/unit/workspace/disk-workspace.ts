@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { onTestFinished } from 'vitest';
-import { BackgroundCommands } from '../../../src/workspace/background';
+import { BackgroundCommands } from '../../../src/shell/background';
 import { toRoots } from '../../../src/workspace/paths';
 import type { Position, RangeEdit, Workspace } from '../../../src/workspace/workspace';
 
@@ -42,12 +42,12 @@ export function diskWorkspace(files: Record<string, string | Uint8Array> = {}, f
 
   const workspace: Workspace = {
     background,
-    language: async () => ({
+    language: {
       analyse: async () => ({ analysed: false, problems: [] }),
       knownProblems: () => [],
       symbols: async () => [],
       references: async () => [],
-    }),
+    },
     ripgrep: rgPath,
     grammars: GRAMMARS,
     roots: () => roots,

@@ -1,7 +1,7 @@
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fileDiff, rangeEdits } from '../../../src/workspace/line-diff';
+import { fileDiff, rangeEdits } from '../../../src/workspace/files/line-diff';
 import { applyRanges } from './disk-workspace';
 
 const text = fc

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { decide, isDeniedPath } from '../../../src/policy/permissions';
+import { decide, isDeniedPath } from '../../../src/policy/permissions/decide';
 import { describeEnvironment } from '../../../src/workspace/environment';
 import { absolutePath, describePath, resolvePath, toRoots } from '../../../src/workspace/paths';
 import { policyOf } from '../policy/scopes';

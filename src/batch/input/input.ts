@@ -1,0 +1,108 @@
+import fs from 'node:fs/promises';
+import nodePath from 'node:path';
+import { byteSize, count } from '../../base/text';
+import { isDeniedPath } from '../../policy/permissions/decide';
+import type { PathUse } from '../../policy/permissions/effect';
+import type { Policy } from '../../policy/policy';
+import { attachablePath } from '../../workspace/attachments';
+import { fileSize } from '../../workspace/files/text-file';
+import { findFiles } from '../../workspace/search/find';
+import type { Workspace } from '../../workspace/workspace';
+import { LIMITS } from '../limits';
+
+export interface InputFile {
+  path: PathUse;
+  bytes: number;
+}
+
+export type Input = { title: string; output: string } & (
+  { kind: 'table'; path: PathUse; text: string } | { kind: 'files'; files: InputFile[] }
+);
+
+const TABLE = /\.(csv|tsv|tab|jsonl|ndjson)$/i;
+const WORKBOOK = /\.(xls[xmb]?|ods|numbers)$/i;
+/** A workbook under another name: a ZIP archive, or Excel's older container. */
+const WORKBOOK_STARTS = ['504b0304', 'd0cf11e0'];
+
+const workbook = ({ shown }: PathUse) =>
+  new Error(`${shown} is a workbook. Save it as CSV (UTF-8), and run the batch on that file.`);
+
+/** One table file gives its rows. Anything else is a set of files, in which a folder stands for the files in it. */
+export async function readInput(workspace: Workspace, policy: Policy, given: string[]): Promise<Input> {
+  const tooMany = new Error(`A batch takes at most ${count(LIMITS.files, 'file')}. Choose fewer.`);
+  if (given.length > LIMITS.files) throw tooMany;
+  const files = new Map<string, InputFile>();
+  const add = async (path: PathUse) => {
+    const bytes = await fileSize(path);
+    if (bytes === undefined) throw new Error(`${path.shown} does not exist.`);
+    files.set(path.real, { path, bytes });
+  };
+  const chosen = await Promise.all(given.map((input) => attachablePath(workspace, policy, input)));
+  for (const path of chosen) {
+    if (!(await fs.stat(path.real).catch(() => undefined))?.isDirectory()) {
+      await add(path);
+      continue;
+    }
+    const inside = await filesIn(workspace, policy, path);
+    if (files.size + inside.length > LIMITS.files) throw tooMany;
+    for (const name of inside) await add(await attachablePath(workspace, policy, name));
+  }
+
+  const [first] = chosen;
+  if (!first || files.size === 0) throw new Error('There are no files to run a batch on.');
+  const only = chosen.length === 1 ? files.get(first.real) : undefined;
+  const { dir, name, ext, base } = nodePath.parse(first.named);
+  if (only && WORKBOOK.test(base)) throw workbook(first);
+  if (only && TABLE.test(base)) {
+    const output = nodePath.join(dir, `${name}.results${ext}`);
+    return { kind: 'table', title: base, output, path: first, text: await tableText(workspace, only) };
+  }
+  // The report of a folder lies beside it, unless that would be outside the workspace.
+  const isRoot = workspace.roots().some(({ real }) => real === first.real);
+  const stem = chosen.length > 1 ? 'files' : only ? name : base;
+  const output = nodePath.join(isRoot ? first.named : dir, `${stem}.results.md`);
+  const title = chosen.length > 1 ? `${base} and ${chosen.length - 1} more` : base;
+  return { kind: 'files', title, output, files: [...files.values()] };
+}
+
+async function filesIn(workspace: Workspace, policy: Policy, folder: PathUse): Promise<string[]> {
+  const query = { signal: new AbortController().signal, isDenied: (path: PathUse) => isDeniedPath(path, policy) };
+  const all = await findFiles(workspace, query, Infinity);
+  const isResult = (name: string) => /\.results(-\d+)?\.\w+(\/|$)/.test(name);
+  const inside = all.filter((name) => (folder.shown === '.' || name.startsWith(`${folder.shown}/`)) && !isResult(name));
+  if (inside.length === 0)
+    throw new Error(`${folder.shown} has no files, or they are ignored, protected or outside the workspace.`);
+  return inside.sort(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+async function tableText(workspace: Workspace, { path, bytes }: InputFile): Promise<string> {
+  if (bytes > LIMITS.tableBytes)
+    throw new Error(
+      `${path.shown} is ${byteSize(bytes)}, and the limit is ${byteSize(LIMITS.tableBytes)}. Split it into several files.`,
+    );
+  const unsaved = workspace.unsavedFiles().find(({ real }) => real === path.real);
+  if (unsaved) return unsaved.text();
+  const content = await fs.readFile(path.real);
+  if (WORKBOOK_STARTS.includes(content.toString('hex', 0, 4))) throw workbook(path);
+  return decodeText(workspace, path, content, 'Save it as CSV (UTF-8).');
+}
+
+/** Refuses text that the editor's encoding garbles, which would be paid for and come back as wrong answers. */
+export async function decodeText(
+  workspace: Workspace,
+  path: PathUse,
+  bytes: Buffer,
+  ifBinary: string,
+): Promise<string> {
+  const text = await workspace.decode(bytes, path).catch((cause: unknown) => {
+    throw new Error(`${path.shown} is not text. ${ifBinary}`, { cause });
+  });
+  if (text.includes('\uFFFD') && !bytes.includes('\uFFFD')) {
+    const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length;
+    throw new Error(
+      `Line ${line} of ${path.shown} is not valid in the encoding that VS Code uses for it. ` +
+        'Save it as UTF-8, or open it and choose "Reopen with Encoding".',
+    );
+  }
+  return text;
+}

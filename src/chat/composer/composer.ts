@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { mapStrings } from '../../base/map-strings';
+import type { RequestBlock } from '../../log/blocks';
+import type { SharedFile } from '../../log/entry';
+import type { PathUse } from '../../policy/permissions/effect';
+import type { ChatStatus } from '../../protocol';
+import type { ChatFolder } from '../../store/chat-folder';
+import type { Chip } from '../../transcript/view-item';
+
+/** A request may hold 32 MB, and the chat so far needs some of that. */
+const ATTACHED_BYTES = 20_000_000;
+
+/** Something that goes with a message, ready to be sent. */
+export interface Attachment extends Chip {
+  blocks: RequestBlock[];
+  files?: SharedFile[];
+  /** Where it came from, to be held against the policy again when it is sent. */
+  source?: PathUse;
+  /** Of a PDF. */
+  pages?: number;
+}
+
+/** A file that is attached again replaces its earlier text. */
+const idOf = ({ source, label }: Attachment) => (source ? `${source.real} ${label}` : randomUUID());
+
+export interface Draft {
+  text: string;
+  attachments: Attachment[];
+}
+
+export type ComposerEvent = { type: 'status' } | { type: 'compose'; text: string };
+
+/** What the user has prepared and not sent yet: the draft, its attachments, and messages that wait for a turn. */
+export class Composer {
+  readonly #attachments = new Map<string, Attachment>();
+  readonly #queue = new Map<string, Draft>();
+
+  constructor(
+    private readonly folder: ChatFolder,
+    private readonly clean: (text: string) => string,
+    private readonly emit: (event: ComposerEvent) => void,
+  ) {
+    for (const attachment of folder.unsent as Attachment[]) this.#attachments.set(idOf(attachment), attachment);
+  }
+
+  get status(): Pick<ChatStatus, 'queued' | 'attached'> {
+    return {
+      queued: [...this.#queue].map(([id, { text }]) => ({ id, text })),
+      attached: [...this.#attachments].map(([id, { kind, label }]) => ({ id, kind, label })),
+    };
+  }
+
+  get hasQueued(): boolean {
+    return this.#queue.size > 0;
+  }
+
+  attach(attachment: Attachment): void {
+    const id = idOf(attachment);
+    const all = new Map(this.#attachments).set(id, attachment);
+    if (JSON.stringify([...all.values()]).length > ATTACHED_BYTES) {
+      throw new Error(`${attachment.label} does not fit: one message can carry 20 MB of attachments.`);
+    }
+    this.#attachments.set(id, attachment);
+    this.#keepUnsent();
+    this.emit({ type: 'status' });
+  }
+
+  detach(id: string): void {
+    this.#attachments.delete(id);
+    this.#keepUnsent();
+    this.emit({ type: 'status' });
+  }
+
+  takeAttachments(): Attachment[] {
+    const taken = [...this.#attachments.values()];
+    this.#attachments.clear();
+    this.#keepUnsent();
+    return taken;
+  }
+
+  enqueue(draft: Draft): void {
+    this.#queue.set(randomUUID(), draft);
+    this.#queueChanged();
+  }
+
+  /** The queue is emptied only after `admit` has logged it, so a crash in between loses nothing. */
+  drain(admit: (draft: Draft) => void): void {
+    if (!this.hasQueued) return;
+    for (const draft of this.#queue.values()) admit(draft);
+    this.#queue.clear();
+    this.#queueChanged();
+  }
+
+  /** Moves one queued message, or all of them, back into the composer. */
+  takeBack(only?: string): void {
+    for (const [id, draft] of this.#queue) {
+      if (id !== (only ?? id)) continue;
+      this.restore(draft);
+      this.#queue.delete(id);
+      this.#queueChanged();
+    }
+  }
+
+  restore({ text, attachments }: Draft): void {
+    this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n') });
+    for (const attachment of attachments) this.#attachments.set(idOf(attachment), attachment);
+    this.#keepUnsent();
+    this.emit({ type: 'compose', text });
+  }
+
+  #queueChanged(): void {
+    this.folder.updateMeta({ queued: [...this.#queue.values()].map(({ text }) => text) });
+    this.#keepUnsent();
+    this.emit({ type: 'status' });
+  }
+
+  /** After a reload, queued messages return to the composer, so their attachments are kept with its own. */
+  #keepUnsent(): void {
+    const queued = [...this.#queue.values()].flatMap(({ attachments }) => attachments);
+    this.folder.keepUnsent(mapStrings([...new Set([...queued, ...this.#attachments.values()])], this.clean));
+  }
+}

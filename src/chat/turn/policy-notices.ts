@@ -1,0 +1,36 @@
+import type { Log } from '../../log/log';
+import { priceOf } from '../../models/prices';
+import { retention } from '../../models/retention';
+import { unavailable } from '../../policy/features';
+import type { Policy } from '../../policy/policy';
+
+const SHOWN = 4;
+
+/** Tells the user, once in each chat, of every setting that does not do what it seems to say. */
+export function addPolicyNotices(log: Log, policy: Policy): void {
+  const texts: string[] = [];
+  if (!policy.trusted) {
+    texts.push(
+      'In Restricted Mode, chat, reading and the web work. Commands, edits, MCP servers and instruction files are off.',
+    );
+  }
+  if (policy.zeroDataRetention && retention(policy.model, policy.modelAliases) === 'unknown') {
+    texts.push(
+      `Outrider does not know whether ${policy.model} qualifies for Zero Data Retention. Check your contract.`,
+    );
+  }
+  texts.push(...policy.notices.map(({ text }) => text));
+  const noSandbox = policy.zeroDataRetention ? unavailable('sandbox', policy) : undefined;
+  const told = log.entries.flatMap((entry) => (entry.type === 'notice' ? entry.text : [])).join('\n');
+  if (noSandbox && !told.includes(noSandbox)) {
+    log.append({ type: 'notice', level: 'info', text: `${noSandbox} Tools are called directly, without scripts.` });
+  }
+  const unpriced = `The price of ${policy.model} is not known, so the spending limit does not count its tokens.`;
+  if (!priceOf(policy, policy.model) && !told.includes(unpriced)) {
+    log.append({ type: 'notice', level: 'info', text: unpriced, remedy: 'setPrices' });
+  }
+  const shown = texts.slice(0, SHOWN);
+  if (texts.length > SHOWN) shown.push(`Show Policy lists ${texts.length - SHOWN} more.`);
+  const text = shown.filter((each) => !told.includes(each)).join('\n\n');
+  if (text) log.append({ type: 'notice', level: 'warning', text, remedy: 'showPolicy' });
+}

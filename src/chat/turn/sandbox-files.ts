@@ -1,0 +1,46 @@
+import type { FilesApi } from '../../api/types';
+import { safeName } from '../../base/safe-name';
+import { outputFileIds } from '../../log/blocks';
+import type { Entry, EntryOf } from '../../log/entry';
+import type { Log } from '../../log/log';
+import type { ChatFolder } from '../../store/chat-folder';
+
+/** A larger file is left at Anthropic until the user opens or saves it. */
+const KEPT_BYTES = 25_000_000;
+
+/** Fetches the files that a response's scripts wrote. One that cannot be fetched is listed all the same. */
+export async function collectFiles(
+  chat: { log: Log; folder: ChatFolder; policy: { baseUrl: string } },
+  files: FilesApi,
+  response: EntryOf<'response'>,
+  signal: AbortSignal,
+) {
+  for (const fileId of response.content.flatMap(outputFileIds)) {
+    const described = await files.describe(fileId, signal);
+    const about = described.fault ? { name: fileId, mediaType: '', bytes: 0 } : described.value;
+    const content = described.fault
+      ? described
+      : about.bytes <= KEPT_BYTES
+        ? await files.download(fileId, signal)
+        : undefined;
+    const blob = content && !content.fault ? chat.folder.putBlob(content.value) : undefined;
+    chat.log.append({
+      type: 'file',
+      baseUrl: chat.policy.baseUrl,
+      fileId,
+      ...about,
+      name: safeName(about.name),
+      blob,
+      problem: content?.fault?.text,
+    });
+  }
+}
+
+/** Every file that this chat has put at Anthropic or had made there. */
+export function remoteFileIds(entries: readonly Entry[]): string[] {
+  const ids = entries.flatMap((entry) => {
+    if (entry.type === 'upload') return entry.fileId;
+    return entry.type === 'response' ? entry.content.flatMap(outputFileIds) : [];
+  });
+  return [...new Set(ids)];
+}

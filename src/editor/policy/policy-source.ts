@@ -1,0 +1,99 @@
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import { resolvePolicy, type Policy, type PolicyInput, type Scope } from '../../policy/policy';
+import { settingsProblem } from '../../policy/settings/settings-file';
+import { adminFiles, readAdminScopes } from './admin-file';
+import { readScopes } from './scopes';
+import { readSettingsFiles, showDiagnostics } from './settings-files';
+
+const HTTP_CONSENT = 'httpConsent.v1';
+const REMEMBERED = 'allowedCommands.v1';
+/** Polling also notices a folder that does not exist yet, and files on a network share. */
+const POLL_MS = 500;
+
+/** The policy of this window, kept up to date with everything that it is resolved from. */
+export class PolicySource implements vscode.Disposable {
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.#changed.event;
+  readonly #diagnostics = vscode.languages.createDiagnosticCollection('outrider');
+  readonly #subscriptions: vscode.Disposable;
+  #settings = readScopes();
+  #admin: Scope[] = [];
+  #texts = new Map<string, string>();
+  #reading = Promise.resolve();
+  current: Policy;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.current = this.resolve();
+    const reread = () => void this.readFiles();
+    const settingsChanged = () => {
+      this.#update();
+      reread();
+    };
+    for (const file of adminFiles()) fs.watchFile(file, { interval: POLL_MS, persistent: false }, reread);
+    this.#subscriptions = vscode.Disposable.from(
+      this.#changed,
+      this.#diagnostics,
+      { dispose: () => adminFiles().forEach((file) => fs.unwatchFile(file, reread)) },
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('outrider') && settingsChanged()),
+      vscode.workspace.onDidChangeWorkspaceFolders(settingsChanged),
+      vscode.workspace.onDidGrantWorkspaceTrust(settingsChanged),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.#texts.has(uri.fsPath) && reread()),
+    );
+  }
+
+  resolve(chat?: PolicyInput['chat']): Policy {
+    const settings = this.#settings.map((scope) => ({
+      ...scope,
+      unreadable: settingsProblem(this.#texts.get(scope.file ?? '') ?? ''),
+    }));
+    return resolvePolicy({
+      scopes: [...this.#admin, ...settings],
+      trusted: vscode.workspace.isTrusted,
+      envBaseUrl: process.env.ANTHROPIC_BASE_URL,
+      httpConsent: this.context.globalState.get(HTTP_CONSENT, []),
+      chat: { ...chat, allowCommands: this.remembered },
+    });
+  }
+
+  /** Reads the files behind the policy again. Anything that is about to send awaits this first. */
+  readFiles(): Promise<void> {
+    return (this.#reading = this.#reading.then(async () => {
+      [this.#admin, this.#texts] = await Promise.all([readAdminScopes(), readSettingsFiles(this.#settings)]);
+      this.#update();
+      showDiagnostics(this.#diagnostics, this.current.notices, this.#texts);
+    }));
+  }
+
+  /** Command prefixes from "always allow". They live in the editor's storage, where a repository cannot write. */
+  get remembered(): string[] {
+    return this.context.workspaceState.get(REMEMBERED, []);
+  }
+
+  async setRemembered(prefixes: string[]): Promise<void> {
+    const stored = this.context.workspaceState.update(REMEMBERED, [...new Set(prefixes)]);
+    this.#update();
+    await stored;
+  }
+
+  async askHttpConsent(): Promise<void> {
+    const { origin } = this.current.blocked ?? {};
+    if (origin === undefined) return;
+    const detail = 'Anyone on the network between you and it can read your API key, your code and your chats.';
+    const agree = 'Send Unencrypted';
+    const question = `Send requests to ${origin} without encryption?`;
+    if ((await vscode.window.showWarningMessage(question, { modal: true, detail }, agree)) !== agree) return;
+    await this.context.globalState.update(HTTP_CONSENT, [...this.context.globalState.get(HTTP_CONSENT, []), origin]);
+    this.#update();
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  #update(): void {
+    this.#settings = readScopes();
+    this.current = this.resolve();
+    this.#changed.fire();
+  }
+}

@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import type { Chip, LocalDetail, Remedy } from '../transcript/view-item';
+import type { RequestBlock, ResponseBlock, ResultContent, ToolDeclaration, Usage } from './blocks';
+
+/** The API's own objects are kept as they came, so only their outline is checked. */
+const object = <T>() => z.custom<T>((value) => typeof value === 'object' && value !== null);
+const typed = <T>() => z.custom<T>((value) => typeof value === 'object' && value !== null && 'type' in value);
+
+/** A block's place in the log: the index of its entry, and its index within that entry. */
+const position = z.object({ entry: z.number(), block: z.number() });
+
+/** `hash` identifies the version that the model has seen: `HASH` for all of it, `HASH:LINES` for its beginning. */
+const sharedFile = z.object({ path: z.string(), hash: z.string().optional() });
+
+const notice = z.object({
+  level: z.enum(['info', 'warning', 'error']),
+  text: z.string(),
+  remedy: z.custom<Remedy>((value) => typeof value === 'string').optional(),
+});
+
+export const entrySchema = z.discriminatedUnion('type', [
+  /** Fixes what thinking signatures and the prompt cache are bound to, for the requests that follow. */
+  z.object({
+    type: z.literal('setup'),
+    model: z.string(),
+    system: z.string(),
+    tools: z.array(object<ToolDeclaration>()),
+    zeroDataRetention: z.boolean(),
+    contextWindow: z.number().optional(),
+    /** The instruction files that `system` quotes. */
+    files: z.array(sharedFile).optional(),
+  }),
+  /** `context` is what goes to the model ahead of the typed text. */
+  z.object({
+    type: z.literal('user'),
+    at: z.number(),
+    text: z.string(),
+    context: z.array(typed<RequestBlock>()),
+    files: z.array(sharedFile).optional(),
+    chips: z.array(object<Chip>()).optional(),
+  }),
+  /** Something that Outrider tells the model in the user's turn. */
+  z.object({ type: z.literal('note'), text: z.string() }),
+  z.object({
+    type: z.literal('response'),
+    model: z.string(),
+    content: z.array(typed<ResponseBlock>()),
+    /** Null when the stream was cut short. */
+    stopReason: z.string().nullable(),
+    usage: object<Usage>(),
+    container: z.string().optional(),
+    /** How long each block took to stream, in milliseconds. */
+    durations: z.array(z.number()).optional(),
+    /** Shown and paid for, but never sent back. */
+    discarded: z.boolean().optional(),
+    /** Paid for, and not shown either: the request for a summary. */
+    hidden: z.boolean().optional(),
+    /** The size of the context once this is part of it. */
+    contextTokens: z.number().optional(),
+  }),
+  /** A side effect is about to begin. It is on disk before the effect runs. */
+  z.object({ type: z.literal('start'), id: z.string(), title: z.string(), detail: typed<LocalDetail>().optional() }),
+  z.object({
+    type: z.literal('result'),
+    id: z.string(),
+    /** `interrupted` began and may have finished; `denied` and `skipped` never began. */
+    outcome: z.enum(['done', 'failed', 'denied', 'skipped', 'interrupted']),
+    content: z.custom<ResultContent>((value) => typeof value === 'string' || Array.isArray(value)),
+    title: z.string().optional(),
+    meta: z.string().optional(),
+    detail: typed<LocalDetail>().optional(),
+    files: z.array(sharedFile).optional(),
+    ms: z.number().optional(),
+  }),
+  /** A file is about to change. Hashes name blobs; `bytes` is null where there was no file. */
+  z.object({
+    type: z.literal('change'),
+    path: z.string(),
+    real: z.string(),
+    before: z.object({
+      bytes: z.string().nullable(),
+      mode: z.number().optional(),
+      unsaved: z.string().optional(),
+      missingFolder: z.string().optional(),
+    }),
+  }),
+  /** What became of it. The line counts are for the whole turn so far. */
+  z.object({
+    type: z.literal('changed'),
+    real: z.string(),
+    after: z.string().nullable(),
+    unsaved: z.string().optional(),
+    added: z.number(),
+    removed: z.number(),
+  }),
+  /** These files are back as they were before entry `from`. */
+  z.object({ type: z.literal('undo'), from: z.number(), files: z.array(z.string()), note: z.string() }),
+  /** Leaves everything from `from` on out of later requests, and puts the note in its place. */
+  z.object({ type: z.literal('rollback'), from: position, note: z.string() }),
+  /** The history is again what it was before entry `to`, a message that the user has replaced. */
+  z.object({ type: z.literal('rewind'), to: z.number() }),
+  /** The history starts anew from these two texts, followed by its last `kept` blocks. */
+  z.object({ type: z.literal('compaction'), requests: z.string(), summary: z.string(), kept: z.number() }),
+  z.object({ type: z.literal('sandbox-reset') }),
+  /** From here on, what came before of this kind is sent as short texts, and without any thinking. */
+  z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files', 'media', 'thinking']) }),
+  /** These results, and the attachments of these messages, hold files that policy has since denied. */
+  z.object({ type: z.literal('withhold'), entries: z.array(z.number()) }),
+  /** A workspace file that is now stored at Anthropic. */
+  z.object({ type: z.literal('upload'), fileId: z.string(), path: z.string(), baseUrl: z.string() }),
+  /** A file that the sandbox wrote. `blob` is missing if it was too large to keep, or could not be fetched. */
+  z.object({
+    type: z.literal('file'),
+    baseUrl: z.string(),
+    fileId: z.string(),
+    name: z.string(),
+    mediaType: z.string(),
+    bytes: z.number(),
+    blob: z.string().optional(),
+    problem: z.string().optional(),
+  }),
+  /** Something that Outrider tells the user. */
+  notice.extend({ type: z.literal('notice') }),
+  /** The turn is over. With `resume`, it may be taken up again as it stands. */
+  z.object({ type: z.literal('end'), resume: z.enum(['continue', 'retry']).optional() }),
+]);
+
+export type Entry = z.infer<typeof entrySchema>;
+export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
+export type Setup = EntryOf<'setup'>;
+export type Position = z.infer<typeof position>;
+export type SharedFile = z.infer<typeof sharedFile>;
+
+export function isBefore(a: Position, b: Position): boolean {
+  return a.entry < b.entry || (a.entry === b.entry && a.block < b.block);
+}

@@ -1,0 +1,67 @@
+import { shorten } from '../../base/text';
+import { isCall, scriptOf, textOf, type Block } from '../blocks';
+import type { EntryOf } from '../entry';
+import type { Log } from '../log';
+import { documentsIn } from './documents';
+import type { Slot } from './slot';
+
+const REQUESTS_CHARS = 20_000;
+const LISTED = 100;
+
+export const SUMMARY_REQUEST = `[Outrider] This chat is about to be replaced by your summary of it. Write only that summary. Keep: the user's goals and constraints; what is done, and what remains; the files changed; findings, each with its source URL; errors met, and decisions made. Be exact with names and values.`;
+
+/** The user's messages at the end of the history that have had no answer yet. */
+export function unanswered({ history }: Log): Slot[] {
+  return history.slots.slice(
+    history.slots.findLastIndex(({ role, block }) => role !== 'user' || block.type === 'tool_result') + 1,
+  );
+}
+
+/** What the user asked, which files changed and which pages were used are taken from the log, not left to the model. */
+export function compactionEntry(log: Log, summary: string, kept: readonly Slot[]): EntryOf<'compaction'> {
+  const items = log.transcript.items.all().filter((item) => !item.cut);
+  const asked = items.flatMap((item) =>
+    item.kind === 'user' && item.entry < (kept[0]?.position.entry ?? Infinity) ? item.text : [],
+  );
+  const urls = items.flatMap((item) => {
+    if (item.kind === 'text') return item.citations.flatMap(({ url }) => url ?? []);
+    return item.kind === 'call' && item.state === 'done' && item.detail?.type === 'fetch' ? item.detail.url : [];
+  });
+  const list = (title: string, lines: string[]) =>
+    lines.length > 0
+      ? `\n\n${title}:\n${[...new Set(lines)]
+          .slice(-LISTED)
+          .map((line) => `- ${line}`)
+          .join('\n')}`
+      : '';
+  const changed = log.changes.between(0).map(({ path }) => path);
+  return {
+    type: 'compaction',
+    requests: ends(asked.map((text) => shorten(text, REQUESTS_CHARS / 4)).join('\n\n'), REQUESTS_CHARS),
+    summary: summary + list('Files changed', changed) + list('Sources', urls),
+    kept: kept.length,
+  };
+}
+
+/** The history as plain text of a given length, for when it is too long to be sent as it is. */
+export function flatten(slots: readonly Slot[], length: number): string {
+  const lines = slots.flatMap(({ role, block }) => {
+    const text = plainText(block);
+    return text ? `${role}: ${shorten(text, Math.max(2000, (4 * length) / slots.length))}` : [];
+  });
+  return ends(lines.join('\n\n'), length);
+}
+
+function plainText(block: Block): string {
+  if (block.type === 'text') return block.text;
+  if (isCall(block)) return scriptOf(block) ? '' : `${block.name} ${JSON.stringify(block.input)}`;
+  if (block.type === 'tool_result') return textOf(block.content ?? '');
+  return documentsIn(block)
+    .map(({ url = '', text = '' }) => `${url} ${text}`)
+    .join('\n');
+}
+
+function ends(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length / 4)}\n[…]\n${text.slice((-3 * length) / 4)}`.toWellFormed();
+}

@@ -1,0 +1,64 @@
+import { oneLine } from '../../base/text';
+import { answeredId, isCall, isThinking, type Call } from '../blocks';
+import type { EntryOf } from '../entry';
+import type { Log } from '../log';
+import { withoutHosts } from '../redact';
+import type { History } from './history';
+
+export const INTERRUPTED = 'Interrupted: this call may have run, in part or in full. Check before repeating it.';
+export const NEVER_RAN = 'Interrupted before this call began. It did not run.';
+
+/**
+ * Closes whatever an abandoned turn left open, so that any text may follow. Client calls get an error result. No
+ * request can cancel a server call or make up its result, so the history is cut back to before it.
+ */
+export function settle(log: Log): void {
+  const { history } = log;
+  for (const { id } of history.openClientCalls()) {
+    const started = history.starts.has(id);
+    const content = started ? INTERRUPTED : NEVER_RAN;
+    log.append({ type: 'result', id, outcome: started ? 'interrupted' : 'skipped', content });
+  }
+  const rollback = planRollback(history);
+  if (rollback) log.append(rollback);
+}
+
+function planRollback(history: History): EntryOf<'rollback'> | undefined {
+  if (history.open.size === 0) return undefined;
+  const open = new Set<string>();
+  let keep = 0;
+  history.slots.forEach(({ block }, index) => {
+    if (isCall(block)) open.add(block.id);
+    open.delete(answeredId(block) ?? '');
+    // A message must not end in thinking.
+    if (open.size === 0 && !isThinking(block)) keep = index + 1;
+  });
+  const cut = history.slots.slice(keep);
+  const calls = cut.map((slot) => slot.block).filter(isCall);
+  return cut[0] && { type: 'rollback', from: cut[0].position, note: rollbackNote(history, calls) };
+}
+
+function rollbackNote(history: History, calls: Call[]): string {
+  const tally = new Map<string, number>();
+  for (const call of calls.filter(({ type }) => type === 'tool_use')) {
+    const start = history.starts.get(call.id);
+    const result = history.results.get(call.id);
+    const fate = FATES[result?.outcome ?? 'skipped'];
+    const title = start?.title ?? (result?.outcome === 'done' ? undefined : result?.title);
+    const line = `- ${call.name}${title ? ` (${oneLine(title, 200)})` : ''}: ${fate}`;
+    tally.set(line, (tally.get(line) ?? 0) + 1);
+  }
+  const lines = [...tally].map(([line, times]) => (times > 1 ? `${line}, ${times} times` : line));
+  const local = lines.length > 0 ? ` These calls on the user's machine were in that part:\n${lines.join('\n')}` : '';
+  return withoutHosts(
+    `[Outrider] Your last turn was interrupted while a server tool was pending, and its unfinished end was removed.${local}`,
+  );
+}
+
+const FATES: Record<EntryOf<'result'>['outcome'], string> = {
+  done: 'ran',
+  failed: 'ran and failed',
+  interrupted: 'may have run',
+  denied: 'never ran (denied)',
+  skipped: 'never ran',
+};

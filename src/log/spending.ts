@@ -1,0 +1,39 @@
+import type { PriceOf } from '../models/prices';
+import type { Items } from '../transcript/items';
+import type { Cost } from '../transcript/view-item';
+import { addCost, noCost } from './cost';
+import type { Entry, EntryOf } from './entry';
+
+/** What the chat and each of its turns cost. Responses that were stopped or rolled back were billed like any other. */
+export class Spending {
+  total = noCost();
+  /** Since the turn began or was last continued. */
+  turn = noCost();
+  #priceOf: PriceOf = () => undefined;
+  readonly #turns: { id: string; responses: EntryOf<'response'>[] }[] = [];
+  #responses: EntryOf<'response'>[] = [];
+
+  constructor(private readonly items: Items) {}
+
+  apply(entry: Entry, index: number): void {
+    if (entry.type === 'response') {
+      this.#responses.push(entry);
+      this.turn = addCost(this.turn, entry, this.#priceOf);
+      this.total = addCost(this.total, entry, this.#priceOf);
+    } else if (entry.type === 'end' && this.#responses.length > 0) {
+      this.#turns.push({ id: `e${index}.cost`, responses: this.#responses });
+      this.items.put({ kind: 'cost', id: `e${index}.cost`, cost: this.turn });
+      [this.#responses, this.turn] = [[], noCost()];
+    }
+  }
+
+  /** The log holds tokens and no dollars, so a price that is given later applies to the whole chat. */
+  setPrices(priceOf: PriceOf): void {
+    this.#priceOf = priceOf;
+    const sum = (responses: EntryOf<'response'>[]): Cost =>
+      responses.reduce((cost, response) => addCost(cost, response, priceOf), noCost());
+    for (const { id, responses } of this.#turns) this.items.put({ kind: 'cost', id, cost: sum(responses) });
+    this.turn = sum(this.#responses);
+    this.total = sum([...this.#turns.flatMap(({ responses }) => responses), ...this.#responses]);
+  }
+}

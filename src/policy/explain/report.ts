@@ -1,0 +1,30 @@
+import type { ModelProfile } from '../../models/profile';
+import { features, unavailable } from '../features';
+import type { Policy } from '../policy';
+import { serverTools } from '../server-tools';
+import { explainPolicy } from './explain';
+
+export const REMEMBERED_HEADING = '## Commands always allowed in this workspace';
+
+/** The text of Show Policy. */
+export function policyReport(policy: Policy, model: ModelProfile, remembered: readonly string[]): string {
+  const section = (heading: string, lines: readonly string[]) =>
+    lines.length > 0 ? [heading, lines.map((line) => `- ${line.replace(/\s+/g, ' ')}`).join('\n')] : [];
+  const off = new Set(features.flatMap((feature) => unavailable(feature, policy) ?? []));
+  return `${[
+    '# Policy in force',
+    'Any scope can tighten, and none can loosen another. Each line ends with the scopes that decided it.',
+    ...section('## Needs attention', [
+      ...(policy.blocked ? [policy.blocked.reason] : []),
+      ...policy.notices.map(({ text }) => text),
+    ]),
+    ...section(REMEMBERED_HEADING, remembered),
+    ...section(
+      '## Settings',
+      explainPolicy(policy).map(({ title, value, scopes }) => `${title}: ${value} [${scopes.join(', ')}]`),
+    ),
+    ...section('## Unavailable', [...off]),
+    `## Server tools, as sent with ${model.id}`,
+    `\`\`\`json\n${JSON.stringify(serverTools(policy, model), null, 2)}\n\`\`\``,
+  ].join('\n\n')}\n`;
+}

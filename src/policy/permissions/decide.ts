@@ -1,0 +1,78 @@
+import picomatch from 'picomatch';
+import { unavailable } from '../features';
+import type { Policy } from '../policy';
+import { isAllowedBy, isDeniedBy, prefixOf, runsShell } from './command-rules';
+import type { Effect, PathUse } from './effect';
+import { matchesPath, type PathRules } from './path-rules';
+
+export type Decision =
+  | { verdict: 'allow' }
+  /** `prefix` is what "always allow" would remember. */
+  | { verdict: 'ask'; reason?: string; prefix?: string }
+  | { verdict: 'deny'; reason: string };
+
+/** Editing one of these can grant permissions or run code. */
+const ALWAYS_ASK: PathRules = {
+  patterns: ['.vscode', '.git', '*.code-workspace', 'mcp.json', '.mcp.json', '.devcontainer', '.devcontainer.json'],
+  except: [],
+};
+
+export const isDeniedPath = (path: PathUse, policy: Policy): boolean =>
+  policy.permissions.denyPaths.some((rules) => matchesPath(rules, path));
+
+function decidePlace(paths: PathUse[], policy: Policy): Decision | undefined {
+  const denied = paths.find((path) => isDeniedPath(path, policy));
+  if (denied) return { verdict: 'deny', reason: `${denied.shown} is protected by outrider.permissions.denyPaths.` };
+  const outside = paths.find((path) => !path.inside);
+  return outside && { verdict: 'ask', reason: `${outside.real} is outside the workspace.` };
+}
+
+function decideEdit(paths: PathUse[], policy: Policy): Decision {
+  const place = decidePlace(paths, policy);
+  if (place) return place;
+  const sensitive = paths.find((path) => matchesPath(ALWAYS_ASK, path));
+  if (sensitive) return { verdict: 'ask', reason: `${sensitive.shown} can grant permissions or run code.` };
+  return { verdict: policy.permissions.mode === 'ask' ? 'ask' : 'allow' };
+}
+
+function decideCommand({ parsed, cwd }: Extract<Effect, { kind: 'command' }>, policy: Policy): Decision {
+  const { mode, allowCommands, denyCommands } = policy.permissions;
+  const { commands, opaque } = parsed;
+  const rule = denyCommands.find((denied) => [[], ...commands].some((words) => isDeniedBy(denied, words)));
+  if (rule) return { verdict: 'deny', reason: `"${rule}" is denied by outrider.permissions.denyCommands.` };
+  const place = decidePlace([cwd], policy);
+  if (place) return place;
+
+  const uncovered = commands.filter((words) => !allowCommands.some((allowed) => isAllowedBy(allowed, words)));
+  if (mode === 'auto') {
+    const hidden = opaque ?? (uncovered.some(runsShell) ? 'a nested shell' : undefined);
+    if (!hidden || denyCommands.length === 0) return { verdict: 'allow' };
+    return { verdict: 'ask', reason: `It has ${hidden}, so it cannot be checked against the denied commands.` };
+  }
+  if (opaque) return { verdict: 'ask', reason: `It has ${opaque}.` };
+  const [first] = uncovered;
+  if (!first) return { verdict: commands.length > 0 ? 'allow' : 'ask' };
+  const prefix = prefixOf(first);
+  const suffices = prefix !== undefined && uncovered.every((words) => isAllowedBy(prefix, words));
+  return suffices ? { verdict: 'ask', prefix } : { verdict: 'ask' };
+}
+
+/** Whether `allowTools` covers an MCP tool. A leading `!` is not a negation, which would allow every other tool. */
+export const allowsTool = (name: string, policy: Policy): boolean =>
+  policy.permissions.allowTools.some((glob) => glob !== '' && picomatch.isMatch(name, glob, { nonegate: true }));
+
+function decideMcp({ tool, readOnly }: Extract<Effect, { kind: 'mcp' }>, policy: Policy): Decision {
+  const reason = unavailable('mcpServers', policy);
+  if (reason) return { verdict: 'deny', reason };
+  if (policy.permissions.mode === 'plan' && !readOnly)
+    return { verdict: 'deny', reason: `${tool} does not declare itself read-only, and Plan mode only reads.` };
+  return { verdict: allowsTool(tool, policy) ? 'allow' : 'ask' };
+}
+
+export function decide(effect: Effect, policy: Policy): Decision {
+  if (effect.kind === 'read') return decidePlace(effect.paths, policy) ?? { verdict: 'allow' };
+  if (effect.kind === 'mcp') return decideMcp(effect, policy);
+  const reason = unavailable(effect.kind === 'edit' ? 'edits' : 'commands', policy);
+  if (reason) return { verdict: 'deny', reason };
+  return effect.kind === 'edit' ? decideEdit(effect.paths, policy) : decideCommand(effect, policy);
+}

@@ -1,0 +1,45 @@
+import os from 'node:os';
+import * as z from 'zod';
+import { oneLine } from '../../base/text';
+import { resolvePath } from '../../workspace/paths';
+import type { Workspace } from '../../workspace/workspace';
+import { pathInput } from '../inputs';
+import { defineTool, type Tool } from '../tool';
+import { runInBackground, runToEnd } from './execute';
+
+const DEFAULT_SECONDS = 600;
+
+export function runCommand(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'run_command',
+    description:
+      "Runs a command in a new shell on the user's machine and waits for it to end. It gets no input. " +
+      'Use the file tools to read, search and edit.',
+    readOnly: false,
+    input: z.object({
+      command: z.string().min(1).max(100_000),
+      cwd: pathInput.optional().describe('Default: the first workspace folder'),
+      timeout_seconds: z.number().positive().max(86_400).optional().describe(`Default: ${DEFAULT_SECONDS}`),
+      background: z.boolean().optional().describe('For servers and watchers: returns at once, no default timeout'),
+    }),
+    async prepare({ command, cwd: folder, timeout_seconds: seconds, background }, context) {
+      if (command.includes('\0')) throw new Error('A command cannot contain a NUL character.');
+      const roots = workspace.roots();
+      const cwd = await resolvePath(roots, folder ?? roots[0]?.path ?? os.homedir());
+      const shell = workspace.shell();
+      const { parseCommand } = await import('../../shell/parse');
+      const detail = { type: 'command', command, ...(cwd.shown !== '.' && { cwd: cwd.shown }) } as const;
+      return {
+        effect: { kind: 'command', command, parsed: await parseCommand(command, shell, workspace.grammars), cwd },
+        summary: `Run ${oneLine(command, 100)}${background ? ' in the background' : ''}`,
+        detail,
+        async run() {
+          if (background) return runInBackground(workspace, { command, shell, cwd, seconds }, context);
+          const call = { command, shell, cwd, seconds: seconds ?? DEFAULT_SECONDS };
+          const { exitCode, ...output } = await runToEnd(workspace, call, context);
+          return { ...output, detail: { ...detail, exitCode } };
+        },
+      };
+    },
+  });
+}

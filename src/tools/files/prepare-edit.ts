@@ -1,0 +1,71 @@
+import type { PathUse } from '../../policy/permissions/effect';
+import type { FileDiff, LocalDetail } from '../../transcript/view-item';
+import { fileDiff } from '../../workspace/files/line-diff';
+import { changeFile, type FileChange, type Rewrite } from '../../workspace/files/rewrite-file';
+import { hashText, readEditable, withLf } from '../../workspace/files/text-file';
+import type { Workspace } from '../../workspace/workspace';
+import { capped, CAPS } from '../caps';
+import { refuseDenied } from '../denial';
+import { watchErrors } from '../language/problems';
+import type { CallContext, PreparedCall, ToolOutput } from '../tool';
+
+interface ChangePlan {
+  path: PathUse;
+  verb: string;
+  rewrite: Rewrite;
+  /** The change as far as the call's input tells it, for a file that may not be read before approval. */
+  sketch: { before: string; after: string };
+}
+
+/** The part that tools which change a file share: a diff to approve, then the same rewrite of the text as it is then. */
+export async function prepareChange(workspace: Workspace, plan: ChangePlan, context: CallContext) {
+  const { path, rewrite } = plan;
+  let { before, after } = plan.sketch;
+  let verb = plan.verb;
+  if (path.inside && !context.isDenied(path)) {
+    const file = await readEditable(workspace, path);
+    [before, after] = [file?.text ?? '', rewrite(file?.text)];
+    if (!file) verb = 'Create';
+  }
+  return {
+    effect: { kind: 'edit', paths: [path] },
+    summary: `${verb} ${path.shown}`,
+    detail: diffDetail(fileDiff(path.shown, withLf(before), withLf(after))),
+    preview: { path: path.shown, before, after },
+    async run() {
+      refuseDenied(path, context);
+      const newErrors = await watchErrors(workspace, path, context);
+      const change = await changeFile(workspace, path, rewrite, context.signal);
+      await context.written();
+      return report(path, change, await newErrors(!change.before), context);
+    },
+  } satisfies PreparedCall;
+}
+
+function diffDetail(diff: FileDiff): LocalDetail {
+  const patch = capped(diff.patch, CAPS.cardDiffChars, 'The change goes on beyond what is shown here.');
+  return { type: 'diff', files: [{ ...diff, patch }] };
+}
+
+function report(
+  path: PathUse,
+  { before, wanted, saved }: FileChange,
+  errors: string | undefined,
+  context: CallContext,
+): ToolOutput {
+  const diff = fileDiff(path.shown, before?.text ?? '', saved);
+  const title = `${before ? 'Edited' : 'Created'} ${path.shown}`;
+  const meta = `+${diff.added} -${diff.removed}`;
+  const unchanged = before?.text === saved;
+  const notes = [unchanged ? `The text of ${path.shown} is the same as before.` : `${title} (${meta}).`];
+  if (before?.unsaved) notes.push("The user's unsaved changes in it were saved too.");
+  if (before?.mixedLineBreaks && !unchanged) notes.push('Its line endings were mixed, and are now all of one kind.');
+  const onSave = saved === wanted ? '' : fileDiff(path.shown, wanted, saved).patch;
+  if (onSave) notes.push(`On saving, the editor changed it further:\n${capped(onSave, CAPS.quoteChars, 'Read it.')}`);
+  if (errors) notes.push(errors);
+
+  const knewAll = !before?.text || context.seenHash(path.shown) === hashText(before.text);
+  const knowsAll = knewAll && onSave.length <= CAPS.quoteChars;
+  const files = [{ path: path.shown, ...(knowsAll && { hash: hashText(saved) }) }];
+  return { content: notes.join('\n'), title, meta, detail: diffDetail(diff), files };
+}

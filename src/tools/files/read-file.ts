@@ -1,0 +1,166 @@
+import fs from 'node:fs/promises';
+import * as z from 'zod';
+import { byteSize, count, head, tail } from '../../base/text';
+import type { PathUse } from '../../policy/permissions/effect';
+import { bytesFromLine, decodeFile, fileSize, hashText, unsavedText, withLf } from '../../workspace/files/text-file';
+import { nestedInstructions, type Instructions } from '../../workspace/instructions';
+import { mediaKind } from '../../workspace/media/media';
+import { confirmPath, resolvePath } from '../../workspace/paths';
+import type { Workspace } from '../../workspace/workspace';
+import { CAPS } from '../caps';
+import { refuseDenied } from '../denial';
+import { pathInput } from '../inputs';
+import { defineTool, type CallContext, type Tool, type ToolOutput } from '../tool';
+import { readMedia } from './read-media';
+import { seenAfter } from './seen';
+
+interface Range {
+  start: number;
+  end: number;
+  column: number;
+}
+
+/** Lines of a file from the range's start on. `total` is unknown for a file that was not read whole. */
+interface Excerpt {
+  lines: string[];
+  total?: number;
+}
+
+export function readFile(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'read_file',
+    description:
+      'Reads a text file, unsaved changes included, or an image or PDF. ' +
+      'Each line comes after its number and a tab, which are not part of the file.',
+    readOnly: true,
+    scriptOutput: 'the text itself, whole, with LF line breaks and no numbers. Over 5 MB it gets an error.',
+    input: z.object({
+      path: pathInput,
+      start_line: z.int32().min(1).optional(),
+      end_line: z.int32().min(1).optional().describe('Inclusive'),
+      start_column: z.int32().min(1).optional().describe('To continue a very long line'),
+    }),
+    async prepare(input, context) {
+      const range = { start: input.start_line ?? 1, end: input.end_line ?? Infinity, column: input.start_column ?? 1 };
+      if (range.end < range.start) throw new Error('end_line comes before start_line.');
+      const path = await resolvePath(workspace.roots(), input.path);
+      return {
+        effect: { kind: 'read', paths: [path] },
+        summary: `Read ${path.shown}`,
+        async run() {
+          refuseDenied(path, context);
+          await confirmPath(path);
+          if (context.forScript) return readForScript(workspace, path, range);
+          const [output, instructions] = await Promise.all([
+            read(workspace, path, range, context),
+            context.instructions ? nestedInstructions(workspace, path, context.isDenied) : [],
+          ]);
+          return withInstructions(path, output, instructions, context);
+        },
+      };
+    },
+  });
+}
+
+async function readForScript(workspace: Workspace, path: PathUse, { start, end }: Range): Promise<ToolOutput> {
+  let text = unsavedText(workspace, path);
+  if (text === undefined) {
+    const size = await fileSize(path);
+    if (size === undefined) throw new Error(`${path.shown} does not exist.`);
+    if (size > CAPS.scriptFileBytes) {
+      throw new Error(
+        `${path.shown} is ${byteSize(size)}, more than a script can be sent. Search it, or ask the user to upload it.`,
+      );
+    }
+    text = withLf(await decodeFile(workspace, path, await fs.readFile(path.real)));
+  }
+  const content =
+    start === 1 && end === Infinity
+      ? text
+      : text
+          .split(/(?<=\n)/)
+          .slice(start - 1, end)
+          .join('');
+  return { content, meta: byteSize(Buffer.byteLength(content)), files: [{ path: path.shown }] };
+}
+
+/** A folder's instruction file arrives with the first read beneath it, and again when it has changed. */
+function withInstructions(path: PathUse, output: ToolOutput, found: Instructions[], context: CallContext): ToolOutput {
+  const fresh = found.filter((file) => file.path !== path.shown && context.firstToShow(file.path, file.hash));
+  if (fresh.length === 0) return output;
+  const notes = fresh.map((file) => ({
+    type: 'text' as const,
+    text: `The project's instructions for this folder, from ${file.path}:\n\n${file.text}`,
+  }));
+  const own = typeof output.content === 'string' ? [{ type: 'text' as const, text: output.content }] : output.content;
+  return {
+    ...output,
+    content: [...own, ...notes],
+    files: [...(output.files ?? []), ...fresh.map((file) => ({ path: file.path, hash: file.hash }))],
+  };
+}
+
+async function read(workspace: Workspace, path: PathUse, range: Range, context: CallContext): Promise<ToolOutput> {
+  const unsaved = unsavedText(workspace, path);
+  if (unsaved !== undefined) return fromText(path, unsaved, range, context);
+  const size = await fileSize(path);
+  if (size === undefined) throw new Error(`${path.shown} does not exist.`);
+  const media = mediaKind(path.real);
+  if (media) return readMedia(path, size, media);
+  const decode = async (bytes: Uint8Array) => withLf(await decodeFile(workspace, path, bytes));
+  if (size <= CAPS.wholeFileBytes) return fromText(path, await decode(await fs.readFile(path.real)), range, context);
+
+  // No encoding takes over four bytes a unit, so the answer is full before these bytes run out.
+  const length = 4 * (range.column + CAPS.readChars + CAPS.readLines);
+  if (length > CAPS.wholeFileBytes) throw new Error('start_column is too far into so large a file. Use a command.');
+  const bytes = await bytesFromLine(path, range.start, length, context.signal);
+  if (bytes.length === 0) throw new Error(`${path.shown} (${byteSize(size)}) ends before line ${range.start}.`);
+  const { content, meta } = present({ lines: splitLines(await decode(bytes)) }, range);
+  return { content, meta, files: [{ path: path.shown }] };
+}
+
+function splitLines(text: string): string[] {
+  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
+}
+
+function fromText(path: PathUse, text: string, range: Range, context: CallContext): ToolOutput {
+  const lines = splitLines(text);
+  if (range.start > Math.max(lines.length, 1))
+    throw new Error(`${path.shown} has only ${count(lines.length, 'line')}.`);
+  const [{ start }, total] = [range, lines.length];
+  const { content, meta, last } = present({ lines: lines.slice(start - 1), total }, range);
+  const hash = last !== undefined && seenAfter(context.seenHash(path.shown), hashText(text), { start, last, total });
+  const warning = content.includes('\uFFFD')
+    ? '\n[\uFFFD may stand for bytes in another encoding than the "files.encoding" setting names.]'
+    : '';
+  return { content: content + warning, meta, files: [{ path: path.shown, ...(hash && { hash }) }] };
+}
+
+/** `last` is the last line shown, if every line is shown in full. */
+function present({ lines, total }: Excerpt, { start, end, column }: Range) {
+  const [opening] = lines;
+  if (opening === undefined) return { content: '[The file is empty.]', meta: 'empty', last: 0 };
+  if (column > opening.length + 1) throw new Error(`Line ${start} has only ${count(opening.length, 'character')}.`);
+  const first = tail(opening, opening.length - column + 1);
+  if (first.length > CAPS.readChars) {
+    const part = head(first, CAPS.readChars);
+    const next = opening.length - first.length + part.length + 1;
+    const note = `[Line ${start} goes on. Continue with start_line=${start}, start_column=${next}.]`;
+    return { content: `${start}\t${part}\n${note}`, meta: `part of line ${start}` };
+  }
+
+  const wanted = Math.min(lines.length, end - start + 1);
+  const shown = [`${start}\t${first}`];
+  let room = CAPS.readChars - first.length;
+  for (const line of lines.slice(1, Math.min(wanted, CAPS.readLines))) {
+    room -= line.length;
+    if (room < 0) break;
+    shown.push(`${start + shown.length}\t${line}`);
+  }
+  const last = start + shown.length - 1;
+  const whole = start === 1 && column === 1 && last === total;
+  if (shown.length < wanted)
+    shown.push(`[Lines ${start}-${last} of ${total ?? 'a very large file'}. Continue with start_line=${last + 1}.]`);
+  const meta = whole ? count(last, 'line') : `lines ${start}–${last}`;
+  return { content: shown.join('\n'), meta, last: column === 1 ? last : undefined };
+}

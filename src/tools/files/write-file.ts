@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import { hashText } from '../../workspace/files/text-file';
+import { resolvePath } from '../../workspace/paths';
+import type { Workspace } from '../../workspace/workspace';
+import { newPathInput } from '../inputs';
+import { defineTool, type Tool } from '../tool';
+import { prepareChange } from './prepare-edit';
+import { linesSeen } from './seen';
+
+export function writeFile(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'write_file',
+    description:
+      'Creates a file and its folders, or replaces a file that you have read whole. Prefer edit_file for changes.',
+    readOnly: false,
+    input: z.object({ path: newPathInput, content: z.string() }),
+    async prepare({ path: input, content }, context) {
+      const path = await resolvePath(workspace.roots(), input);
+      const rewrite = (text: string | undefined) => {
+        const seen = context.seenHash(path.shown);
+        if (!text || seen === hashText(text)) return content;
+        const lines = linesSeen(seen, hashText(text));
+        const why =
+          seen === undefined || lines > 0 ? 'exists, and you have not read all of it' : 'has changed since you read it';
+        throw new Error(`Nothing was written: ${path.shown} ${why}. Read it from line ${lines + 1}, or use edit_file.`);
+      };
+      const sketch = { before: '', after: content };
+      return prepareChange(workspace, { path, verb: 'Write', rewrite, sketch }, context);
+    },
+  });
+}

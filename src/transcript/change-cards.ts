@@ -1,0 +1,37 @@
+import { count } from '../base/text';
+import type { Changes } from '../log/changes';
+import type { EntryOf } from '../log/entry';
+import type { Items } from './items';
+
+/** The list of changed files with which a turn ends. */
+export class ChangeCards {
+  readonly #ids: string[] = [];
+  #lastEnd = 0;
+
+  constructor(
+    private readonly items: Items,
+    private readonly changes: Changes,
+  ) {}
+
+  endTurn(index: number): void {
+    const range = { from: this.changes.turnStart, to: index };
+    const anyNew = (this.changes.latest?.index ?? 0) > this.#lastEnd;
+    this.#lastEnd = index;
+    const files = this.changes
+      .between(range.from, range.to)
+      .map(({ path, status, added, removed }) => ({ path, status, added, removed }));
+    if (!anyNew || files.length === 0) return;
+    this.#ids.push(`e${index}.changes`);
+    this.items.put({ kind: 'changes', id: `e${index}.changes`, range, files });
+  }
+
+  showUndo(entry: EntryOf<'undo'>, index: number): void {
+    for (const card of this.#ids.map((id) => this.items.get(id))) {
+      if (card?.kind !== 'changes' || card.range.to < entry.from) continue;
+      const standing = new Set(this.changes.between(card.range.from, card.range.to).map(({ path }) => path));
+      this.items.put({ ...card, files: card.files.map((file) => ({ ...file, undone: !standing.has(file.path) })) });
+    }
+    const text = `Undid the edits to ${count(entry.files.length, 'file')}. Changes made by shell commands are not covered.`;
+    this.items.put({ kind: 'notice', id: `e${index}`, level: 'info', text });
+  }
+}

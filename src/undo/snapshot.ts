@@ -1,0 +1,52 @@
+import fs from 'node:fs/promises';
+import nodePath from 'node:path';
+import { byteSize } from '../base/text';
+import type { PathUse } from '../policy/permissions/effect';
+import { fileSize, unsavedText } from '../workspace/files/text-file';
+import { confirmPath } from '../workspace/paths';
+import type { Workspace } from '../workspace/workspace';
+
+const UNDOABLE_BYTES = 100_000_000;
+
+/** A file as it is at one moment: on disk, and in the editor if it has unsaved changes there. */
+export interface Snapshot {
+  bytes?: Uint8Array;
+  mode?: number;
+  unsaved?: string;
+  /** For a missing file: the outermost of its folders that is missing too. */
+  missingFolder?: string;
+}
+
+export async function takeSnapshot(workspace: Workspace, path: PathUse): Promise<Snapshot> {
+  const size = await fileSize(path);
+  const unsaved = unsavedText(workspace, path);
+  if (size === undefined) return { unsaved, missingFolder: await outermostMissing(nodePath.dirname(path.real)) };
+  if (size > UNDOABLE_BYTES) {
+    throw new Error(
+      `${path.shown} is ${byteSize(size)}. A change to a file over ${byteSize(UNDOABLE_BYTES)} could not be undone.`,
+    );
+  }
+  return { bytes: await fs.readFile(path.real), mode: (await fs.stat(path.real)).mode & 0o777, unsaved };
+}
+
+export async function restoreSnapshot(workspace: Workspace, path: PathUse, snapshot: Snapshot): Promise<void> {
+  const { bytes, mode, unsaved, missingFolder } = snapshot;
+  await confirmPath(path);
+  await workspace.saveUnsaved(path);
+  if (bytes) {
+    await fs.mkdir(nodePath.dirname(path.real), { recursive: true });
+    await fs.writeFile(path.real, bytes, { mode });
+    await workspace.reload(path, unsaved);
+    return;
+  }
+  await fs.rm(path.real, { force: true });
+  // Only folders that are empty again go: removing any other fails.
+  for (let folder = path.real; missingFolder && (folder = nodePath.dirname(folder)).startsWith(missingFolder);) {
+    await fs.rmdir(folder).catch(() => undefined);
+  }
+}
+
+async function outermostMissing(folder: string): Promise<string | undefined> {
+  if (folder === nodePath.dirname(folder) || (await fs.stat(folder).catch(() => undefined))) return undefined;
+  return (await outermostMissing(nodePath.dirname(folder))) ?? folder;
+}

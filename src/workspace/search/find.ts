@@ -1,0 +1,107 @@
+import type { PathUse } from '../../policy/permissions/effect';
+import { relativeWithin } from '../paths';
+import type { Workspace } from '../workspace';
+import { fileScopes, prefixArgs, type FileQuery, type FileScope } from './file-scope';
+import { encodingArgs, runRipgrep } from './ripgrep';
+
+export interface TextQuery extends FileQuery {
+  pattern: string;
+  /** The search ends at this many matches, and a line is cut at this many characters. */
+  limit: number;
+  lineChars: number;
+}
+
+export interface Match {
+  path: string;
+  line: number;
+  /** In bytes, from 1. */
+  column: number;
+  text: string;
+}
+
+/** ripgrep puts this before each path when it is asked to walk the current folder. */
+const HERE = './';
+
+/** Up to `limit` paths, in no order. */
+export async function findFiles(workspace: Workspace, query: FileQuery, limit: number): Promise<string[]> {
+  const found: string[] = [];
+  const walks = fileScopes(workspace, query).map((scope) =>
+    walk(workspace, scope, [], query.signal, (relative) => {
+      const file = scope.admit(relative);
+      if (file) found.push(file.shown);
+      return found.length < limit;
+    }),
+  );
+  await Promise.all(walks);
+  return found.slice(0, limit);
+}
+
+/** Sorted by path and line. A file with unsaved changes is searched as the user sees it. */
+export async function findText(workspace: Workspace, query: TextQuery): Promise<Match[]> {
+  const { signal, limit } = query;
+  const matches: Match[] = [];
+  const collect = (fileOf: (printed: string) => PathUse | undefined) => (output: string) => {
+    const [, printed, line, column, text = ''] = /^([^\0]+)\0(\d+):(\d+):(.*?)\r?$/s.exec(output) ?? [];
+    const file = printed === undefined ? undefined : fileOf(printed);
+    if (file) matches.push({ path: file.shown, line: Number(line), column: Number(column), text });
+    return matches.length < limit;
+  };
+
+  const searches = fileScopes(workspace, query).flatMap((scope) => {
+    const cwd = scope.root.real;
+    const unsaved = new Map(workspace.unsavedFiles().map((file) => [relativeWithin(cwd, file.real), file]));
+    const onDisk = runRipgrep(workspace.ripgrep, {
+      args: diskSearchArgs(workspace, scope, query),
+      cwd,
+      signal,
+      onLine: collect((printed) => {
+        const relative = printed.slice(HERE.length);
+        return unsaved.has(relative) ? undefined : scope.admit(relative);
+      }),
+    });
+    const inBuffers = async () => {
+      for (const [relative, buffer] of unsaved) {
+        const file = relative === undefined ? undefined : scope.admit(relative);
+        if (!relative || !file || !(await reaches(workspace, scope, relative, signal))) continue;
+        const args = [...searchArgs(query), '-'];
+        await runRipgrep(workspace.ripgrep, { args, cwd, signal, input: buffer.text(), onLine: collect(() => file) });
+      }
+    };
+    return [onDisk, inBuffers()];
+  });
+  await Promise.all(searches);
+  return matches.slice(0, limit).sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+}
+
+export function diskSearchArgs(workspace: Workspace, scope: FileScope, query: TextQuery): string[] {
+  return [...searchArgs(query), ...scope.args, ...encodingArgs(workspace.searchSettings(scope.root).encoding), HERE];
+}
+
+function searchArgs({ lineChars, pattern }: TextQuery): string[] {
+  return [
+    ...['--null', '--with-filename', '--line-number', '--column', '--no-heading', '--crlf', '--engine=auto'],
+    ...[`--max-columns=${lineChars}`, '--max-columns-preview', `--regexp=${pattern}`],
+  ];
+}
+
+/** Whether the ignore rules let ripgrep get to this file. */
+async function reaches(workspace: Workspace, scope: FileScope, relative: string, signal: AbortSignal) {
+  let reached = false;
+  await walk(workspace, scope, prefixArgs(relative), signal, (found) => !(reached = found === relative));
+  return reached as boolean;
+}
+
+function walk(
+  workspace: Workspace,
+  scope: FileScope,
+  args: string[],
+  signal: AbortSignal,
+  onFile: (relative: string) => boolean,
+) {
+  return runRipgrep(workspace.ripgrep, {
+    args: ['--files', ...scope.args, ...args, HERE],
+    cwd: scope.root.real,
+    signal,
+    onLine: (line) => onFile(line.slice(HERE.length)),
+  });
+}
