@@ -1,47 +1,52 @@
-const core = ['conversation', 'policy', 'store', 'api', 'shell', 'workspace', 'tools', 'mcp', 'agent'];
-const wiring = [...core, 'batch', 'chat', 'protocol'];
+/** A folder imports only from its own row and those above. */
+const rows = [
+  ['base'],
+  ['models', 'process'],
+  ['log'],
+  ['policy'],
+  ['transcript'],
+  ['store', 'api', 'workspace', 'shell'],
+  ['tools', 'undo', 'mcp'],
+  ['agent'],
+  ['chat', 'batch', 'protocol'],
+  ['editor', 'extension'],
+];
 
-/** What each part of src/ may import besides itself. From those under `types` it may import types alone. */
-const layers = {
-  conversation: {},
-  policy: {},
-  store: { code: ['conversation'] },
-  api: { code: ['conversation', 'policy'] },
-  shell: { code: ['policy'] },
-  workspace: { code: ['conversation', 'policy'] },
-  tools: { code: ['workspace', 'shell', 'conversation', 'policy'] },
-  mcp: { code: ['tools', 'policy'] },
-  agent: { code: ['tools', 'conversation', 'policy'], types: ['api'] },
-  batch: { code: ['api', 'store', 'workspace', 'conversation', 'policy'] },
-  chat: { code: [...core, 'protocol'] },
-  editor: { code: wiring },
-  extension: { code: [...wiring, 'editor'] },
-  protocol: { types: ['conversation', 'policy'] },
-  webview: { code: ['protocol'] },
-};
+/** What is large and loads when first needed: the SDK, the shell parser, MCP and batches. */
+const seams = [
+  '^src/api/index',
+  '^src/shell/parse',
+  '^src/editor/mcp/host',
+  '^src/mcp/connection',
+  '^src/editor/batch/',
+];
 
 const within = (...names) => `^src/(${names.join('|')})(/|\\.ts$)`;
 const atRunTime = { dependencyTypesNot: ['type-only', 'type-import'] };
 
-const layerRules = Object.entries(layers).flatMap(([name, { code = [], types = [] }]) => [
-  {
-    name: `${name}-imports`,
-    from: { path: within(name) },
-    to: { path: '^src/', pathNot: within(name, ...code, ...types) },
-  },
-  ...types.map((other) => ({
-    name: `${name}-imports-only-types-of-${other}`,
-    from: { path: within(name) },
-    to: { path: within(other), ...atRunTime },
-  })),
-]);
+const layerRules = rows.map((row, index) => ({
+  name: `${row.join('-')}-import-only-from-above`,
+  from: { path: within(...row) },
+  to: { path: '^src/', pathNot: within(...rows.slice(0, index + 1).flat()) },
+}));
 
 const rules = [
   ...layerRules,
   {
     name: 'every-file-has-a-layer',
     from: { path: '^src/' },
-    to: { path: '^src/', pathNot: within(...Object.keys(layers)) },
+    to: { path: '^src/', pathNot: within(...rows.flat(), 'webview') },
+  },
+  {
+    name: 'webview-imports-the-protocol-and-pure-code',
+    from: { path: within('webview') },
+    to: { path: '^src/', pathNot: `${within('webview', 'protocol')}|^src/base/text\\.ts$` },
+  },
+  { name: 'protocol-is-types-alone', from: { path: within('protocol') }, to: { path: '^src/', ...atRunTime } },
+  {
+    name: 'import()-stands-at-the-seams-alone',
+    from: { path: '^src/' },
+    to: { dynamic: true, pathNot: seams.join('|') },
   },
   { name: 'no-cycles', from: {}, to: { circular: true } },
   { name: 'no-unresolved-imports', from: {}, to: { couldNotResolve: true, pathNot: '^vscode$' } },
@@ -57,7 +62,7 @@ const rules = [
   },
   {
     name: 'pure-layers-do-no-io',
-    from: { path: within('conversation', 'policy') },
+    from: { path: within('models', 'log', 'policy', 'transcript') },
     to: { dependencyTypes: ['core'], pathNot: '^(node:)?(path|url|util|crypto|buffer)(/|$)' },
   },
   { name: 'webview-has-no-node', from: { path: within('webview', 'protocol') }, to: { dependencyTypes: ['core'] } },

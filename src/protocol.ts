@@ -1,7 +1,15 @@
+import type { Cost } from './log/cost';
+import type { Chip } from './log/details';
+import type { Remedy } from './log/notice';
 import type { Mode } from './policy/policy';
-import type { ChangeRange, Chip, Cost, Item, Patch, Remedy } from './transcript/view-item';
+import type { ChangeRange, Item, Patch } from './transcript/view-item';
 
 export type * from './transcript/view-item';
+export type { ChangedFile } from './log/changes';
+export type { Cost } from './log/cost';
+export type * from './log/details';
+export type * from './log/notice';
+export type { Approval } from './log/turn-event';
 export type { Mode };
 
 export interface ChatStatus {

@@ -3,75 +3,77 @@ import { proseOf, type Params } from '../log/blocks';
 import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../log/history/compaction';
 import { estimateTokens } from '../log/history/tokens';
 import { buildParams, responseEntry } from './request';
-import type { TurnContext } from './run';
+import type { Ending, Run } from './run';
+import { chooseSetup } from './setup';
 
 const SUMMARY_TOKENS = 16_000;
 /** Compaction needs room for its own answer, and a round of tool results can be large. */
 const FULL_SHARE = 0.8;
 const FULL_BYTES = 24_000_000;
 
-export function isTooLong(fault: Fault): boolean {
-  return (
-    fault.status === 413 ||
-    (fault.kind === 'rejected' && /prompt is too long|exceed.* context/i.test(fault.apiMessage ?? ''))
-  );
+export const blamesMessage = ({ rejection }: Fault): boolean => rejection?.type === 'history' && rejection.inMessage;
+
+/** Compact Chat: a run that does nothing else. */
+export async function compactOnRequest(run: Run): Promise<Ending> {
+  chooseSetup(run);
+  const fault = await compact(run);
+  return fault
+    ? { notice: { level: 'error', text: `The chat was not compacted, and nothing was dropped. ${fault.text}` } }
+    : {};
 }
 
-export function blamesHistory(fault: Fault): boolean {
-  return fault.kind === 'rejected' && /^messages\.\d/.test(fault.apiMessage ?? '');
-}
-
-export function isNearlyFull({ log: { history }, model }: TurnContext): boolean {
+export function isNearlyFull({ log: { history }, model }: Run): boolean {
   return history.contextTokens > FULL_SHARE * model.contextWindow || history.size().total > FULL_BYTES;
 }
 
 /**
- * Replaces the history with a summary of it, or returns why it could not, having dropped nothing. Nothing may be open.
+ * Replaces the history with a summary of it, or returns why it could not, having dropped nothing.
  * `keepLatest` leaves the user's unanswered messages as they are, if they fit.
  */
-export async function compact(turn: TurnContext, keepLatest = true): Promise<Fault | undefined> {
-  const { log, model } = turn;
-  const latest = keepLatest ? unanswered(log) : [];
+export async function compact(run: Run, keepLatest = true): Promise<Fault | undefined> {
+  const { log, model } = run;
+  log.closeOpenCalls();
+  const latest = keepLatest ? unanswered(log.history) : [];
   const fits = estimateTokens(latest) < model.contextWindow / 2 && JSON.stringify(latest).length < FULL_BYTES;
-  turn.onCompacting(true);
+  run.emit({ type: 'compacting', underWay: true });
   try {
-    const outcome = await summarize(turn);
+    const outcome = await summarize(run);
     if (outcome.fault) return outcome.fault;
     log.append(compactionEntry(log, outcome.value, fits ? latest : []));
     return undefined;
   } finally {
-    turn.onCompacting(false);
+    run.emit({ type: 'compacting', underWay: false });
   }
 }
 
 /** An ordinary request with the usual prefix, so it is cached and works wherever a chat does. */
-async function summarize(turn: TurnContext): Promise<Outcome<string>> {
-  const { log, model } = turn;
+async function summarize(run: Run): Promise<Outcome<string>> {
+  const { log, model } = run;
   const usual: Params = {
-    ...buildParams(turn, Math.min(SUMMARY_TOKENS, model.maxOutput)),
+    ...buildParams(run, Math.min(SUMMARY_TOKENS, model.maxOutput)),
     tool_choice: { type: 'none' },
   };
-  let outcome = await ask(turn, {
+  let outcome = await ask(run, {
     ...usual,
     messages: [...usual.messages, { role: 'user', content: SUMMARY_REQUEST }],
   });
   for (const share of [2, 0.5, 0.1]) {
     // Plain text also needs no container, and holds no block that the API could object to.
     const { fault } = outcome;
-    if (!fault || !(isTooLong(fault) || fault.kind === 'container' || blamesHistory(fault))) break;
+    if (!fault || !(fault.rejection?.type === 'too-long' || fault.kind === 'container' || blamesMessage(fault))) break;
     const content = `<chat>\n${flatten(log.history.slots, share * model.contextWindow)}\n</chat>\n\n${SUMMARY_REQUEST}`;
-    outcome = await ask(turn, { ...usual, container: undefined, messages: [{ role: 'user', content }] });
+    outcome = await ask(run, { ...usual, container: undefined, messages: [{ role: 'user', content }] });
   }
   return outcome;
 }
 
-async function ask(turn: TurnContext, params: Params): Promise<Outcome<string>> {
-  const { api, log, model, signal, onRetry } = turn;
+async function ask(run: Run, params: Params): Promise<Outcome<string>> {
+  const { api, log, model, signal } = run;
   const bill = (message: Parameters<typeof responseEntry>[0]) =>
     log.append({ ...responseEntry(message), discarded: true, hidden: true });
   const outcome = await api.stream(params, {
     signal,
-    onRetry,
+    onRetry: (wait) => run.emit({ type: 'retry', wait }),
     containerTries: 1,
     onEvent: () => undefined,
     onBroken: bill,
@@ -82,8 +84,8 @@ async function ask(turn: TurnContext, params: Params): Promise<Outcome<string>> 
   const summary = proseOf(content).trim();
   if (summary && stop_reason === 'end_turn') return { value: summary };
   if (stop_reason === 'max_tokens' && params.max_tokens < model.maxOutput)
-    return ask(turn, { ...params, max_tokens: model.maxOutput });
+    return ask(run, { ...params, max_tokens: model.maxOutput });
   if (stop_reason === 'model_context_window_exceeded')
-    return { fault: { kind: 'rejected', status: 413, text: 'The chat is too long to summarize.' } };
+    return { fault: { kind: 'rejected', rejection: { type: 'too-long' }, text: 'The chat is too long to summarize.' } };
   return { fault: { kind: 'final', text: 'The model did not write a whole summary.' } };
 }

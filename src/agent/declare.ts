@@ -1,5 +1,5 @@
 import type { BetaTool } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { ToolDeclaration } from '../log/blocks';
+import { resultObject, type ToolDeclaration } from '../log/blocks';
 import type { History } from '../log/history/history';
 import type { ModelProfile } from '../models/profile';
 import type { Policy } from '../policy/policy';
@@ -38,11 +38,10 @@ export function declareTools(
 /** The API rejects a history in which tool search found a tool that is no longer declared. */
 function goneTools(tools: readonly Tool[], history: History): BetaTool[] {
   const found = new Set(
-    history.slots.flatMap(({ block }) =>
-      block.type === 'tool_search_tool_result' && 'tool_references' in block.content
-        ? block.content.tool_references.map(({ tool_name }) => tool_name)
-        : [],
-    ),
+    history.slots.flatMap(({ block }) => {
+      const result = resultObject(block);
+      return result && 'tool_references' in result ? result.tool_references.map(({ tool_name }) => tool_name) : [];
+    }),
   );
   for (const { name } of tools) found.delete(name);
   return history.setup?.tools.filter(isCustom).filter(({ name }) => found.has(name)) ?? [];

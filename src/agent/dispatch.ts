@@ -1,27 +1,33 @@
 import { setMaxListeners } from 'node:events';
 import { scriptOf, type ClientCall } from '../log/blocks';
 import { perform, type Result } from './perform';
-import type { TurnContext } from './run';
+import type { Run } from './run';
 import { fitForScript, SCRIPT_ROUND_MS } from './script-calls';
 
 /** A script can make thousands of calls in one round, and each holds a file or a process open. */
 const AT_ONCE = 64;
 
 /** Answers every open client call. A run of read-only calls goes at once; any other waits for those before it. */
-export async function dispatch(turn: TurnContext): Promise<{ direct: boolean }> {
-  const { log } = turn;
+export async function dispatch(run: Run): Promise<{ direct: boolean }> {
+  const { log } = run;
   const calls = log.history.openClientCalls();
-  const tools = new Map(turn.tools.map((tool) => [tool.name, tool]));
+  const tools = new Map(run.tools.map((tool) => [tool.name, tool]));
+  const isReading = (call: ClientCall) => scriptOf(call) !== undefined || tools.get(call.name)?.readOnly === true;
   const deadline = Date.now() + SCRIPT_ROUND_MS;
 
-  setMaxListeners(0, turn.signal);
+  setMaxListeners(0, run.signal);
+
+  // A change must rest on what the model had seen when it made the call, and not on a read in the same response.
+  const known = new Map(calls.every(isReading) ? [] : log.history.seen);
 
   const answer = async (call: ClientCall) => {
     const tool = tools.get(call.name);
+    const seen = isReading(call) ? log.history.seen : known;
     const result: Result = scriptOf(call)
-      ? fitForScript(log, await perform(turn, call, tool, deadline))
-      : await perform(turn, call, tool);
+      ? fitForScript(log, await perform(run, { call, tool, seen, deadline }))
+      : await perform(run, { call, tool, seen });
     log.append({ type: 'result', id: call.id, ...result });
+    if (seen === known) for (const { path, hash } of result.files ?? []) if (hash) known.set(path, hash);
   };
   const together = async (group: ClientCall[]) => {
     const waiting = group.values();
@@ -33,7 +39,7 @@ export async function dispatch(turn: TurnContext): Promise<{ direct: boolean }> 
 
   let reading: ClientCall[] = [];
   for (const call of calls) {
-    if (scriptOf(call) || tools.get(call.name)?.readOnly) {
+    if (isReading(call)) {
       reading.push(call);
       continue;
     }

@@ -3,25 +3,27 @@ import { GO_ON, USUAL_MAX_TOKENS } from '../log/next-step';
 import { dispatch } from './dispatch';
 import { Recovery } from './recover';
 import { request } from './request';
-import type { Ending, TurnContext } from './run';
+import type { Ending, Run } from './run';
 import { applySetup } from './setup';
 
 const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
 
-export async function runTurn(turn: TurnContext): Promise<Ending> {
-  const { log, model } = turn;
-  const recovery = new Recovery(turn);
+export async function runTurn(run: Run): Promise<Ending> {
+  const { log, model } = run;
+  const recovery = new Recovery(run);
   const used = { steps: 0, continuations: 0 };
   let maxTokens = Math.min(USUAL_MAX_TOKENS, model.maxOutput);
-  let ending: Ending | undefined;
-  applySetup(turn);
+  applySetup(run);
 
-  while (!turn.signal.aborted && !(ending ??= limitReached(turn, used))) {
+  let ending: Ending | undefined;
+  while (!run.signal.aborted) {
+    ending ??= limitReached(run, used);
+    if (ending) break;
     if (log.history.open.size === 0) {
-      turn.admitQueued();
+      await run.hooks?.beforeRequest?.();
       await recovery.makeRoom();
     }
-    const outcome = await request(turn, maxTokens);
+    const outcome = await request(run, maxTokens);
     if (outcome.fault) {
       ending = await recovery.fromFault(outcome.fault);
       continue;
@@ -36,7 +38,7 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
         ending = await recovery.fromOverflow();
         break;
       case 'run-tools':
-        if ((await dispatch(turn)).direct) used.steps++;
+        if ((await dispatch(run)).direct) used.steps++;
         break;
       case 'resume':
         used.continuations++;
@@ -54,9 +56,9 @@ export async function runTurn(turn: TurnContext): Promise<Ending> {
   return ending ?? {};
 }
 
-function limitReached(turn: TurnContext, used: { steps: number; continuations: number }): Ending | undefined {
-  const { limits } = turn.policy();
-  const { dollars } = turn.log.spending.turn;
+function limitReached(run: Run, used: { steps: number; continuations: number }): Ending | undefined {
+  const { limits } = run.policy();
+  const dollars = run.budget.spent();
   const paused = (after: string, limit: keyof typeof limits): Ending => ({
     notice: { level: 'info', text: `Paused after ${after} (outrider.limits.${limit}).` },
     resume: 'continue',

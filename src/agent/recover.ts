@@ -1,12 +1,11 @@
 import type { Fault } from '../api/types';
 import { isThinking } from '../log/blocks';
-import { settle } from '../log/history/open-calls';
-import { barredDomains, explainRejection } from '../policy/domains/conflicts';
-import type { Notice } from '../transcript/view-item';
-import { blamesHistory, compact, isNearlyFull, isTooLong } from './compact';
-import type { Ending, TurnContext } from './run';
+import type { Notice } from '../log/notice';
+import { explainConflict } from '../policy/domains/conflicts';
+import { blamesMessage, compact, isNearlyFull } from './compact';
+import type { Ending, Run } from './run';
 import { shedScriptRounds } from './script-calls';
-import { applySetup } from './setup';
+import { applySetup, isRejected, schemaHash } from './setup';
 
 const MOST_DROPPED_TOOLS = 20;
 
@@ -19,115 +18,131 @@ export class Recovery {
   #repaired = false;
   #compactionFailed = false;
 
-  constructor(private readonly turn: TurnContext) {}
+  constructor(private readonly run: Run) {}
 
   /** To be called when nothing is open. */
   async makeRoom(): Promise<void> {
-    const { turn } = this;
-    shedScriptRounds(turn.log);
-    const answered = turn.log.history.slots.some(({ role }) => role === 'assistant');
-    if (this.#compactionFailed || !isNearlyFull(turn) || !answered) return;
-    const fault = await compact(turn);
-    this.#compactionFailed = fault !== undefined || isNearlyFull(turn);
-    if (!fault) applySetup(turn);
+    const { run } = this;
+    shedScriptRounds(run.log);
+    const answered = run.log.history.slots.some(({ role }) => role === 'assistant');
+    if (this.#compactionFailed || !isNearlyFull(run) || !answered) return;
+    const fault = await compact(run);
+    this.#compactionFailed = fault !== undefined || isNearlyFull(run);
+    if (!fault) applySetup(run);
     else if (fault.kind !== 'aborted') this.#warn(`The chat is nearly full, and could not be compacted. ${fault.text}`);
   }
 
   /** Returns nothing if the request is worth sending again. */
   async fromOverflow(): Promise<Ending | undefined> {
-    const { turn } = this;
+    const { run } = this;
     if (++this.#overflows > 2)
       return failed({ text: 'The chat is too long for this model, even compacted.', remedy: 'newChat' });
-    settle(turn.log);
-    const fault = await compact(turn, this.#overflows === 1);
+    const fault = await compact(run, this.#overflows === 1);
     if (fault)
       return failed({ text: `The chat is too long, and could not be compacted. ${fault.text}`, remedy: 'newChat' });
-    applySetup(turn);
+    applySetup(run);
     return undefined;
   }
 
   /** Mends what a failed request blames. Returns nothing if the request is then worth sending again. */
   async fromFault(fault: Fault): Promise<Ending | undefined> {
     if (fault.kind === 'aborted') return {};
-    if (isTooLong(fault)) return this.fromOverflow();
-    const conflict = fault.kind === 'rejected' && explainRejection(fault.apiMessage ?? '', this.turn.policy());
+    const { rejection } = fault;
+    if (rejection?.type === 'too-long') return this.fromOverflow();
+    const conflict =
+      rejection?.type === 'organization-domains' && explainConflict(rejection.domains, this.run.policy());
     if (conflict) return failed({ text: conflict, remedy: 'showPolicy' });
     if (!this.#mend(fault) && !(await this.#startAfresh(fault)))
       return failed({ text: fault.text, remedy: fault.remedy });
-    applySetup(this.turn);
+    applySetup(this.run);
     return undefined;
   }
 
-  #mend(fault: Fault): boolean {
-    const { log } = this.turn;
-    const said = fault.apiMessage ?? '';
-    if (fault.kind === 'container') {
-      // Whatever is pending would need the container that is gone.
-      settle(log);
-      log.append({ type: 'sandbox-reset' });
-      if (log.history.awaitsContainer) log.append({ type: 'digest', of: 'scripts' });
-      log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
-      return true;
+  #mend({ kind, rejection, text }: Fault): boolean {
+    if (kind === 'container') return this.#resetSandbox();
+    switch (rejection?.type) {
+      case 'file-gone':
+        return this.#dropUploads();
+      case 'barred-domains':
+        return this.#dropFromSearch(rejection.domains);
+      case 'tool-schema':
+        return this.#dropTool(rejection.index, text);
+      case 'history':
+        return this.#repair(rejection.blames, text);
+      default:
+        return false;
     }
-    if (log.history.hasUploads && /\bfile\b.*(not found|expired)/i.test(said)) {
-      settle(log);
-      log.append({ type: 'digest', of: 'files' });
-      this.#warn('A file of this chat is no longer stored at Anthropic. Upload it again if you need it.');
-      return true;
-    }
-    if (fault.kind !== 'rejected') return false;
-    return (
-      this.turn.dropFromSearch(barredDomains(said)) ||
-      this.#dropTool(said, fault.text) ||
-      this.#repair(said, fault.text)
-    );
+  }
+
+  #resetSandbox(): boolean {
+    const { log } = this.run;
+    log.append({ type: 'sandbox-reset' });
+    if (log.history.awaitsContainer) log.append({ type: 'digest', of: 'scripts' });
+    log.append({ type: 'note', text: '[Outrider] The sandbox was reset. Its files and variables are gone.' });
+    return true;
+  }
+
+  #dropUploads(): boolean {
+    const { log } = this.run;
+    if (!log.history.hasUploads) return false;
+    log.append({ type: 'digest', of: 'files' });
+    this.#warn('A file of this chat is no longer stored at Anthropic. Upload it again if you need it.');
+    return true;
+  }
+
+  #dropFromSearch(domains: string[]): boolean {
+    const { log } = this.run;
+    if (domains.every((domain) => log.history.barredDomains.has(domain))) return false;
+    log.append({ type: 'search-barred', domains });
+    return true;
   }
 
   /** One MCP server's schema, which the API dislikes for a reason not known here, would block every request. */
-  #dropTool(said: string, text: string): boolean {
-    const { log, tools, rejectedTools } = this.turn;
-    const index = /^tools\.(\d+)\.(custom\.)?input_schema/.exec(said)?.[1];
-    const declared = log.history.setup?.tools[Number(index)];
+  #dropTool(index: number, text: string): boolean {
+    const { log, tools } = this.run;
+    const declared = log.history.setup?.tools[index];
     const tool = tools.find(({ name }) => declared && 'name' in declared && declared.name === name);
-    if (!tool || rejectedTools.has(tool.name) || ++this.#droppedTools > MOST_DROPPED_TOOLS) return false;
-    rejectedTools.add(tool.name);
+    if (!tool || isRejected(log, tool) || ++this.#droppedTools > MOST_DROPPED_TOOLS) return false;
+    log.append({ type: 'tool-rejected', name: tool.name, schema: schemaHash(tool) });
     this.#warn(`${text} Outrider left out the tool ${tool.name}, and went on.`);
     return true;
   }
 
   /** Some of the API's rules for a history are inferred. If it rejects one all the same, this is tried once. */
-  #repair(said: string, text: string): boolean {
-    const { log } = this.turn;
+  #repair(blames: 'media' | 'thinking' | 'other', text: string): boolean {
+    if (this.#repaired) return false;
+    const { log } = this.run;
     const { history } = log;
-    if (this.#repaired || !/^messages\.|thinking|signature|tool.use|tool.result|container|image|pdf/i.test(said))
-      return false;
     const hasThinking = history.slots.some(({ block }) => isThinking(block));
-    const media = /image|pdf/i.test(said) && history.hasMedia;
-    if (history.open.size === 0 && !hasThinking && !media) return false;
+    let leftOut: string;
+    if (blames === 'media' && history.hasMedia) {
+      log.append({ type: 'digest', of: 'media' });
+      leftOut = "the chat's images and PDFs";
+    } else if (hasThinking && (blames === 'thinking' || history.open.size === 0)) {
+      log.append({ type: 'digest', of: 'thinking' });
+      leftOut = "the model's earlier thinking";
+    } else if (history.open.size > 0) {
+      log.closeOpenCalls();
+      leftOut = 'the unfinished end of the turn';
+    } else {
+      return false;
+    }
     this.#repaired = true;
-    const dropsThinking = /thinking|signature/i.test(said) || history.open.size === 0;
-    if (!/thinking|signature/i.test(said) || !hasThinking) settle(log);
-    if (media || dropsThinking) log.append({ type: 'digest', of: media ? 'media' : 'thinking' });
-    const what = media
-      ? "the chat's images and PDFs"
-      : dropsThinking
-        ? "the model's earlier thinking"
-        : 'the unfinished end of the turn';
-    this.#warn(`${text} Outrider left out ${what}, and went on.`);
+    this.#warn(`${text} Outrider left out ${leftOut}, and went on.`);
     return true;
   }
 
   /** The repair of last resort, for a finished block that the API objects to: a summary holds no blocks. */
   async #startAfresh(fault: Fault): Promise<boolean> {
-    const answered = this.turn.log.history.slots.some(({ role }) => role === 'assistant');
-    if (this.#repaired || !answered || !blamesHistory(fault)) return false;
+    const answered = this.run.log.history.slots.some(({ role }) => role === 'assistant');
+    if (this.#repaired || !answered || !blamesMessage(fault)) return false;
     this.#repaired = true;
-    if (await compact(this.turn)) return false;
+    if (await compact(this.run)) return false;
     this.#warn(`${fault.text} Outrider compacted the chat, and went on.`);
     return true;
   }
 
   #warn(text: string): void {
-    this.turn.log.append({ type: 'notice', level: 'warning', text });
+    this.run.log.append({ type: 'notice', level: 'warning', text });
   }
 }

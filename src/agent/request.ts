@@ -5,12 +5,12 @@ import { contextAfter, promptTokens } from '../log/cost';
 import type { EntryOf } from '../log/entry';
 import { discards, nextStep, type Step } from '../log/next-step';
 import { reasoning } from '../models/reasoning';
-import type { TurnContext } from './run';
+import type { Run } from './run';
 
 const CONTAINER_IDLE_MS = 5 * 60_000;
 
-export function buildParams(turn: TurnContext, maxTokens: number): Params {
-  const { history } = turn.log;
+export function buildParams(run: Run, maxTokens: number): Params {
+  const { history } = run.log;
   const { setup, container } = history;
   if (!setup) throw new Error('A request needs a setup before it.');
   return {
@@ -20,7 +20,7 @@ export function buildParams(turn: TurnContext, maxTokens: number): Params {
     tools: setup.tools,
     messages: history.messages(),
     cache_control: { type: 'ephemeral' },
-    ...reasoning(turn.model, turn.policy().effort, maxTokens),
+    ...reasoning(run.model, run.policy().effort, maxTokens),
     ...(container !== undefined && { container }),
   };
 }
@@ -30,10 +30,10 @@ export function responseEntry(message: BetaMessage): EntryOf<'response'> {
   return { type: 'response', model, content, stopReason, usage, container: container?.id };
 }
 
-/** Sends the history, shows the response as it streams, stores it, and says what it calls for. */
-export async function request(turn: TurnContext, maxTokens: number): Promise<Outcome<Step>> {
-  const { log } = turn;
-  const params = buildParams(turn, maxTokens);
+/** Sends the history, stores the response, and says what it calls for. */
+export async function request(run: Run, maxTokens: number): Promise<Outcome<Step>> {
+  const { log } = run;
+  const params = buildParams(run, maxTokens);
   let durations: number[] = [];
   let lastStop = 0;
   let promptAtStart = 0;
@@ -46,9 +46,9 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
     log.append(entry);
     return entry;
   };
-  const outcome = await turn.api.stream(params, {
-    signal: turn.signal,
-    onRetry: turn.onRetry,
+  const outcome = await run.api.stream(params, {
+    signal: run.signal,
+    onRetry: (wait) => run.emit({ type: 'retry', wait }),
     // A container that answered a moment ago is hardly gone, and dropping it loses its files.
     containerTries: Date.now() - log.answeredAt < CONTAINER_IDLE_MS ? 4 : 1,
     onBroken: (soFar) => store(soFar, true),
@@ -57,12 +57,13 @@ export async function request(turn: TurnContext, maxTokens: number): Promise<Out
         [durations, lastStop, promptAtStart] = [[], Date.now(), promptTokens(soFar.usage)];
       const ms = Date.now() - lastStop;
       if (event.type === 'content_block_stop') [durations[event.index], lastStop] = [ms, lastStop + ms];
-      log.transcript.follow(event, soFar.content, ms);
+      run.emit({ type: 'stream', event, content: soFar.content, ms });
     },
   });
   if (outcome.fault) return outcome;
   const step = nextStep(outcome.value);
-  await turn.collectFiles(store(outcome.value, discards(step)));
+  const entry = store(outcome.value, discards(step));
+  await run.hooks?.afterResponse?.(entry);
   const { requestId } = outcome;
   if (step.action !== 'halt' || !requestId) return { value: step };
   return { value: { ...step, notice: { ...step.notice, text: `${step.notice.text} (request ${requestId})` } } };

@@ -1,11 +1,20 @@
-import type { Api, RetryOptions } from '../api/types';
+import type { Api } from '../api/types';
 import type { EntryOf } from '../log/entry';
 import type { Log } from '../log/log';
+import type { Notice } from '../log/notice';
+import type { Approval, TurnEvent } from '../log/turn-event';
 import type { ModelProfile } from '../models/profile';
-import type { PathUse } from '../policy/permissions/effect';
+import type { Effect } from '../policy/permissions/effect';
 import type { Policy } from '../policy/policy';
 import type { EditPreview, Tool } from '../tools/tool';
-import type { Approval, Notice } from '../transcript/view-item';
+
+/** A call that waits for the user. */
+export interface Question {
+  callId: string;
+  title: string;
+  approval: Approval;
+  preview?: EditPreview;
+}
 
 export interface Answer {
   allow: boolean;
@@ -13,35 +22,47 @@ export interface Answer {
   note?: string;
 }
 
-/** All that a turn works with. */
-export interface TurnContext {
+/** The money that `limits.dollarsPerTurn` bounds. Runs that share a budget pause together. */
+export interface Budget {
+  spent(): number;
+}
+
+/** Fixed points of the loop at which the owner of a run can add to it. */
+export interface RunHooks {
+  /** Nothing is open, so entries of the user's turn can be added, such as what was typed meanwhile. */
+  beforeRequest?(): void | Promise<void>;
+  afterResponse?(response: EntryOf<'response'>): Promise<void>;
+  /** What it returns is called once the effect has happened, however late that is. */
+  beforeEffect?(effect: Effect): Promise<(() => Promise<void>) | undefined>;
+}
+
+/** What the loop needs. It knows no view and no chat. */
+export interface Run {
   api: Api;
   log: Log;
   model: ModelProfile;
   tools: readonly Tool[];
-  /** The tools whose schema the API has rejected since the chat was opened. They are no longer declared. */
-  rejectedTools: Set<string>;
   /** The project's instruction files. */
   instructions: readonly { path: string; text: string }[];
   signal: AbortSignal;
+  budget: Budget;
   /** The policy as it is now: it is asked anew for every call. */
-  policy(): Policy;
-  /** Resolves with a denial if the turn is stopped first. */
-  ask(callId: string, approval: Approval, preview?: EditPreview): Promise<Answer>;
-  /** Keeps these files for undo. What it returns is called once they have been changed. */
-  track(paths: readonly PathUse[]): Promise<() => Promise<void>>;
-  /** Fetches the files that a response's scripts wrote. */
-  collectFiles(response: EntryOf<'response'>): Promise<void>;
-  /** Moves what the user has typed meanwhile into the log. */
-  admitQueued(): void;
-  /** Takes sites that bar Anthropic's crawler out of search. False if that changes nothing. */
-  dropFromSearch(domains: string[]): boolean;
-  onCompacting(compacting: boolean): void;
-  onRetry: RetryOptions['onRetry'];
+  policy: () => Policy;
+  emit: (event: TurnEvent) => void;
+  /** Resolves with a denial if the run is stopped first. */
+  ask: (question: Question) => Promise<Answer>;
+  hooks?: RunHooks;
 }
 
 /** Why a turn ended. With `resume`, its history stays as it is and can be sent again. */
 export interface Ending {
   notice?: Notice;
   resume?: 'continue' | 'retry';
+}
+
+/** Ends a turn, whatever the cause. After a crash its calls are closed even if it can be resumed, so none runs twice. */
+export function endTurn(log: Log, { notice, resume }: Ending, { crashed = false } = {}): void {
+  if (crashed || !resume) log.closeOpenCalls();
+  if (notice) log.append({ type: 'notice', ...notice });
+  log.append({ type: 'end', resume });
 }

@@ -21,24 +21,16 @@ export interface Connection {
   firstRetryMs?: number;
 }
 
-interface Gated {
-  client: Anthropic;
-  params: readonly Params[];
-}
-
 const MISTYPED_SECRET = 'To be asked for the secrets of outrider.headers again, run "Outrider: Clear API Key".';
 
-/** A client takes a while to build, so each connection keeps the one that is not in use. */
-const idle = new WeakMap<Connection, Gated>();
-
-function gatedClient(connection: Connection): Gated {
+function gatedClient(connection: Connection, params: readonly Params[]): Anthropic {
   // The SDK always adds these from the environment, where they could even replace the key. Undefined masks them.
   const ambient = (process.env.ANTHROPIC_CUSTOM_HEADERS ?? '')
     .split('\n')
     .map((line) => line.replace(/:.*/s, '').trim());
   const send = (url: string | URL | Request, init: RequestInit = {}) =>
-    gatedFetch(connection, gated.params, url instanceof Request ? url.url : String(url), init);
-  const client = new Anthropic({
+    gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init);
+  return new Anthropic({
     apiKey: connection.key,
     authToken: null,
     webhookKey: null,
@@ -50,8 +42,6 @@ function gatedClient(connection: Connection): Gated {
     // Before an upload, the SDK looks for `Response` here, and otherwise makes a request to find it.
     fetch: Object.assign(send, { Response }),
   });
-  const gated: Gated = { client, params: [] };
-  return gated;
 }
 
 /** The only way to an SDK client. `params` are the Messages requests that `use` will send. */
@@ -61,11 +51,7 @@ export async function callApi<Value>(
   use: (client: Anthropic) => Promise<Value>,
 ): Promise<Outcome<Value>> {
   try {
-    const gated = Object.assign(idle.get(connection) ?? gatedClient(connection), { params });
-    idle.delete(connection);
-    const value = await use(gated.client);
-    idle.set(connection, Object.assign(gated, { params: [] }));
-    return { value };
+    return { value: await use(gatedClient(connection, params)) };
   } catch (error) {
     // A gateway may quote the key back, and faults are stored and shown.
     const clean = (text: string) => withoutSecrets(text, [connection.key, ...(connection.secrets ?? [])]);

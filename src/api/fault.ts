@@ -1,6 +1,7 @@
 import { APIConnectionError, APIError, APIUserAbortError } from '@anthropic-ai/sdk';
 import { errorText } from '../base/errors';
 import { oneLine } from '../base/text';
+import { classifyRejection } from './rejection';
 import type { Fault } from './types';
 
 /** The gate said no, and nothing was sent. */
@@ -96,7 +97,7 @@ function answered(error: APIError, host: string, clean: Clean): Fault {
     text: `${cause}${requestId ? ` (request ${requestId})` : ''}. ${fix}`.trim(),
     remedy,
     status,
-    apiMessage: words,
+    rejection: classifyRejection(code, words ?? ''),
     retryAfterMs: retryAfter(headers),
   });
   const said = apiWords

@@ -41,10 +41,9 @@ async function streamOnce(connection: Connection, params: Params, options: Strea
   });
   if (outcome.fault && soFar) {
     // Reading the input of a half-streamed call makes the SDK parse it, which can throw.
-    const content = soFar.content.map((block, index) =>
-      index === unfinished && isCall(block) ? (Object.defineProperty(block, 'input', { value: {} }), block) : block,
-    );
-    options.onBroken({ ...soFar, content, stop_reason: null });
+    const halfBlock = soFar.content[unfinished ?? -1];
+    if (halfBlock && isCall(halfBlock)) Object.defineProperty(halfBlock, 'input', { value: {} });
+    options.onBroken({ ...soFar, content: [...soFar.content], stop_reason: null });
   }
   const { fault } = outcome;
   if (!fault) return { ...outcome, requestId };

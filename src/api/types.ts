@@ -1,8 +1,9 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Params, StreamEvent } from '../log/blocks';
+import type { Remedy } from '../log/notice';
 import type { ModelProfile } from '../models/profile';
 import type { PolicySummary } from '../policy/explain/summary';
-import type { Remedy } from '../transcript/view-item';
+import type { Rejection } from './rejection';
 
 export interface Fault {
   /**
@@ -13,8 +14,8 @@ export interface Fault {
   /** The cause and what to do, for the user. */
   text: string;
   remedy?: Remedy;
-  /** The API's own words, where it answered. */
-  apiMessage?: string;
+  /** What the API objected to, where that is something that a turn can mend or explain. */
+  rejection?: Rejection;
   status?: number;
   retryAfterMs?: number;
 }

@@ -1,101 +1,142 @@
-import { compactOnRequest } from '../agent/compact-on-request';
+import { compactOnRequest } from '../agent/compact';
 import { runTurn } from '../agent/loop';
-import type { Answer, Ending } from '../agent/run';
-import { oneLine } from '../base/text';
+import { endTurn, type Answer, type Ending, type Question, type Run } from '../agent/run';
+import { Emitter } from '../base/emitter';
+import { errorText } from '../base/errors';
 import type { Entry } from '../log/entry';
-import { settle } from '../log/history/open-calls';
 import type { Log } from '../log/log';
+import type { Notice } from '../log/notice';
 import { priceOf } from '../models/prices';
-import { isStricter, type Policy } from '../policy/policy';
+import type { Policy } from '../policy/policy';
 import type { ChatStatus } from '../protocol';
 import type { ChatFolder } from '../store/chat-folder';
 import type { ChatMeta } from '../store/chat-meta';
-import type { EditPreview } from '../tools/tool';
-import type { Notice } from '../transcript/view-item';
-import { describeEnvironment } from '../workspace/environment';
-import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer/composer';
-import { userEntry } from './composer/user-message';
+import type { Transcript } from '../transcript/transcript';
+import { ChatPolicy } from './chat-policy';
+import { Composer, type Attachment, type ComposerEvent } from './composer/composer';
+import { addMessage } from './composer/user-message';
 import { loadLog, reopen } from './reopen';
 import { rewind } from './rewind';
 import type { ChatServices } from './services';
+import { turnOf, type ChatState } from './state';
 import { addPolicyNotices } from './turn/policy-notices';
-import { playTurn } from './turn/prepare-run';
+import { prepareRun } from './turn/prepare-run';
 import { Turn } from './turn/turn';
 import { chatStatus } from './view/status';
 
-/** An open chat: a log, a queue of typed messages, and at most one running turn. */
+export type ChatEvent = ComposerEvent | { type: 'policy' };
+
+type Job = (run: Run) => Promise<Ending>;
+
+const STRICTER = 'The policy became stricter, so this turn was stopped. Your next message runs under the new policy.';
+
+/** An open chat: a log, a queue of typed messages, and at most one running turn. It runs whether or not it is shown. */
 export class Chat {
   readonly log: Log;
+  readonly transcript: Transcript;
   readonly composer: Composer;
-  onPolicy?: () => void;
-  onEvent?: (event: ComposerEvent) => void;
-  /** Resolves when no turn is running. */
+  /** Resolves when no turn or other work is under way. */
   idle: Promise<void> = Promise.resolve();
-  readonly #rejectedTools = new Set<string>();
-  #policy: Policy;
-  #turn?: Turn;
-  #leave = new AbortController();
+  readonly #events = new Emitter<ChatEvent>();
+  readonly onEvent = this.#events.event;
+  readonly #policy: ChatPolicy;
+  #state: ChatState = { kind: 'idle' };
+  #pricing = '';
 
+  /** `id` stays the same while the chat is open. The folder's own changes if the chat goes on as a copy. */
   constructor(
     readonly folder: ChatFolder,
-    private readonly services: ChatServices,
+    readonly services: ChatServices,
+    readonly id = folder.id,
   ) {
-    this.log = loadLog(folder, services.secrets);
+    ({ log: this.log, transcript: this.transcript } = loadLog(folder, services.secrets));
     reopen(this.log, folder);
-    this.composer = new Composer(
-      folder,
-      (text) => this.log.clean(text),
-      (event) => this.onEvent?.(event),
-    );
-    this.#policy = this.#resolvePolicy();
-    this.#reprice();
+    this.composer = new Composer(folder, this.log.redact, (event) => this.#events.fire(event));
+    this.#policy = new ChatPolicy(this);
+    this.#applyPrices();
+    this.log.onEntry(({ entry }) => this.#afterEntry(entry));
   }
 
-  get id(): string {
-    return this.folder.id;
+  get state(): ChatState['kind'] {
+    return this.#state.kind;
   }
 
   get policy(): Policy {
-    return this.#policy;
+    return this.#policy.current;
   }
 
   /** For what sends outside a turn: it aborts when the policy tightens or the chat closes. */
   get untilStricter(): AbortSignal {
-    return this.#leave.signal;
+    return this.#policy.untilStricter;
   }
 
   get status(): ChatStatus {
-    return chatStatus(this.log, this.#policy, this.composer, this.#turn);
+    return chatStatus(this.log, this.policy, this.composer, this.#state);
   }
 
-  /** Sends a message, or queues it while a turn runs. */
+  /** The calls that wait for the user, oldest first. */
+  get questions(): Question[] {
+    return turnOf(this.#state)?.questions ?? [];
+  }
+
+  /** Sends a message, or queues it while the chat is busy. A closed chat keeps it as its draft. */
   send(typed: string, attachments: Attachment[] = []): void {
     if (!typed.trim()) return;
-    const draft = { text: this.log.clean(typed), attachments };
-    if (this.#turn) return this.composer.enqueue(draft);
-    settle(this.log);
-    this.#addMessage(draft);
-    this.#start();
+    const draft = { text: this.log.redact(typed), attachments };
+    if (this.state === 'closed') return this.composer.restore(draft);
+    if (this.state !== 'idle') return this.composer.enqueue(draft);
+    addMessage(this, draft);
+    this.idle = this.#runTurn();
   }
 
   /** Replaces one of the user's messages and runs again from there. False if that cannot be done now. */
   rerun(entry: number, text: string): boolean {
-    const attachments = this.#turn || !text.trim() ? undefined : rewind(this.log, entry);
-    if (!attachments) return false;
-    this.#addMessage({ text, attachments });
-    this.#start();
-    return true;
+    const attachments = this.state === 'idle' && text.trim() ? rewind(this.log, entry) : undefined;
+    if (attachments) this.send(text, attachments);
+    return attachments !== undefined;
+  }
+
+  /** Continue, after a limit, and Retry, after a fault. */
+  resume(): void {
+    if (this.status.resume) this.idle = this.#runTurn();
   }
 
   compact(): void {
-    if (this.#turn) throw new Error('A turn is running. It compacts the chat by itself if it needs to.');
+    this.#requireIdle('A turn is running. It compacts the chat by itself if it needs to.');
     if (!this.log.history.slots.some(({ role }) => role === 'assistant'))
       throw new Error('There is nothing to compact yet.');
-    this.#start(compactOnRequest, { resume: this.status.resume });
+    const { resume } = this.status;
+    const turn = this.#newTurn();
+    this.#enter({ kind: 'exclusive', work: 'compaction', turn });
+    // The chat can be resumed afterwards just as it could before.
+    this.idle = this.#play(turn, compactOnRequest).then((ending) => this.#end({ ...ending, resume }));
+  }
+
+  /** Runs an undo, and logs its entry. A message sent meanwhile is queued. */
+  async undo<Done extends { entry?: Entry }>(work: () => Promise<Done>): Promise<Done> {
+    this.#requireIdle('Stop the turn, or let it finish, first.');
+    this.#enter({ kind: 'exclusive', work: 'undo' });
+    const done = work().then((result) => {
+      if (result.entry) this.log.append(result.entry);
+      return result;
+    });
+    this.idle = done.then(
+      () => this.#becomeIdle(true),
+      () => this.#becomeIdle(false),
+    );
+    return done;
+  }
+
+  stop(notice: Notice = { level: 'info', text: 'Stopped.' }): void {
+    turnOf(this.#state)?.stop(notice);
+  }
+
+  answer(callId: string, answer: Answer): void {
+    turnOf(this.#state)?.answer(callId, answer);
   }
 
   setDraft(text: string): void {
-    this.folder.updateMeta({ draft: this.log.clean(text) });
+    this.folder.updateMeta({ draft: this.log.redact(text) });
   }
 
   /** Sets something for this chat alone. */
@@ -104,164 +145,101 @@ export class Chat {
     this.refreshPolicy();
   }
 
-  /** Continue, after a limit, and Retry, after a fault. */
-  resume(): void {
-    if (this.status.resume) this.#start();
-  }
-
-  stop(notice: Notice = { level: 'info', text: 'Stopped.' }): void {
-    this.#turn?.stop(notice);
-  }
-
-  answer(callId: string, answer: Answer): void {
-    this.#turn?.answer(callId, answer);
-  }
-
-  preview(callId: string): EditPreview | undefined {
-    return this.#turn?.preview(callId);
-  }
-
-  /** Adds an entry that the model does not see, at any time. */
-  note(entry: Entry): void {
-    this.log.append(entry);
-    if (!this.#turn) this.folder.close();
-    this.onEvent?.({ type: 'status' });
-  }
-
-  /** Does work that no turn may overlap, such as undo, and logs its entry. A message sent meanwhile is queued. */
-  async betweenTurns<Done extends { entry?: Entry }>(work: () => Promise<Done>): Promise<Done> {
-    if (this.#turn) throw new Error('Stop the turn, or let it finish, first.');
-    this.#turn = new Turn(this.log.transcript.items);
-    const done = work().then((result) => {
-      if (result.entry) settle(this.log);
-      if (result.entry) this.log.append(result.entry);
-      return result;
-    });
-    this.idle = done.then(
-      () => this.#next(true),
-      () => this.#next(false),
-    );
-    return done;
-  }
-
   /** To be called whenever a setting may have changed. */
   refreshPolicy(): void {
-    const previous = this.#policy;
-    this.#adoptPolicy();
-    if (isStricter(this.#policy, previous)) {
-      const text = 'The policy became stricter, so this turn was stopped. Your next message runs under the new policy.';
-      this.stop({ level: 'warning', text });
-      this.#leave.abort();
-      this.#leave = new AbortController();
-    }
+    if (this.#adoptPolicy() === 'stricter') this.stop({ level: 'warning', text: STRICTER });
   }
 
   async close(): Promise<void> {
     this.stop();
-    this.#leave.abort();
+    this.#enter({ kind: 'closed' });
+    this.#policy.close();
     await this.idle;
     this.folder.close();
   }
 
-  #resolvePolicy(): Policy {
-    const { mode, model, effort, barredDomains } = this.folder.meta;
-    return this.services.policy({
-      zeroDataRetention: this.log.history.zeroDataRetention,
-      mode,
-      model,
-      effort,
-      barredDomains,
+  #requireIdle(whenBusy: string): void {
+    if (this.state !== 'idle') throw new Error(this.state === 'closed' ? 'This chat is closed.' : whenBusy);
+  }
+
+  #enter(state: ChatState): void {
+    if (this.state === 'closed') return;
+    this.#state = state;
+    this.#events.fire({ type: 'status' });
+  }
+
+  #newTurn(): Turn {
+    return new Turn((event) => {
+      this.transcript.show(event);
+      if (event.type !== 'stream' && !event.type.startsWith('call-')) this.#events.fire({ type: 'status' });
     });
   }
 
-  #adoptPolicy(): void {
-    const policy = this.#resolvePolicy();
-    if (JSON.stringify(policy) === JSON.stringify(this.#policy)) return;
-    const pricing = ({ prices, modelAliases }: Policy) => JSON.stringify([prices, modelAliases]);
-    const repriced = pricing(policy) !== pricing(this.#policy);
-    this.#policy = policy;
-    if (repriced) this.#reprice();
-    this.onPolicy?.();
-    this.onEvent?.({ type: 'status' });
+  async #runTurn(): Promise<void> {
+    const turn = this.#newTurn();
+    this.#enter({ kind: 'running', turn });
+    await this.#end(await this.#play(turn, runTurn));
   }
 
-  #reprice(): void {
-    this.log.spending.setPrices((model) => priceOf(this.#policy, model));
-  }
-
-  #dropFromSearch(domains: string[]): boolean {
-    const { barredDomains } = this.folder.meta;
-    if (domains.every((domain) => barredDomains.includes(domain))) return false;
-    this.folder.updateMeta({ barredDomains: [...new Set([...barredDomains, ...domains])] });
-    this.#adoptPolicy();
-    addPolicyNotices(this.log, this.#policy);
-    return true;
-  }
-
-  #addMessage(draft: Draft): void {
-    const entry = userEntry(draft, this.#policy, describeEnvironment(this.services.workspace));
-    this.log.append(entry);
-    if (entry.chips?.length !== draft.attachments.length) {
-      this.log.append({
-        type: 'notice',
-        level: 'warning',
-        text: 'An attachment was left out: outrider.permissions.denyPaths now protects it.',
-      });
+  /** It never throws: whatever goes wrong becomes the ending. */
+  async #play(turn: Turn, job: Job): Promise<Ending> {
+    let ending: Ending;
+    try {
+      const run = await prepareRun(this, turn, () => this.#admitQueued());
+      ending = 'api' in run ? await job(run) : run;
+    } catch (error) {
+      this.services.logError(error);
+      const text = `Outrider ran into an error of its own: ${errorText(error)}`;
+      ending = { notice: { level: 'error', text, remedy: 'showLog' } };
     }
-    if (!this.folder.meta.title) this.folder.updateMeta({ title: oneLine(draft.text, 80) });
+    return turn.stopNotice ? { notice: turn.stopNotice } : ending;
   }
 
-  #admitQueued(): void {
-    this.composer.drain((draft) => this.#addMessage(draft));
+  #end(ending: Ending): Promise<void> {
+    endTurn(this.log, ending);
+    return this.#becomeIdle(!ending.notice);
   }
 
-  /** `kept` is how the chat could be resumed before a job that is no turn of the model's, and still can after it. */
-  #start(job = runTurn, kept?: Ending): void {
-    this.idle = this.#run(job, kept);
-  }
-
-  async #run(job: typeof runTurn, kept?: Ending): Promise<void> {
-    const turn = (this.#turn = new Turn(this.log.transcript.items));
-    this.onEvent?.({ type: 'status' });
-    const ending = await playTurn(
-      this.services,
-      this,
-      {
-        log: this.log,
-        signal: turn.signal,
-        rejectedTools: this.#rejectedTools,
-        policy: () => this.#policy,
-        ask: (...question) => turn.ask(...question),
-        admitQueued: () => this.#admitQueued(),
-        dropFromSearch: (domains) => this.#dropFromSearch(domains),
-        onRetry: (wait) => {
-          turn.retry = wait;
-          this.onEvent?.({ type: 'status' });
-        },
-        onCompacting: (compacting) => {
-          turn.compacting = compacting;
-          this.onEvent?.({ type: 'status' });
-        },
-      },
-      job,
-    );
-    const { notice, resume }: Ending = { ...(turn.stopNotice ? { notice: turn.stopNotice } : ending), ...kept };
-    if (!resume) settle(this.log);
-    if (notice) this.log.append({ type: 'notice', ...notice });
-    this.log.append({ type: 'end', resume });
-    await this.#next(!notice);
-  }
-
-  async #next(wentWell: boolean): Promise<void> {
-    this.#turn = undefined;
+  async #becomeIdle(wentWell: boolean): Promise<void> {
     this.folder.close();
-    if (this.composer.hasQueued && wentWell) {
-      settle(this.log);
+    if (wentWell && this.composer.hasQueued && this.state !== 'closed') {
       this.#admitQueued();
-      return this.#run(runTurn);
+      return this.#runTurn();
     }
     // After a stop or a fault, what was typed meanwhile may no longer apply.
     this.composer.takeBack();
-    this.onEvent?.({ type: 'status' });
+    this.#enter({ kind: 'idle' });
+  }
+
+  #admitQueued(): void {
+    this.composer.drain((draft) => addMessage(this, draft));
+  }
+
+  #afterEntry(entry: Entry): void {
+    if (entry.type === 'search-barred') {
+      // The turn itself asked for this, so it goes on.
+      this.#adoptPolicy();
+      addPolicyNotices(this.log, this.policy);
+    }
+    if (this.state !== 'idle' && this.state !== 'closed') return;
+    // An upload or a late save writes between turns, and must not keep the lock from other windows.
+    this.folder.close();
+    this.#events.fire({ type: 'status' });
+  }
+
+  #adoptPolicy(): ReturnType<ChatPolicy['refresh']> {
+    const change = this.#policy.refresh();
+    if (change === 'same') return change;
+    this.#applyPrices();
+    this.#events.fire({ type: 'policy' });
+    return change;
+  }
+
+  #applyPrices(): void {
+    const pricing = JSON.stringify([this.policy.prices, this.policy.modelAliases]);
+    if (pricing === this.#pricing) return;
+    this.#pricing = pricing;
+    this.log.spending.setPrices((model) => priceOf(this.policy, model));
+    this.transcript.showCosts();
   }
 }

@@ -1,11 +1,15 @@
-import { settle } from '../log/history/open-calls';
+import { endTurn } from '../agent/run';
 import { DamagedEntry, Log } from '../log/log';
 import type { ChatFolder } from '../store/chat-folder';
+import { Transcript } from '../transcript/transcript';
 
-/** The stored log, as far as it can be read. */
-export function loadLog(folder: ChatFolder, secrets: ReadonlySet<string>): Log {
+/** The stored log, as far as it can be read, and the transcript that has listened to it from its start. */
+export function loadLog(folder: ChatFolder, secrets: ReadonlySet<string>): { log: Log; transcript: Transcript } {
+  const log = new Log(folder, secrets);
+  const transcript = new Transcript(log);
   try {
-    return new Log(folder, folder.entries, secrets);
+    log.load(folder.entries);
+    return { log, transcript };
   } catch (error) {
     if (!(error instanceof DamagedEntry)) throw error;
     folder.markDamaged(error.index);
@@ -20,9 +24,8 @@ export function reopen(log: Log, folder: ChatFolder): void {
     if (queued.length > 0) folder.updateMeta({ draft: [...queued, draft].filter(Boolean).join('\n\n'), queued: [] });
     const last = log.entries.findLast(({ type }) => type === 'user' || type === 'response' || type === 'end');
     if (last && last.type !== 'end') {
-      settle(log);
-      log.append({ type: 'notice', level: 'info', text: 'This turn was interrupted before it ended.' });
-      log.append({ type: 'end', resume: 'continue' });
+      const notice = { level: 'info', text: 'This turn was interrupted before it ended.' } as const;
+      endTurn(log, { notice, resume: 'continue' }, { crashed: true });
     }
     if (folder.damagedLine !== undefined) {
       const text = `This chat's file is damaged at line ${folder.damagedLine}. It is left as it is, and the part above goes on as a copy.`;

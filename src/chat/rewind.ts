@@ -1,4 +1,4 @@
-import { settle } from '../log/history/open-calls';
+import { standingEntries } from '../log/history/standing';
 import type { Log } from '../log/log';
 import { withoutUrls } from '../log/redact';
 import type { Attachment } from './composer/composer';
@@ -6,8 +6,7 @@ import type { Attachment } from './composer/composer';
 /** Takes the chat back to just before one of the user's messages, and returns what was attached to that message. */
 export function rewind(log: Log, to: number): Attachment[] | undefined {
   const message = log.entries[to];
-  if (message?.type !== 'user' || log.transcript.items.get(`e${to}`)?.cut) return undefined;
-  settle(log);
+  if (message?.type !== 'user' || !standingEntries(log.entries).has(to)) return undefined;
   log.append({ type: 'rewind', to });
   for (const entry of log.entries.slice(to)) {
     if (entry.type === 'undo' && entry.from < to) log.append({ type: 'note', text: entry.note });

@@ -1,11 +1,11 @@
 import type { Api } from '../api/types';
+import type { Notice } from '../log/notice';
 import type { Policy, PolicyInput } from '../policy/policy';
 import type { Tool } from '../tools/tool';
-import type { Notice } from '../transcript/view-item';
 import type { Workspace } from '../workspace/workspace';
 
 export interface SendingChat {
-  id: string;
+  folder: { id: string };
   policy: Policy;
   log: { entries: readonly unknown[] };
 }

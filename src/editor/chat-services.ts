@@ -25,7 +25,7 @@ export function chatServices(
     async connect(chat) {
       const connection = await parts.connect({
         policy: () => chat.policy,
-        identity: () => ({ chat: chat.id, entries: chat.log.entries.length }),
+        identity: () => ({ chat: chat.folder.id, entries: chat.log.entries.length }),
       });
       return 'level' in connection ? connection : (await loadApi()).createApi(connection);
     },

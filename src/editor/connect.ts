@@ -2,9 +2,9 @@ import type * as vscode from 'vscode';
 import type { Connection } from '../api/client';
 import type { Api } from '../api/types';
 import type { ChatServices, SendingChat } from '../chat/services';
+import type { Notice } from '../log/notice';
 import type { Policy } from '../policy/policy';
 import type { Ledger, LedgerRequest } from '../store/ledger';
-import type { Notice } from '../transcript/view-item';
 import type { ApiKeys } from './api-keys';
 import type { PolicySource } from './policy/policy-source';
 

@@ -23,7 +23,7 @@ export class CurrentChat {
     private readonly services: ChatServices,
   ) {
     this.chat = new Chat(new ChatFolder(store), services);
-    this.chat.onPolicy = () => this.#policyChanged.fire();
+    this.#watch();
   }
 
   async restore(): Promise<void> {
@@ -32,7 +32,7 @@ export class CurrentChat {
   }
 
   async open(id: string): Promise<void> {
-    if (id === this.chat.id) return;
+    if (id === this.chat.folder.id) return;
     try {
       await this.#switchTo(new Chat(await ChatFolder.open(this.store, id), this.services));
     } catch (error) {
@@ -46,13 +46,17 @@ export class CurrentChat {
 
   /** A chat's id changes when it goes on in a copy, so this is called whenever the chat has written. */
   remember(): void {
-    if (this.state.get(LAST_CHAT) !== this.chat.id) void this.state.update(LAST_CHAT, this.chat.id);
+    if (this.state.get(LAST_CHAT) !== this.chat.folder.id) void this.state.update(LAST_CHAT, this.chat.folder.id);
+  }
+
+  #watch(): void {
+    this.chat.onEvent(({ type }) => type === 'policy' && this.#policyChanged.fire());
   }
 
   async #switchTo(chat: Chat): Promise<void> {
     const previous = this.chat;
     this.chat = chat;
-    chat.onPolicy = previous.onPolicy;
+    this.#watch();
     this.remember();
     this.#switched.fire();
     this.#policyChanged.fire();

@@ -53,10 +53,21 @@ export function usesSandbox(tools: readonly ToolDeclaration[]): boolean {
   );
 }
 
+type ResultObject = Exclude<ServerResult['content'], string | unknown[]>;
+
+/** A server result's content, where that is one object. The API's newer results may have any content, or none. */
+export function resultObject(block: Block): ResultObject | undefined {
+  const content: unknown = 'tool_use_id' in block && block.type !== 'tool_result' ? block.content : undefined;
+  return typeof content === 'object' && content !== null && !Array.isArray(content)
+    ? (content as ResultObject)
+    : undefined;
+}
+
 /** The ids of the files that a sandbox result names. */
 export function outputFileIds(block: ResponseBlock): string[] {
-  const isRun = block.type === 'code_execution_tool_result' || block.type === 'bash_code_execution_tool_result';
-  return isRun && 'content' in block.content ? block.content.content.map(({ file_id }) => file_id) : [];
+  const content = resultObject(block);
+  const outputs = content && 'return_code' in content ? content.content : undefined;
+  return outputs?.map(({ file_id }) => file_id) ?? [];
 }
 
 /** A response's prose. Citations split it into several blocks, so nothing goes between them. */

@@ -1,4 +1,3 @@
-import type { ChangedFile } from '../transcript/view-item';
 import type { Entry, EntryOf } from './entry';
 
 type Snapshot = EntryOf<'change'>['before'];
@@ -8,6 +7,14 @@ interface Change extends EntryOf<'change'> {
   turnStart: number;
   /** Missing if a crash came between the change and its record. */
   outcome?: EntryOf<'changed'>;
+}
+
+export interface ChangedFile {
+  path: string;
+  status: 'created' | 'edited' | 'deleted';
+  added: number;
+  removed: number;
+  undone?: boolean;
 }
 
 /** What a run of changes did to one file. */

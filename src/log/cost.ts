@@ -1,8 +1,17 @@
 import type { PriceOf } from '../models/prices';
-import type { Cost } from '../transcript/view-item';
 import type { Usage } from './blocks';
 import type { EntryOf } from './entry';
 import { estimateTokens } from './history/tokens';
+
+/** Each `amount` is in tokens, except that of `searches`. */
+export interface Cost extends Record<
+  'input' | 'cacheWrites' | 'cacheReads' | 'output' | 'searches',
+  { amount: number; dollars: number }
+> {
+  dollars: number;
+  /** Models without a known price. If there is one, the total and the tokens' dollars are unknown, not what they say. */
+  unpriced: string[];
+}
 
 export type Billed = Pick<EntryOf<'response'>, 'model' | 'usage' | 'content' | 'stopReason'>;
 type Sampling = Pick<

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { Chip, LocalDetail, Remedy } from '../transcript/view-item';
 import type { RequestBlock, ResponseBlock, ResultContent, ToolDeclaration, Usage } from './blocks';
+import type { Chip, LocalDetail } from './details';
+import type { Remedy } from './notice';
 
 /** The API's own objects are kept as they came, so only their outline is checked. */
 const object = <T>() => z.custom<T>((value) => typeof value === 'object' && value !== null);
@@ -100,7 +101,20 @@ export const entrySchema = z.discriminatedUnion('type', [
   /** The history is again what it was before entry `to`, a message that the user has replaced. */
   z.object({ type: z.literal('rewind'), to: z.number() }),
   /** The history starts anew from these two texts, followed by its last `kept` blocks. */
-  z.object({ type: z.literal('compaction'), requests: z.string(), summary: z.string(), kept: z.number() }),
+  z.object({
+    type: z.literal('compaction'),
+    requests: z.string(),
+    summary: z.string(),
+    kept: z.number(),
+    /** What the model was last told of the mode, the shell and the folders. */
+    context: z.string().optional(),
+  }),
+  /** These sites bar Anthropic's crawler, so they are left out of search. */
+  z.object({ type: z.literal('search-barred'), domains: z.array(z.string()) }),
+  /** The API rejected this tool's schema, so the tool is not declared while its schema has this hash. */
+  z.object({ type: z.literal('tool-rejected'), name: z.string(), schema: z.string() }),
+  /** Stands for an entry that a newer version wrote. It keeps its place, since entries name each other by index. */
+  z.object({ type: z.literal('unknown'), stored: z.unknown() }),
   z.object({ type: z.literal('sandbox-reset') }),
   /** From here on, what came before of this kind is sent as short texts, and without any thinking. */
   z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files', 'media', 'thinking']) }),
@@ -130,6 +144,15 @@ export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>
 export type Setup = EntryOf<'setup'>;
 export type Position = z.infer<typeof position>;
 export type SharedFile = z.infer<typeof sharedFile>;
+
+/** Undefined if the value is damaged. A type or a choice that this version does not know is no damage. */
+export function parseEntry(stored: unknown): Entry | undefined {
+  const { data, error } = entrySchema.safeParse(stored);
+  if (data) return data;
+  const hasType = z.object({ type: z.string().min(1) }).safeParse(stored).success;
+  const isNewer = error.issues.every(({ code, path }) => code === 'invalid_value' || path.join() === 'type');
+  return hasType && isNewer ? { type: 'unknown', stored } : undefined;
+}
 
 export function isBefore(a: Position, b: Position): boolean {
   return a.entry < b.entry || (a.entry === b.entry && a.block < b.block);

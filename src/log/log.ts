@@ -1,9 +1,9 @@
-import { mapStrings } from '../base/map-strings';
-import { Transcript } from '../transcript/transcript';
+import { Emitter } from '../base/emitter';
 import { Changes } from './changes';
 import type { Entry } from './entry';
 import { History } from './history/history';
-import { withoutSecrets } from './redact';
+import { closingResults, planRollback } from './history/open-calls';
+import { redactProse, withoutSecrets } from './redact';
 import { Spending } from './spending';
 
 /** Where a log's entries are kept. */
@@ -20,21 +20,35 @@ export class DamagedEntry extends Error {
   }
 }
 
-/** A chat's append-only record. What the API is sent and what the panel shows are both derived from it. */
+/** The API takes none of these while a call is open, so they close whatever an abandoned turn has left. */
+const NEED_NOTHING_OPEN = new Set<Entry['type']>([
+  'user',
+  'note',
+  'undo',
+  'setup',
+  'rewind',
+  'withhold',
+  'sandbox-reset',
+]);
+
+/** A chat's append-only record. The next request, the changes to files and the cost are derived from it. */
 export class Log {
   readonly entries: Entry[] = [];
   readonly history = new History();
   readonly changes = new Changes();
-  readonly transcript = new Transcript(this.history, this.changes);
-  readonly spending = new Spending(this.transcript.items);
+  readonly spending = new Spending();
   /** When the last response was appended; 0 for a chat that has only been loaded. */
   answeredAt = 0;
+  readonly #applied = new Emitter<{ entry: Entry; index: number }>();
+  /** Fires for each entry, loaded or appended, once all that is derived here includes it. */
+  readonly onEntry = this.#applied.event;
 
   constructor(
     private readonly sink: LogSink,
-    stored: readonly Entry[] = [],
     private readonly secrets: ReadonlySet<string> = new Set(),
-  ) {
+  ) {}
+
+  load(stored: readonly Entry[]): void {
     try {
       for (const entry of stored) this.#apply(entry);
     } catch {
@@ -43,16 +57,24 @@ export class Log {
   }
 
   append(entry: Entry): void {
-    const clean = entry.type === 'response' ? entry : mapStrings(entry, (text) => this.clean(text));
+    if (NEED_NOTHING_OPEN.has(entry.type) || (entry.type === 'digest' && entry.of !== 'thinking'))
+      this.closeOpenCalls();
+    // A response has to go back to the API as it came.
+    const stored = entry.type === 'response' ? entry : redactProse(entry, this.redact);
     if (entry.type === 'response') this.answeredAt = Date.now();
-    this.sink.write(clean);
-    this.#apply(clean);
+    this.sink.write(stored);
+    this.#apply(stored);
   }
 
-  /** Takes out keys, and lone surrogates, which make the API reject a request and every later one that repeats it. */
-  clean(text: string): string {
-    return withoutSecrets(text, this.secrets).toWellFormed();
+  /** Afterwards, any text may follow. */
+  closeOpenCalls(): void {
+    for (const result of closingResults(this.history)) this.append(result);
+    const rollback = planRollback(this.history);
+    if (rollback) this.append(rollback);
   }
+
+  /** Takes out secrets, and lone surrogates, which make the API reject a request and every later one that repeats it. */
+  readonly redact = (text: string): string => withoutSecrets(text, this.secrets).toWellFormed();
 
   sync(): Promise<void> {
     return this.sink.sync();
@@ -61,9 +83,8 @@ export class Log {
   #apply(entry: Entry): void {
     const index = this.entries.push(entry) - 1;
     this.changes.apply(entry, index);
-    // The transcript goes before the history: citations count documents as they stood in the request, before this response.
-    this.transcript.apply(entry, index);
     this.history.apply(entry, index);
     this.spending.apply(entry, index);
+    this.#applied.fire({ entry, index });
   }
 }

@@ -1,6 +1,6 @@
 import type { BetaMessage, BetaStopReason } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice } from '../transcript/view-item';
 import { answeredId, isCall } from './blocks';
+import type { Notice } from './notice';
 
 export type Step =
   /** The answer is complete. */

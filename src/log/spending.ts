@@ -1,7 +1,5 @@
 import type { PriceOf } from '../models/prices';
-import type { Items } from '../transcript/items';
-import type { Cost } from '../transcript/view-item';
-import { addCost, noCost } from './cost';
+import { addCost, noCost, type Cost } from './cost';
 import type { Entry, EntryOf } from './entry';
 
 /** What the chat and each of its turns cost. Responses that were stopped or rolled back were billed like any other. */
@@ -10,10 +8,9 @@ export class Spending {
   /** Since the turn began or was last continued. */
   turn = noCost();
   #priceOf: PriceOf = () => undefined;
-  readonly #turns: { id: string; responses: EntryOf<'response'>[] }[] = [];
+  /** The turns that were billed, each with the index of its `end` entry. */
+  readonly turns: { end: number; responses: EntryOf<'response'>[]; cost: Cost }[] = [];
   #responses: EntryOf<'response'>[] = [];
-
-  constructor(private readonly items: Items) {}
 
   apply(entry: Entry, index: number): void {
     if (entry.type === 'response') {
@@ -21,8 +18,7 @@ export class Spending {
       this.turn = addCost(this.turn, entry, this.#priceOf);
       this.total = addCost(this.total, entry, this.#priceOf);
     } else if (entry.type === 'end' && this.#responses.length > 0) {
-      this.#turns.push({ id: `e${index}.cost`, responses: this.#responses });
-      this.items.put({ kind: 'cost', id: `e${index}.cost`, cost: this.turn });
+      this.turns.push({ end: index, responses: this.#responses, cost: this.turn });
       [this.#responses, this.turn] = [[], noCost()];
     }
   }
@@ -32,8 +28,8 @@ export class Spending {
     this.#priceOf = priceOf;
     const sum = (responses: EntryOf<'response'>[]): Cost =>
       responses.reduce((cost, response) => addCost(cost, response, priceOf), noCost());
-    for (const { id, responses } of this.#turns) this.items.put({ kind: 'cost', id, cost: sum(responses) });
+    for (const turn of this.turns) turn.cost = sum(turn.responses);
     this.turn = sum(this.#responses);
-    this.total = sum([...this.#turns.flatMap(({ responses }) => responses), ...this.#responses]);
+    this.total = sum([...this.turns.flatMap(({ responses }) => responses), ...this.#responses]);
   }
 }

@@ -166,7 +166,8 @@ export class ChatFolder implements LogSink {
     this.#release ??= this.#claim();
     this.#flushBlobs();
     const header = this.#log.whole === 0 ? [{ format: CHAT_FORMAT }] : [];
-    this.#log.append([...header, ...this.#entries.slice(this.#written)]);
+    const lines = this.#entries.slice(this.#written).map((entry) => (entry.type === 'unknown' ? entry.stored : entry));
+    this.#log.append([...header, ...lines]);
     this.#written = this.#entries.length;
   }
 

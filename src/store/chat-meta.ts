@@ -1,6 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { parseJson, readIfPresent } from '../base/json-file';
+import { efforts } from '../models/profile';
+import { modes } from '../policy/settings/descriptors';
 import { checkFormat } from './log-format';
 
 const metaSchema = z.object({
@@ -8,10 +10,14 @@ const metaSchema = z.object({
   draft: z.string().default(''),
   /** Messages that were typed during a turn and had not gone in yet. */
   queued: z.array(z.string()).default([]),
-  /** What was chosen for this chat alone. */
-  mode: z.enum(['plan', 'ask', 'edit', 'auto']).optional(),
+  /** What was chosen for this chat alone. A choice that only a newer version knows counts as none. */
+  mode: z.enum(modes).optional().catch(undefined),
   model: z.string().optional(),
-  effort: z.enum(['default', 'low', 'medium', 'high', 'xhigh', 'max']).optional(),
+  effort: z
+    .enum(['default', ...efforts])
+    .optional()
+    .catch(undefined),
+  /** Only read: the log's `search-barred` entries add to it. */
   barredDomains: z.array(z.string()).default([]),
   /** The chats that this one is a copy of, and how many entries it took from each. */
   copiedFrom: z.array(z.object({ id: z.string(), entries: z.number() })).default([]),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../base/json-file';
 import { LINE_FEED } from '../base/json-lines';
-import { entrySchema, type Entry } from '../log/entry';
+import { parseEntry, type Entry } from '../log/entry';
 
 export const CHAT_FORMAT = 1;
 export const LOG_FILE = 'log.jsonl';
@@ -33,7 +33,7 @@ export function readLog(data: Buffer): ReadLog {
     if (line === 1) {
       if (!checkFormat(value)) return { entries, bytes, damagedLine: line };
     } else {
-      const entry = entrySchema.safeParse(value).data;
+      const entry = parseEntry(value);
       if (!entry) return { entries, bytes, damagedLine: line };
       entries.push(entry);
     }

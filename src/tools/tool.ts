@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { ResultContent } from '../log/blocks';
+import type { LocalDetail } from '../log/details';
 import type { SharedFile } from '../log/entry';
 import type { Effect, PathUse } from '../policy/permissions/effect';
-import type { LocalDetail } from '../transcript/view-item';
 
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {
@@ -11,6 +11,8 @@ export interface CallContext {
   forScript: boolean;
   /** Whether policy bars file tools from this path. Tools that find files by themselves leave these out. */
   isDenied: (path: PathUse) => boolean;
+  /** A text as the model gets it, with secrets taken out. */
+  redact: (text: string) => string;
   /** The hash that a file had when the model last read or wrote it, marked if it read only the beginning. */
   seenHash(path: string): string | undefined;
   /** True if the model has not seen this version of the file, and no other call of this round is about to show it. */

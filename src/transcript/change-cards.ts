@@ -1,5 +1,5 @@
 import { count } from '../base/text';
-import type { Changes } from '../log/changes';
+import type { ChangedFile, Changes } from '../log/changes';
 import type { EntryOf } from '../log/entry';
 import type { Items } from './items';
 
@@ -17,12 +17,22 @@ export class ChangeCards {
     const range = { from: this.changes.turnStart, to: index };
     const anyNew = (this.changes.latest?.index ?? 0) > this.#lastEnd;
     this.#lastEnd = index;
-    const files = this.changes
-      .between(range.from, range.to)
-      .map(({ path, status, added, removed }) => ({ path, status, added, removed }));
+    const files = this.#files(range);
     if (!anyNew || files.length === 0) return;
     this.#ids.push(`e${index}.changes`);
     this.items.put({ kind: 'changes', id: `e${index}.changes`, range, files });
+  }
+
+  /** A save that was under way at Stop can end after its turn. */
+  showLateChange({ real }: EntryOf<'changed'>): void {
+    const card = this.items.get(this.#ids.at(-1) ?? '');
+    if (card?.kind !== 'changes' || card.range.from !== this.changes.turnStart) return;
+    const since = this.changes.between(card.range.to);
+    if (!since.some((file) => file.real === real)) this.items.put({ ...card, files: this.#files(card.range) });
+  }
+
+  #files({ from, to }: { from: number; to: number }): ChangedFile[] {
+    return this.changes.between(from, to).map(({ path, status, added, removed }) => ({ path, status, added, removed }));
   }
 
   showUndo(entry: EntryOf<'undo'>, index: number): void {

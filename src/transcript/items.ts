@@ -1,10 +1,12 @@
+import { Emitter } from '../base/emitter';
 import type { CallItem, Item, Patch } from './view-item';
 
 type Append = Extract<Patch, { op: 'append' }>;
 
 /** The panel's items in order. Every change is also told to `onPatch`, so a view can follow without a rebuild. */
 export class Items {
-  onPatch?: (patch: Patch) => void;
+  readonly #patched = new Emitter<Patch>();
+  readonly onPatch = this.#patched.event;
   readonly #items = new Map<string, Item>();
 
   all(): Item[] {
@@ -22,7 +24,7 @@ export class Items {
 
   put(item: Item): void {
     this.#items.set(item.id, item);
-    this.onPatch?.({ op: 'put', item });
+    this.#patched.fire({ op: 'put', item });
   }
 
   updateCall(id: string, change: Partial<CallItem>): void {
@@ -35,6 +37,6 @@ export class Items {
     const before: unknown = item && Reflect.get(item, field);
     if (!item || typeof before !== 'string') return;
     this.#items.set(id, { ...item, [field]: before + text });
-    this.onPatch?.({ op: 'append', id, field, text });
+    this.#patched.fire({ op: 'append', id, field, text });
   }
 }

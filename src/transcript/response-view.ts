@@ -2,7 +2,7 @@ import { shorten } from '../base/text';
 import { isCall, scriptOf, type Call, type ResponseBlock, type StreamEvent } from '../log/blocks';
 import { documentsIn, type CitedDocument } from '../log/history/documents';
 import type { Items } from './items';
-import { CARD_CHARS, describeCall, describeResult } from './server-card';
+import { asJson, CARD_CHARS, describeCall, describeResult } from './server-card';
 import type { Sources } from './sources';
 import type { TextItem } from './view-item';
 
@@ -11,7 +11,7 @@ export interface ResponseContext {
   sources: Sources;
   /** Every call so far by id, since a result can come many responses after its call. */
   calls: Map<string, Call>;
-  /** The documents of the request that this response answers. */
+  /** The documents of the history, which holds a response's own once that is stored. */
   documents: readonly CitedDocument[];
 }
 
@@ -104,8 +104,7 @@ export class ResponseView {
       sources.see(block);
       items.updateCall(call.id, { reason: undefined, ms, ...describeResult(call, block) });
     } else {
-      const json = shorten(JSON.stringify(block, null, 2), CARD_CHARS);
-      items.put({ kind: 'unknown', id: this.#itemId(index), type: block.type, json });
+      items.put({ kind: 'unknown', id: this.#itemId(index), type: block.type, json: asJson(block) });
     }
   }
 

@@ -1,6 +1,6 @@
 import type { BetaTextCitation } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { ResponseBlock } from '../log/blocks';
-import { findCited, type CitedDocument } from '../log/history/documents';
+import { documentsIn, findCited, type CitedDocument } from '../log/history/documents';
 import type { Source } from './view-item';
 
 const FALLBACK_RESULTS = 10;
@@ -27,9 +27,8 @@ export class Sources {
   see(block: ResponseBlock): void {
     if (block.type === 'web_search_tool_result' && Array.isArray(block.content)) {
       this.#found.push(...block.content.map(({ url, title }) => ({ url, title })));
-    } else if (block.type === 'web_fetch_tool_result' && block.content.type === 'web_fetch_result') {
-      this.#fetched.push({ url: block.content.url, title: block.content.content.title ?? block.content.url });
     }
+    for (const { url, title = url } of documentsIn(block)) if (url && title) this.#fetched.push({ url, title });
   }
 
   /** Results that a script filtered come without citations, so pages that were read count too, and then hits. */

@@ -1,12 +1,13 @@
 import { byteSize, oneLine, shorten } from '../base/text';
-import { isSandboxCall, textOf, type Call, type ResponseBlock, type StreamEvent } from '../log/blocks';
-import type { Changes } from '../log/changes';
+import { isSandboxCall, textOf, type Call } from '../log/blocks';
 import { isBefore, type Entry, type EntryOf, type Position } from '../log/entry';
-import type { History } from '../log/history/history';
+import type { Log } from '../log/log';
+import { redactProse } from '../log/redact';
+import type { TurnEvent } from '../log/turn-event';
 import { ChangeCards } from './change-cards';
 import { Items } from './items';
 import { ResponseView } from './response-view';
-import { CARD_CHARS } from './server-card';
+import { asJson, CARD_CHARS } from './server-card';
 import { Sources } from './sources';
 import type { CallState } from './view-item';
 
@@ -18,7 +19,7 @@ const RESULT_STATES: Record<EntryOf<'result'>['outcome'], CallState> = {
   interrupted: 'stopped',
 };
 
-/** The log as the user sees it, together with the response that is streaming in. */
+/** What the user sees: it listens to the log and to the turn's events. Nothing is decided from it. */
 export class Transcript {
   readonly items = new Items();
   readonly #calls = new Map<string, Call>();
@@ -30,14 +31,48 @@ export class Transcript {
 
   readonly #changeCards: ChangeCards;
 
-  constructor(
-    private readonly history: History,
-    changes: Changes,
-  ) {
-    this.#changeCards = new ChangeCards(this.items, changes);
+  constructor(private readonly log: Log) {
+    this.#changeCards = new ChangeCards(this.items, log.changes);
+    log.onEntry(({ entry, index }) => {
+      try {
+        this.#showEntry(entry, index);
+      } catch {
+        // What cannot be drawn is still a sound part of the chat.
+        this.items.put({ kind: 'unknown', id: `e${index}`, type: entry.type, json: asJson(entry) });
+      }
+    });
   }
 
-  apply(entry: Entry, index: number): void {
+  show(event: TurnEvent): void {
+    const { items } = this;
+    switch (event.type) {
+      case 'stream':
+        return this.#follow(event);
+      case 'call-prepared':
+        return items.updateCall(
+          event.callId,
+          redactProse({ title: event.title, detail: event.detail }, this.log.redact),
+        );
+      case 'call-running':
+        return items.updateCall(event.callId, { state: 'running' });
+      case 'call-output':
+        return this.#addOutput(event.callId, event.text);
+      case 'question':
+        return items.updateCall(event.callId, { approval: event.approval });
+      case 'answered':
+        return items.updateCall(event.callId, { approval: undefined });
+      case 'retry':
+      case 'compacting':
+        return;
+    }
+  }
+
+  /** To be called when prices have changed. */
+  showCosts(turns = this.log.spending.turns): void {
+    for (const { end, cost } of turns) this.items.put({ kind: 'cost', id: `e${end}.cost`, cost });
+  }
+
+  #showEntry(entry: Entry, index: number): void {
     const { items } = this;
     const id = `e${index}`;
     switch (entry.type) {
@@ -55,9 +90,10 @@ export class Transcript {
         this.#showResult(entry);
         break;
       case 'rollback':
-        for (let last; (last = this.#placed.at(-1)) && !isBefore(last.position, entry.from); this.#placed.pop()) {
-          this.#cut(last.id);
-        }
+        for (const { id: cut } of this.#placed.splice(
+          this.#placed.findLastIndex(({ position }) => isBefore(position, entry.from)) + 1,
+        ))
+          this.#cut(cut);
         break;
       case 'sandbox-reset': {
         const text = 'The sandbox was reset. Its earlier files and variables are gone.';
@@ -68,11 +104,12 @@ export class Transcript {
         items.put({ kind: 'notice', id, level: entry.level, text: entry.text, remedy: entry.remedy });
         break;
       case 'end':
-        for (const open of this.history.open.keys()) {
+        for (const open of this.log.history.open.keys()) {
           items.updateCall(open, { state: 'waiting', reason: 'It runs when the turn goes on.' });
         }
         if (!entry.resume) this.#closeAnswer(id);
         this.#changeCards.endTurn(index);
+        this.showCosts(this.log.spending.turns.slice(-1).filter(({ end }) => end === index));
         break;
       case 'undo':
         this.#changeCards.showUndo(entry, index);
@@ -104,24 +141,48 @@ export class Transcript {
       case 'compaction':
         items.put({ kind: 'summary', id, text: entry.summary });
         break;
+      case 'changed':
+        this.#changeCards.showLateChange(entry);
+        break;
+      case 'unknown': {
+        const text = 'A newer version of Outrider added a step here. This version skips it.';
+        items.put({ kind: 'notice', id, level: 'info', text });
+        break;
+      }
       case 'withhold':
       case 'digest':
       case 'upload':
       case 'change':
-      case 'changed':
+      case 'search-barred':
+      case 'tool-rejected':
       case 'setup':
       case 'note':
         break;
     }
   }
 
-  /** Shows a response as it arrives, ahead of its entry. `ms` is how long a block that just ended took. */
-  follow(event: StreamEvent, content: readonly ResponseBlock[], ms?: number): void {
+  /** Shows a response as it arrives, ahead of its entry. */
+  #follow({ event, content, ms }: Extract<TurnEvent, { type: 'stream' }>): void {
     if (event.type === 'message_start') {
       this.#live = this.#view();
-      for (const open of this.history.open.keys()) this.items.updateCall(open, { state: 'running', reason: undefined });
+      for (const open of this.log.history.open.keys())
+        this.items.updateCall(open, { state: 'running', reason: undefined });
     }
-    this.#live?.follow(event, content, ms);
+    try {
+      this.#live?.follow(event, content, ms);
+    } catch {
+      // The response's entry shows it instead.
+      this.#live = undefined;
+    }
+  }
+
+  #addOutput(callId: string, text: string): void {
+    const card = this.items.call(callId);
+    if (card?.state !== 'running') return;
+    const whole = card.output + text;
+    const output = this.log.redact(whole);
+    if (output === whole && output.length <= CARD_CHARS) this.items.append(callId, 'output', text);
+    else this.items.updateCall(callId, { output: output.slice(-CARD_CHARS / 2) });
   }
 
   #view(): ResponseView {
@@ -129,23 +190,23 @@ export class Transcript {
       items: this.items,
       sources: this.#sources,
       calls: this.#calls,
-      documents: this.history.documents,
+      documents: this.log.history.documents,
     };
     return new ResponseView(`r${this.#responses}`, context);
   }
 
   #showResponse(entry: EntryOf<'response'>, index: number): void {
     const view = this.#view();
+    this.#responses++;
+    this.#live = undefined;
     view.showAll(entry.content, entry.durations);
     for (const [id, block] of view.began) {
       if (entry.discarded) this.#cut(id);
       else this.#placed.push({ id, position: { entry: index, block } });
     }
-    this.#responses++;
-    this.#live = undefined;
     if (entry.discarded || entry.stopReason !== 'tool_use') return;
     const scripts = new Set([...view.began.keys()].map((id) => this.items.call(id)?.parent));
-    for (const id of [...this.history.open.keys(), ...view.began.keys()]) {
+    for (const id of [...this.log.history.open.keys(), ...view.began.keys()]) {
       const call = this.#calls.get(id);
       // A script that has called a tool is under way. Any other server call is held back until the local ones answer.
       if (!call || this.items.call(id)?.state !== 'running' || (isSandboxCall(call) && scripts.has(id))) continue;

@@ -1,3 +1,9 @@
+import type { ChangedFile } from '../log/changes';
+import type { Cost } from '../log/cost';
+import type { Chip, LocalDetail } from '../log/details';
+import type { Notice } from '../log/notice';
+import type { Approval } from '../log/turn-event';
+
 /** What the panel shows. Items form a flat list; a call made by a script names that script's card as its `parent`. */
 export type Item =
   | UserItem
@@ -16,12 +22,6 @@ interface ItemBase {
   id: string;
   /** Still on screen and on disk, but left out of what the model sees from now on. */
   cut?: boolean;
-}
-
-/** Stands for an attachment. */
-export interface Chip {
-  kind: 'upload' | 'file' | 'folder' | 'selection' | 'problems' | 'terminal' | 'image' | 'pdf';
-  label: string;
 }
 
 export interface UserItem extends ItemBase {
@@ -65,18 +65,6 @@ export interface ThinkingItem extends ItemBase {
 /** `waiting` is a call that has been made and not begun, such as a server call held back by a local one. */
 export type CallState = 'running' | 'waiting' | 'done' | 'failed' | 'stopped';
 
-export interface FileDiff {
-  path: string;
-  /** Unified hunks, from the first `@@` line on. */
-  patch: string;
-  added: number;
-  removed: number;
-}
-
-/** What a local tool shows on its card, beside its output. */
-export type LocalDetail =
-  { type: 'command'; command: string; cwd?: string; exitCode?: number } | { type: 'diff'; files: FileDiff[] };
-
 export type CallDetail =
   | LocalDetail
   | { type: 'search'; results: { url: string; title: string; age?: string }[] }
@@ -88,15 +76,6 @@ export type CallDetail =
       /** It failed only because the user has not named the URL. */ approvable?: boolean;
     }
   | { type: 'code'; language: string; code: string; stderr?: string; exitCode?: number; encrypted?: boolean };
-
-export interface Approval {
-  /** Why the user is asked, when that is not plain from the call. */
-  reason?: string;
-  /** The first words of a command, which the user may allow from now on. */
-  prefix?: string;
-  /** The edit can be opened in the diff editor. */
-  previewable?: boolean;
-}
 
 export interface CallItem extends ItemBase {
   kind: 'call';
@@ -140,16 +119,6 @@ export interface FileItem extends ItemBase {
   problem?: string;
 }
 
-/** Each `amount` is in tokens, except that of `searches`. */
-export interface Cost extends Record<
-  'input' | 'cacheWrites' | 'cacheReads' | 'output' | 'searches',
-  { amount: number; dollars: number }
-> {
-  dollars: number;
-  /** Models without a known price. If there is one, the total and the tokens' dollars are unknown, not what they say. */
-  unpriced: string[];
-}
-
 /** What a turn cost. */
 export interface CostItem extends ItemBase {
   kind: 'cost';
@@ -160,14 +129,6 @@ export interface CostItem extends ItemBase {
 export interface SummaryItem extends ItemBase {
   kind: 'summary';
   text: string;
-}
-
-export interface ChangedFile {
-  path: string;
-  status: 'created' | 'edited' | 'deleted';
-  added: number;
-  removed: number;
-  undone?: boolean;
 }
 
 /** File changes between two entries of the log, or only those to one path. */
@@ -181,25 +142,6 @@ export interface ChangesItem extends ItemBase {
   kind: 'changes';
   range: { from: number; to: number };
   files: ChangedFile[];
-}
-
-/** A button on a notice that leads to the fix. */
-export type Remedy =
-  | 'setApiKey'
-  | 'openSettings'
-  | 'showLog'
-  | 'newChat'
-  | 'showPolicy'
-  | 'allowHttp'
-  | 'selectModel'
-  | 'compactChat'
-  | 'checkConnection'
-  | 'setPrices';
-
-export interface Notice {
-  level: 'info' | 'warning' | 'error';
-  text: string;
-  remedy?: Remedy;
 }
 
 export interface NoticeItem extends ItemBase, Notice {

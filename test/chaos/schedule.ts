@@ -80,7 +80,7 @@ export class Schedule {
       this.#calm = true;
       this.#type();
       await this.#quiet();
-      const stored = await ChatFolder.open(this.#store, this.#chat.id);
+      const stored = await ChatFolder.open(this.#store, this.#chat.folder.id);
       assert.deepEqual([...this.api.rejections, ...this.#errors], []);
       this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
     } finally {
@@ -136,7 +136,7 @@ export class Schedule {
     this.#waits.push(
       nextTick()
         .then(() => dead.close())
-        .then(async () => this.#open(await ChatFolder.open(this.#store, dead.id))),
+        .then(async () => this.#open(await ChatFolder.open(this.#store, dead.folder.id))),
     );
   }
 
@@ -152,7 +152,7 @@ export class Schedule {
       if (entry.type === 'response') this.witness.finished.delete(entry.content);
       this.#crash();
     };
-    chat.log.transcript.items.onPatch = (patch) => {
+    chat.transcript.items.onPatch((patch) => {
       if (!window.alive) return;
       this.#event();
       if (patch.op !== 'put' || patch.item.kind !== 'call' || !patch.item.approval) return;
@@ -164,7 +164,7 @@ export class Schedule {
           .then(() => nextTick())
           .then(answer),
       );
-    };
+    });
   }
 
   #services(window: { alive: boolean }): ChatServices {

@@ -23,7 +23,10 @@ async function needCheckedSignatures({ api, last }: Session) {
     { signal: AbortSignal.timeout(60_000), needsContainer: false, onEvent: ignore, onBroken: ignore },
   );
   need(fault, 'It was accepted, but so was a changed system prompt: this account or model does not check signatures.');
-  need(/signature/.test(fault.apiMessage ?? ''), `The control request failed for another reason. ${fault.text}`);
+  need(
+    fault.rejection?.type === 'history' && fault.rejection.blames === 'thinking',
+    `The control request failed for another reason. ${fault.text}`,
+  );
 }
 
 export const historyScenarios: Scenario[] = [

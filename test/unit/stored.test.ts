@@ -5,7 +5,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Job } from '../../src/batch/job/job';
 import { resultOf } from '../../src/batch/results/row-result';
 import { Chat } from '../../src/chat/chat';
-import { entrySchema } from '../../src/log/entry';
 import { BatchFolder } from '../../src/store/batch-folder';
 import { ChatFolder } from '../../src/store/chat-folder';
 import { Ledger } from '../../src/store/ledger';
@@ -28,7 +27,11 @@ test('a chat of format 1, with every kind of entry, opens whole and goes on', as
   const rig = await withSample();
   const { log, folder, policy } = rig.chat;
   expect(new Set(log.entries.map(({ type }) => type))).toEqual(
-    new Set(entrySchema.options.map(({ shape }) => shape.type.value)),
+    new Set(
+      'setup user note response start result change changed undo rollback rewind compaction sandbox-reset digest withhold upload file notice end'.split(
+        ' ',
+      ),
+    ),
   );
   expect([folder.damagedLine, folder.meta.draft, policy.zeroDataRetention]).toEqual([undefined, 'A draft', true]);
   expect(rig.chat.status.attached).toMatchObject([{ kind: 'file', label: 'a.txt' }]);
@@ -37,7 +40,7 @@ test('a chat of format 1, with every kind of entry, opens whole and goes on', as
   expect(String(await folder.getBlob(rig.items('file')[0].blob))).toBe('x,y\n');
   rig.api.play({ content: [text('Still here.')] });
   await rig.say('Hello again');
-  expect([rig.chat.id, rig.items('text').at(-1).text]).toEqual(['sample', 'Still here.']);
+  expect([rig.chat.folder.id, rig.items('text').at(-1).text]).toEqual(['sample', 'Still here.']);
 });
 
 test('a damaged meta.json is set aside, and one of a newer format is left alone', async () => {
@@ -137,7 +140,7 @@ test('a chat that met a full disk is saved whole when it is left, with no half b
   expect(fs.readdirSync(path.join(rig.chat.folder.path, 'blobs'))).toEqual([]);
   free();
   await rig.chat.close();
-  const saved = await ChatFolder.open(rig.store, rig.chat.id);
+  const saved = await ChatFolder.open(rig.store, rig.chat.folder.id);
   expect([saved.meta.title, saved.entries.length]).toEqual(['One', rig.chat.log.entries.length]);
   expect(String(await saved.getBlob(hash))).toBe('bytes');
   expect(rig.problems).toEqual([

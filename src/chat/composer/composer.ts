@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { mapStrings } from '../../base/map-strings';
 import type { RequestBlock } from '../../log/blocks';
+import type { Chip } from '../../log/details';
 import type { SharedFile } from '../../log/entry';
+import { redactProse } from '../../log/redact';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { ChatStatus } from '../../protocol';
 import type { ChatFolder } from '../../store/chat-folder';
-import type { Chip } from '../../transcript/view-item';
 
 /** A request may hold 32 MB, and the chat so far needs some of that. */
 const ATTACHED_BYTES = 20_000_000;
@@ -37,7 +37,7 @@ export class Composer {
 
   constructor(
     private readonly folder: ChatFolder,
-    private readonly clean: (text: string) => string,
+    private readonly redact: (text: string) => string,
     private readonly emit: (event: ComposerEvent) => void,
   ) {
     for (const attachment of folder.unsent as Attachment[]) this.#attachments.set(idOf(attachment), attachment);
@@ -117,6 +117,6 @@ export class Composer {
   /** After a reload, queued messages return to the composer, so their attachments are kept with its own. */
   #keepUnsent(): void {
     const queued = [...this.#queue.values()].flatMap(({ attachments }) => attachments);
-    this.folder.keepUnsent(mapStrings([...new Set([...queued, ...this.#attachments.values()])], this.clean));
+    this.folder.keepUnsent(redactProse([...new Set([...queued, ...this.#attachments.values()])], this.redact));
   }
 }

@@ -1,12 +1,31 @@
+import { oneLine } from '../../base/text';
 import type { EntryOf } from '../../log/entry';
+import type { Log } from '../../log/log';
 import { withoutUrls } from '../../log/redact';
 import { unavailable } from '../../policy/features';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
+import type { ChatFolder } from '../../store/chat-folder';
+import { describeEnvironment } from '../../workspace/environment';
+import type { ChatServices } from '../services';
 import type { Draft } from './composer';
 
+export function addMessage(
+  chat: { log: Log; folder: ChatFolder; policy: Policy; services: ChatServices },
+  draft: Draft,
+): void {
+  const { log, folder } = chat;
+  const entry = userEntry(draft, chat.policy, describeEnvironment(chat.services.workspace));
+  log.append(entry);
+  if (entry.chips?.length !== draft.attachments.length) {
+    const text = 'An attachment was left out: outrider.permissions.denyPaths now protects it.';
+    log.append({ type: 'notice', level: 'warning', text });
+  }
+  if (!folder.meta.title) folder.updateMeta({ title: oneLine(draft.text, 80) });
+}
+
 /** Whatever varies travels with the user's message, so that the system prompt never has to change. */
-export function userEntry(draft: Draft, policy: Policy, environment: string): EntryOf<'user'> {
+function userEntry(draft: Draft, policy: Policy, environment: string): EntryOf<'user'> {
   const now = new Date();
   const lines = [
     `Date: ${now.toLocaleDateString('sv-SE')}`,

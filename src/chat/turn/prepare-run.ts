@@ -1,57 +1,66 @@
-import type { Ending, TurnContext } from '../../agent/run';
-import { errorText } from '../../base/errors';
+import type { Ending, Run } from '../../agent/run';
 import type { Log } from '../../log/log';
+import type { Remedy } from '../../log/notice';
 import { unavailable } from '../../policy/features';
 import { refusal } from '../../policy/model-rules';
 import { isDeniedPath } from '../../policy/permissions/decide';
+import type { Policy } from '../../policy/policy';
 import type { ChatFolder } from '../../store/chat-folder';
 import { trackChange } from '../../undo/undo';
 import { rootInstructions } from '../../workspace/instructions';
 import type { ChatServices, SendingChat } from '../services';
 import { addPolicyNotices } from './policy-notices';
 import { collectFiles } from './sandbox-files';
+import type { Turn } from './turn';
 import { withholdDenied } from './withhold';
 
-type ChatSide = Omit<TurnContext, 'api' | 'model' | 'tools' | 'instructions' | 'track' | 'collectFiles'>;
+interface RunningChat extends SendingChat {
+  log: Log;
+  folder: ChatFolder;
+  services: ChatServices;
+}
 
-/** Gathers what a turn needs and runs it. It never throws: whatever goes wrong becomes the turn's ending. */
-export async function playTurn(
-  services: ChatServices,
-  chat: SendingChat & { log: Log; folder: ChatFolder },
-  side: ChatSide,
-  job: (turn: TurnContext) => Promise<Ending>,
-): Promise<Ending> {
-  try {
-    const api = await services.connect(chat);
-    if ('level' in api) return { notice: api, resume: 'retry' };
-    const { policy } = chat;
-    addPolicyNotices(side.log, policy);
-    const refused = refusal(policy, policy.model);
-    if (refused !== undefined) {
-      api.recordRefusal(policy.model, refused);
-      const remedy =
-        policy.blocked?.kind === 'http-consent' ? 'allowHttp' : policy.blocked ? 'showPolicy' : 'selectModel';
-      return { notice: { level: 'error', text: refused, remedy }, resume: 'retry' };
-    }
-    withholdDenied(chat.log, policy, services.workspace.roots());
-    const { signal } = side;
-    const [model, tools] = await Promise.all([api.model(policy.model, signal), services.tools(policy, signal)]);
-    const instructions = unavailable('instructionFiles', policy)
-      ? []
-      : await rootInstructions(services.workspace, (path) => isDeniedPath(path, policy));
-    if (signal.aborted) return {};
-    return await job({
-      ...side,
-      api,
-      model,
-      tools,
-      instructions,
-      track: (paths) => trackChange({ workspace: services.workspace, folder: chat.folder, log: chat.log }, paths),
-      collectFiles: (response) => collectFiles(chat, api.files, response, signal),
-    });
-  } catch (error) {
-    services.logError(error);
-    const text = `Outrider ran into an error of its own: ${errorText(error)}`;
-    return { notice: { level: 'error', text, remedy: 'showLog' } };
+/** Gathers what a run needs, or says what stands in its way. `admitQueued` logs what the user has typed meanwhile. */
+export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () => void): Promise<Run | Ending> {
+  const { services, log, folder } = chat;
+  const { workspace } = services;
+  const api = await services.connect(chat);
+  if ('level' in api) return { notice: api, resume: 'retry' };
+  const { policy } = chat;
+  addPolicyNotices(log, policy);
+  const refused = refusal(policy, policy.model);
+  if (refused !== undefined) {
+    api.recordRefusal(policy.model, refused);
+    return { notice: { level: 'error', text: refused, remedy: remedyFor(policy) }, resume: 'retry' };
   }
+  withholdDenied(log, policy, workspace.roots());
+  const { signal } = turn;
+  const [model, tools] = await Promise.all([api.model(policy.model, signal), services.tools(policy, signal)]);
+  const instructions = unavailable('instructionFiles', policy)
+    ? []
+    : await rootInstructions(workspace, (path) => isDeniedPath(path, policy));
+  if (signal.aborted) return {};
+  return {
+    api,
+    log,
+    model,
+    tools,
+    instructions,
+    signal,
+    budget: { spent: () => log.spending.turn.dollars },
+    policy: () => chat.policy,
+    emit: turn.emit,
+    ask: turn.ask,
+    hooks: {
+      beforeRequest: admitQueued,
+      afterResponse: (response) => collectFiles(chat, api.files, response, signal),
+      beforeEffect: async (effect) =>
+        effect.kind === 'edit' ? trackChange({ workspace, folder, log }, effect.paths) : undefined,
+    },
+  };
+}
+
+function remedyFor({ blocked }: Policy): Remedy {
+  if (!blocked) return 'selectModel';
+  return blocked.kind === 'http-consent' ? 'allowHttp' : 'showPolicy';
 }

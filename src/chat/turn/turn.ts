@@ -1,52 +1,53 @@
-import type { Answer } from '../../agent/run';
+import type { Answer, Question } from '../../agent/run';
+import type { Notice } from '../../log/notice';
+import type { TurnEvent } from '../../log/turn-event';
 import type { ChatStatus } from '../../protocol';
-import type { EditPreview } from '../../tools/tool';
-import type { Items } from '../../transcript/items';
-import type { Approval, Notice } from '../../transcript/view-item';
 
-/** A running turn: its abort signal, and the approvals that it waits for. */
+/** The live side of a turn: its abort signal, the questions that wait, and what its status line says. */
 export class Turn {
   retry: ChatStatus['retry'];
   compacting = false;
   /** What the user is told about why it was stopped. */
   stopNotice?: Notice;
   readonly #controller = new AbortController();
-  readonly #waiting = new Map<string, { resolve: (answer: Answer) => void; preview?: EditPreview }>();
+  readonly #waiting = new Map<string, { question: Question; resolve: (answer: Answer) => void }>();
 
-  constructor(private readonly items: Items) {}
+  constructor(private readonly listener: (event: TurnEvent) => void) {}
 
   get signal(): AbortSignal {
     return this.#controller.signal;
   }
 
-  get asking(): string | undefined {
-    const [callId] = this.#waiting.keys();
-    return callId && this.items.call(callId)?.title;
+  /** Oldest first. */
+  get questions(): Question[] {
+    return [...this.#waiting.values()].map(({ question }) => question);
   }
 
-  ask(callId: string, approval: Approval, preview?: EditPreview): Promise<Answer> {
+  readonly emit = (event: TurnEvent): void => {
+    if (event.type === 'retry') this.retry = event.wait;
+    if (event.type === 'compacting') this.compacting = event.underWay;
+    this.listener(event);
+  };
+
+  readonly ask = (question: Question): Promise<Answer> => {
     if (this.signal.aborted) return Promise.resolve({ allow: false });
     return new Promise((resolve) => {
-      this.#waiting.set(callId, { resolve, preview });
-      this.items.updateCall(callId, { approval: { ...approval, previewable: preview !== undefined } });
+      this.#waiting.set(question.callId, { question, resolve });
+      this.emit({ type: 'question', callId: question.callId, approval: question.approval });
     });
-  }
-
-  preview(callId: string): EditPreview | undefined {
-    return this.#waiting.get(callId)?.preview;
-  }
+  };
 
   answer(callId: string, answer: Answer): void {
-    const resolve = this.#waiting.get(callId)?.resolve;
-    if (!resolve) return;
+    const waiting = this.#waiting.get(callId);
+    if (!waiting) return;
     this.#waiting.delete(callId);
-    this.items.updateCall(callId, { approval: undefined });
-    resolve(answer);
+    this.emit({ type: 'answered', callId });
+    waiting.resolve(answer);
   }
 
   stop(notice: Notice): void {
     this.stopNotice ??= notice;
     this.#controller.abort();
-    for (const callId of [...this.#waiting.keys()]) this.answer(callId, { allow: false });
+    for (const { callId } of this.questions) this.answer(callId, { allow: false });
   }
 }

@@ -1,4 +1,3 @@
-import { settle } from '../../log/history/open-calls';
 import type { Log } from '../../log/log';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
@@ -19,7 +18,6 @@ export function withholdDenied(log: Log, policy: Policy, roots: Root[]): void {
     return !log.history.withheld.has(index) && files?.some(({ path }) => isDenied(path));
   });
   if (entries.length === 0) return;
-  settle(log);
   log.append({ type: 'withhold', entries });
   const names = [...verdicts].flatMap(([path, denied]) => (denied ? path : [])).slice(0, 5);
   const text = `outrider.permissions.denyPaths now protects ${names.join(', ')}. What was read or attached from there is no longer sent.`;

@@ -2,20 +2,22 @@ import type { Log } from '../../log/log';
 import type { Policy } from '../../policy/policy';
 import type { ChatStatus } from '../../protocol';
 import type { Composer } from '../composer/composer';
-import type { Turn } from '../turn/turn';
+import { turnOf, type ChatState } from '../state';
 
-export function chatStatus(log: Log, policy: Policy, composer: Composer, turn: Turn | undefined): ChatStatus {
+export function chatStatus(log: Log, policy: Policy, composer: Composer, state: ChatState): ChatStatus {
+  const turn = turnOf(state);
   const { entries, history, spending } = log;
-  const ended = turn ? -1 : entries.findLastIndex(({ type }) => type === 'end');
+  const ended = state.kind === 'idle' ? entries.findLastIndex(({ type }) => type === 'end') : -1;
   const [last, end] = [entries[ended - 1], entries[ended]];
   const { mode, maxMode } = policy.permissions;
   const contextWindow = history.setup?.contextWindow;
   const billed = spending.total.output.amount > 0;
+  const [question] = turn?.questions ?? [];
   return {
     running: turn !== undefined,
     resume: end?.type === 'end' ? end.resume : undefined,
     retry: turn?.retry,
-    asking: turn?.asking,
+    asking: question && log.redact(question.title),
     compacting: turn?.compacting,
     planReady: mode === 'plan' && maxMode !== 'plan' && last?.type === 'response' && last.stopReason === 'end_turn',
     usage:

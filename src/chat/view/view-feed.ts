@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Subscription } from '../../base/emitter';
 import type { HostMessage, Patch } from '../../protocol';
 import type { Chat } from '../chat';
 
@@ -9,12 +10,13 @@ export class ViewFeed {
   readonly #id = randomUUID();
   #patches: Patch[] = [];
   #timer?: NodeJS.Timeout;
+  readonly #subscriptions: Subscription[];
 
   constructor(
     private readonly chat: Chat,
     private readonly post: (message: HostMessage) => void,
   ) {
-    const { items } = chat.log.transcript;
+    const { items } = chat.transcript;
     post({
       type: 'reset',
       feedId: this.#id,
@@ -22,14 +24,15 @@ export class ViewFeed {
       draft: chat.folder.meta.draft,
       status: chat.status,
     });
-    items.onPatch = (patch) => this.#add(patch);
-    chat.onEvent = (event) => (event.type === 'status' ? this.#schedule() : post(event));
+    this.#subscriptions = [
+      items.onPatch((patch) => this.#add(patch)),
+      chat.onEvent((event) => (event.type === 'compose' ? post(event) : this.#schedule())),
+    ];
   }
 
   dispose(): void {
     clearTimeout(this.#timer);
-    this.chat.log.transcript.items.onPatch = undefined;
-    this.chat.onEvent = undefined;
+    for (const subscription of this.#subscriptions) subscription.dispose();
   }
 
   #add(patch: Patch): void {

@@ -46,7 +46,7 @@ export async function undoChanges(app: App, range?: ChangeRange): Promise<boolea
   const changed = await changedSince(parts, files);
   const chosen = await confirm(files, changed);
   if (!chosen) return false;
-  const { failures } = await chat.betweenTurns(() => undoFiles(parts, from, chosen, changed));
+  const { failures } = await chat.undo(() => undoFiles(parts, from, chosen, changed));
   if (failures.length > 0) throw new Error(`Outrider could not undo ${failures.join(' ')}`);
   return true;
 }
@@ -65,7 +65,7 @@ async function confirm(files: FileChange[], changed: FileChange[]): Promise<File
 
 /** Shows an edit that waits for approval in the diff editor. */
 export async function openDiff({ current, reports }: App, callId: string): Promise<void> {
-  const preview = current.chat.preview(callId);
+  const preview = current.chat.questions.find((question) => question.callId === callId)?.preview;
   if (!preview) return;
   const side = (name: 'before' | 'after') =>
     reports.uri(`${name}/${callId}/${preview.path}`, { text: () => preview[name] });

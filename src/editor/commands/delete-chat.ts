@@ -71,7 +71,7 @@ async function deleteRemoteFiles(app: App, folder: ChatFolder, kept: string[] = 
       throw new Error(`They were stored through ${entry.baseUrl}. Set outrider.baseUrl to that first.`);
     }
   }
-  const api = await apiFor(app.services, { id: folder.id, policy: app.policies.current, log: folder });
+  const api = await apiFor(app.services, { folder, policy: app.policies.current, log: folder });
   await withProgress('Deleting files at Anthropic', async (_, signal) => {
     for (let fileId; (fileId = next()); passed.add(fileId)) {
       const { fault } = await api.files.delete(fileId, signal);

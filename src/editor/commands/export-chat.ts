@@ -9,6 +9,6 @@ export async function exportChat({ current: { chat } }: App): Promise<void> {
   if (chat.log.entries.length === 0) throw new Error('This chat is empty, so there is nothing to export.');
   const target = await askWhereToSave(`${safeName(title.replace(/[\\/]/g, ' ').slice(0, 50))}.md`);
   if (!target) return;
-  await vscode.workspace.fs.writeFile(target, Buffer.from(exportMarkdown(title, chat.log.transcript.items.all())));
+  await vscode.workspace.fs.writeFile(target, Buffer.from(exportMarkdown(title, chat.transcript.items.all())));
   await vscode.window.showTextDocument(target);
 }

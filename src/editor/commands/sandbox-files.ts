@@ -45,7 +45,7 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
       const uploaded = await api.files.upload({ name, path: path.real }, signal);
       if (uploaded.fault?.kind === 'aborted') return;
       if (uploaded.fault) throw new Error(`${path.shown} was not uploaded. ${uploaded.fault.text}`);
-      chat.note({ type: 'upload', fileId: uploaded.value, path: path.shown, baseUrl: chat.policy.baseUrl });
+      chat.log.append({ type: 'upload', fileId: uploaded.value, path: path.shown, baseUrl: chat.policy.baseUrl });
       const text = withoutUrls(`[Outrider] ${path.shown} was uploaded to the sandbox as ${name}.`);
       chat.composer.attach({
         kind: 'upload',
@@ -83,7 +83,7 @@ async function describeUpload(
 }
 
 function fileItem({ current }: App, id: string): FileItem {
-  const item = current.chat.log.transcript.items.get(id);
+  const item = current.chat.transcript.items.get(id);
   if (item?.kind !== 'file') throw new Error('This file is not part of the open chat.');
   return item;
 }

@@ -64,13 +64,13 @@ const ACTIONS: Actions = {
   stop: ({ current }) => current.chat.stop(),
   resume: ({ current }) => current.chat.resume(),
   async answer({ current: { chat }, policies }, { callId, allow, note, remember }) {
-    const prefix = allow && remember ? chat.log.transcript.items.call(callId)?.approval?.prefix : undefined;
+    const prefix = allow && remember ? chat.transcript.items.call(callId)?.approval?.prefix : undefined;
     const stored = prefix !== undefined && policies.setRemembered([...policies.remembered, prefix]);
     chat.answer(callId, { allow, note });
     await stored;
   },
   approveUrl({ current: { chat } }, { callId }) {
-    const detail = chat.log.transcript.items.call(callId)?.detail;
+    const detail = chat.transcript.items.call(callId)?.detail;
     if (detail?.type === 'fetch' && detail.approvable) chat.send(`You may fetch ${detail.url}`);
   },
   openDiff: (app, { callId }) => openDiff(app, callId),

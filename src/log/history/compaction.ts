@@ -1,9 +1,11 @@
 import { shorten } from '../../base/text';
-import { isCall, scriptOf, textOf, type Block } from '../blocks';
+import { isCall, scriptOf, textOf, type Block, type ResponseBlock } from '../blocks';
 import type { EntryOf } from '../entry';
 import type { Log } from '../log';
 import { documentsIn } from './documents';
+import type { History } from './history';
 import type { Slot } from './slot';
+import { standingEntries } from './standing';
 
 const REQUESTS_CHARS = 20_000;
 const LISTED = 100;
@@ -11,7 +13,7 @@ const LISTED = 100;
 export const SUMMARY_REQUEST = `[Outrider] This chat is about to be replaced by your summary of it. Write only that summary. Keep: the user's goals and constraints; what is done, and what remains; the files changed; findings, each with its source URL; errors met, and decisions made. Be exact with names and values.`;
 
 /** The user's messages at the end of the history that have had no answer yet. */
-export function unanswered({ history }: Log): Slot[] {
+export function unanswered(history: History): Slot[] {
   return history.slots.slice(
     history.slots.findLastIndex(({ role, block }) => role !== 'user' || block.type === 'tool_result') + 1,
   );
@@ -19,14 +21,12 @@ export function unanswered({ history }: Log): Slot[] {
 
 /** What the user asked, which files changed and which pages were used are taken from the log, not left to the model. */
 export function compactionEntry(log: Log, summary: string, kept: readonly Slot[]): EntryOf<'compaction'> {
-  const items = log.transcript.items.all().filter((item) => !item.cut);
-  const asked = items.flatMap((item) =>
-    item.kind === 'user' && item.entry < (kept[0]?.position.entry ?? Infinity) ? item.text : [],
-  );
-  const urls = items.flatMap((item) => {
-    if (item.kind === 'text') return item.citations.flatMap(({ url }) => url ?? []);
-    return item.kind === 'call' && item.state === 'done' && item.detail?.type === 'fetch' ? item.detail.url : [];
-  });
+  const standing = [...standingEntries(log.entries)];
+  const firstKept = kept[0]?.position.entry ?? Infinity;
+  const messages = standing.flatMap(([index, entry]) => (entry.type === 'user' && index < firstKept ? entry : []));
+  const asked = messages.map(({ text }) => text);
+  const context = messages.at(-1)?.context.at(-1);
+  const urls = standing.flatMap(([, entry]) => (entry.type === 'response' ? entry.content.flatMap(urlsUsed) : []));
   const list = (title: string, lines: string[]) =>
     lines.length > 0
       ? `\n\n${title}:\n${[...new Set(lines)]
@@ -40,7 +40,16 @@ export function compactionEntry(log: Log, summary: string, kept: readonly Slot[]
     requests: ends(asked.map((text) => shorten(text, REQUESTS_CHARS / 4)).join('\n\n'), REQUESTS_CHARS),
     summary: summary + list('Files changed', changed) + list('Sources', urls),
     kept: kept.length,
+    context: context?.type === 'text' ? context.text : undefined,
   };
+}
+
+function urlsUsed(block: ResponseBlock): string[] {
+  if (block.type !== 'text') return documentsIn(block).flatMap(({ url }) => url ?? []);
+  return (block.citations ?? []).flatMap((citation) => {
+    if ('url' in citation) return citation.url;
+    return 'source' in citation && /^https?:\/\//.test(citation.source) ? citation.source : [];
+  });
 }
 
 /** The history as plain text of a given length, for when it is too long to be sent as it is. */

@@ -1,7 +1,7 @@
 import { shorten } from '../../base/text';
-import { describeCall, describeResult } from '../../transcript/server-card';
 import { answeredId, isCall, isSandboxCall, scriptOf, type Block, type Call, type ServerResult } from '../blocks';
 import type { EntryOf } from '../entry';
+import { failureOf, outputOf, sandboxCode } from '../server-calls';
 import { documentsIn } from './documents';
 import type { Slot } from './slot';
 
@@ -70,29 +70,28 @@ export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[]) => Slot[]>
   media: (slots) => dropLooseCitations(mapBlocks(slots, withoutMedia), true),
 };
 
-/** A message's last block is what the user typed, and stays. */
+/** A message's last two blocks stay: the date, mode and folders, and what the user typed. */
 export function withhold(slots: readonly Slot[], entries: ReadonlySet<number>): Slot[] {
   const note = gone('A protected file');
   const changed = slots.map((slot, index): Slot => {
     const { block, position } = slot;
     if (!entries.has(position.entry)) return slot;
     if (block.type === 'tool_result') return { ...slot, block: { ...block, content: note.text } };
-    return slots[index + 1]?.position.entry === position.entry ? { ...slot, block: note } : slot;
+    return slots[index + 2]?.position.entry === position.entry ? { ...slot, block: note } : slot;
   });
   return dropLooseCitations(changed, true);
 }
 
 function digest(script: Call, nested: Call[], result: ServerResult | undefined): string {
-  const { detail } = describeCall(script);
-  const outcome = result && describeResult(script, result);
+  const [failure, output] = result ? [failureOf(result), outputOf(result)] : [];
   const calls = nested.slice(0, LISTED_CALLS).map((call) => `${call.name} ${shorten(JSON.stringify(call.input), 200)}`);
   if (nested.length > calls.length) calls.push(`and ${nested.length - calls.length} more`);
   return [
     `[Record of an earlier call of ${script.name}]`,
-    detail?.type === 'code' && `Code:\n${shorten(detail.code, DIGEST_CHARS)}`,
+    isSandboxCall(script) && `Code:\n${shorten(sandboxCode(script).code, DIGEST_CHARS)}`,
     calls.length > 0 && `It called:\n${calls.join('\n')}`,
-    outcome?.reason && `It failed: ${outcome.reason}`,
-    outcome?.output && `Output:\n${shorten(outcome.output, DIGEST_CHARS)}`,
+    failure && `It failed: ${failure}`,
+    output && `Output:\n${shorten(output, DIGEST_CHARS)}`,
     '[End of record]\n',
   ]
     .filter(Boolean)
@@ -121,8 +120,9 @@ function dropLooseCitations(slots: Slot[], documentsMoved: boolean): Slot[] {
  * turn becomes fetchable, and a summary can repeat one that was planted.
  */
 export function compactedSlots(entry: EntryOf<'compaction'>, index: number): Slot[] {
+  const context = entry.context ? `\n\n${entry.context}` : '';
   const texts = [
-    ['user', `[Outrider] This chat was compacted. The user's messages so far:\n\n${entry.requests}`],
+    ['user', `[Outrider] This chat was compacted. The user's messages so far:\n\n${entry.requests}${context}`],
     ['assistant', entry.summary],
   ] as const;
   return texts.map(([role, text], block) => ({

@@ -1,4 +1,4 @@
-import type { Block } from '../blocks';
+import { answeredId, resultObject, type Block } from '../blocks';
 
 /** A document that the model can cite. A citation names it only by its index among the request's documents. */
 export interface CitedDocument {
@@ -12,9 +12,9 @@ export function documentsIn(block: Block): CitedDocument[] {
   if (block.type === 'document') {
     return [{ title: block.title ?? undefined, text: block.source.type === 'text' ? block.source.data : undefined }];
   }
-  if (block.type === 'web_fetch_tool_result' && block.content.type === 'web_fetch_result') {
-    const { url, content } = block.content;
-    return documentsIn(content).map((document) => ({ ...document, url, callId: block.tool_use_id }));
+  const result = resultObject(block);
+  if (result?.type === 'web_fetch_result') {
+    return documentsIn(result.content).map((document) => ({ ...document, url: result.url, callId: answeredId(block) }));
   }
   if (block.type === 'tool_result' && Array.isArray(block.content)) {
     return block.content.flatMap((part) => (part.type === 'document' ? documentsIn(part) : []));

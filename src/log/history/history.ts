@@ -34,6 +34,9 @@ export class History {
   contextTokens = 0;
   /** The entries whose files are left out. */
   readonly withheld = new Set<number>();
+  readonly barredDomains = new Set<string>();
+  /** The hash of each schema that the API has rejected, by the tool's name. */
+  readonly rejectedTools = new Map<string, string>();
   #estimated = 0;
   readonly #applied: [Entry, number][] = [];
   #messages: Message[] = [];
@@ -99,13 +102,24 @@ export class History {
         break;
       case 'rewind': {
         const earlier = this.#applied.splice(0).filter(([, at]) => at < entry.to);
-        this.setup = this.container = undefined;
+        this.setup = undefined;
+        this.container = undefined;
         this.withheld.clear();
         this.#replace([]);
         this.contextTokens = 0;
         for (const each of earlier) this.apply(...each);
         break;
       }
+      case 'search-barred':
+        for (const domain of entry.domains) this.barredDomains.add(domain);
+        break;
+      case 'tool-rejected':
+        this.rejectedTools.set(entry.name, entry.schema);
+        break;
+      case 'unknown':
+        // It may have changed what was sent, and thinking is signed over all of that.
+        this.#replace(withoutThinking(this.slots));
+        break;
       case 'upload':
       case 'file':
       case 'change':

@@ -1,29 +1,25 @@
 import { oneLine } from '../../base/text';
 import { answeredId, isCall, isThinking, type Call } from '../blocks';
 import type { EntryOf } from '../entry';
-import type { Log } from '../log';
 import { withoutHosts } from '../redact';
 import type { History } from './history';
 
 export const INTERRUPTED = 'Interrupted: this call may have run, in part or in full. Check before repeating it.';
 export const NEVER_RAN = 'Interrupted before this call began. It did not run.';
 
-/**
- * Closes whatever an abandoned turn left open, so that any text may follow. Client calls get an error result. No
- * request can cancel a server call or make up its result, so the history is cut back to before it.
- */
-export function settle(log: Log): void {
-  const { history } = log;
-  for (const { id } of history.openClientCalls()) {
-    const started = history.starts.has(id);
-    const content = started ? INTERRUPTED : NEVER_RAN;
-    log.append({ type: 'result', id, outcome: started ? 'interrupted' : 'skipped', content });
-  }
-  const rollback = planRollback(history);
-  if (rollback) log.append(rollback);
+/** An error result for each client call that an abandoned turn left open. */
+export function closingResults(history: History): EntryOf<'result'>[] {
+  return history
+    .openClientCalls()
+    .map(({ id }) =>
+      history.starts.has(id)
+        ? { type: 'result', id, outcome: 'interrupted', content: INTERRUPTED }
+        : { type: 'result', id, outcome: 'skipped', content: NEVER_RAN },
+    );
 }
 
-function planRollback(history: History): EntryOf<'rollback'> | undefined {
+/** No request can cancel a server call or make up its result, so the history is cut back to before it. */
+export function planRollback(history: History): EntryOf<'rollback'> | undefined {
   if (history.open.size === 0) return undefined;
   const open = new Set<string>();
   let keep = 0;

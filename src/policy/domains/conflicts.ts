@@ -1,18 +1,10 @@
 import type { Policy } from '../policy';
 import { covers, mayOverlap, toSite } from './entry';
 
-const domainsIn = (text: string) => text.match(/(?<![\w.-])[\w-]+(\.[\w-]+)+(\/[^\s'"`,\]\\]*)?/g) ?? [];
-
-/** The sites that the API names when an allowed one bars Anthropic's crawler. */
-export function barredDomains(apiMessage: string): string[] {
-  return domainsIn(/not accessible to our user agent: *\[([^\]]*)/i.exec(apiMessage)?.[1] ?? '');
-}
-
-/** Traces a conflict with the organization's own domain lists back to the settings. Otherwise undefined. */
-export function explainRejection(apiMessage: string, policy: Policy): string | undefined {
-  if (!/organi[sz]ation/i.test(apiMessage) || !/domain/i.test(apiMessage)) return undefined;
+/** Traces a conflict with the organization's own domain lists back to the settings, if it can be. */
+export function explainConflict(domains: readonly string[], policy: Policy): string | undefined {
   const allowed = policy.web.entries.filter((entry) => entry.setting === 'web.allowedDomains');
-  const culprits = domainsIn(apiMessage.toLowerCase()).flatMap((text) => {
+  const culprits = domains.flatMap((text) => {
     const site = toSite(text);
     const exact = allowed.filter((entry) => covers(entry, site) && covers(site, entry));
     return exact.length > 0 ? exact : allowed.filter((entry) => mayOverlap(entry, site));

@@ -1,5 +1,6 @@
+import type { FileDiff, LocalDetail } from '../../log/details';
+import { SECRET_MARK } from '../../log/redact';
 import type { PathUse } from '../../policy/permissions/effect';
-import type { FileDiff, LocalDetail } from '../../transcript/view-item';
 import { fileDiff } from '../../workspace/files/line-diff';
 import { changeFile, type FileChange, type Rewrite } from '../../workspace/files/rewrite-file';
 import { hashText, readEditable, withLf } from '../../workspace/files/text-file';
@@ -19,7 +20,8 @@ interface ChangePlan {
 
 /** The part that tools which change a file share: a diff to approve, then the same rewrite of the text as it is then. */
 export async function prepareChange(workspace: Workspace, plan: ChangePlan, context: CallContext) {
-  const { path, rewrite } = plan;
+  const { path } = plan;
+  const rewrite = keepingSecrets(plan, context);
   let { before, after } = plan.sketch;
   let verb = plan.verb;
   if (path.inside && !context.isDenied(path)) {
@@ -40,6 +42,20 @@ export async function prepareChange(workspace: Workspace, plan: ChangePlan, cont
       return report(path, change, await newErrors(!change.before), context);
     },
   } satisfies PreparedCall;
+}
+
+/** The model reads a mark where a file holds a secret, and must not write that mark in its place. */
+function keepingSecrets({ path, rewrite }: ChangePlan, context: CallContext): Rewrite {
+  const marks = (text: string) => text.split(SECRET_MARK).length;
+  return (before) => {
+    const after = rewrite(before);
+    if (before && marks(after) > marks(before) && marks(context.redact(before)) > marks(before)) {
+      throw new Error(
+        `Nothing was changed. Where you read ${SECRET_MARK}, ${path.shown} holds a secret, which this would overwrite. Use edit_file on the text around it.`,
+      );
+    }
+    return after;
+  };
 }
 
 function diffDetail(diff: FileDiff): LocalDetail {

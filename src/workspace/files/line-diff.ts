@@ -1,5 +1,5 @@
 import { diffArrays, structuredPatch, type StructuredPatchHunk } from 'diff';
-import type { FileDiff } from '../../transcript/view-item';
+import type { FileDiff } from '../../log/details';
 import type { Position, RangeEdit } from '../workspace';
 
 /** A diff's cost grows with the square of this. Beyond it, the changed stretch counts as one replacement. */

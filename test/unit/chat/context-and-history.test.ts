@@ -72,7 +72,7 @@ test('unsent attachments return after a reload, without the key, and leave the d
   rig.chat.composer.detach(rig.chat.status.attached[1].id);
   const file = path.join(rig.chat.folder.path, 'unsent.json');
   expect(fs.readFileSync(file, 'utf8')).not.toMatch(/dummy-key|Gamma/);
-  expect(await listChats(rig.store.root)).toMatchObject([{ id: rig.chat.id }]);
+  expect(await listChats(rig.store.root)).toMatchObject([{ id: rig.chat.folder.id }]);
 
   await rig.crash();
   expect(rig.chat.status.attached.map(({ label }) => label)).toEqual(['a.txt', 'b.txt']);
@@ -112,7 +112,7 @@ test('history lists chats beside a damaged one, and finds what was said and noth
   fs.mkdirSync(path.join(root, 'bad', 'meta.json'), { recursive: true });
   fs.writeFileSync(path.join(root, 'bad', 'log.jsonl'), '\0\0');
   expect((await listChats(root)).map(({ title }) => title).sort()).toEqual(['Streets', 'Untitled chat']);
-  const find = (query: string) => findInChat(root, rig.chat.id, query, new AbortController().signal);
+  const find = (query: string) => findInChat(root, rig.chat.folder.id, query, new AbortController().signal);
   expect([await find('"große straße"'), await find('input_tokens')]).toEqual([
     'The "Große Straße" is long.',
     undefined,
@@ -128,7 +128,7 @@ test('an export has footnoted sources, and nothing in it loads from the web', as
     content: [search, searchResult(search, [hit]), cited, text(' ![a](https://e.org) <img src=x> `<b>`')],
   });
   await rig.say('Is it?');
-  expect(exportMarkdown('Title', rig.chat.log.transcript.items.all()).split('\n\n').slice(2)).toEqual([
+  expect(exportMarkdown('Title', rig.chat.transcript.items.all()).split('\n\n').slice(2)).toEqual([
     'Is it?',
     '## Outrider',
     '> Searched "q"',

@@ -80,7 +80,7 @@ export async function startChat(options: Options = {}) {
         key: 'dummy-key',
         baseUrl: api.url,
         policy: () => chat.policy,
-        report: (request) => ledger.record({ chat: chat.id, entries: chat.log.entries.length, ...request }),
+        report: (request) => ledger.record({ chat: chat.folder.id, entries: chat.log.entries.length, ...request }),
         firstRetryMs: 1,
       }),
   };
@@ -108,8 +108,8 @@ export async function startChat(options: Options = {}) {
       rig.chat.refreshPolicy();
     },
     items: <Kind extends Item['kind']>(kind: Kind) =>
-      rig.chat.log.transcript.items.all().filter((item) => item.kind === kind) as Extract<Item, { kind: Kind }>[],
-    card: (call: { id: string }) => rig.chat.log.transcript.items.call(call.id) as CallItem,
+      rig.chat.transcript.items.all().filter((item) => item.kind === kind) as Extract<Item, { kind: Kind }>[],
+    card: (call: { id: string }) => rig.chat.transcript.items.call(call.id) as CallItem,
     notices: () =>
       rig
         .items('notice')
@@ -126,7 +126,7 @@ export async function startChat(options: Options = {}) {
       old.folder.close();
       Object.assign(old.folder, { write() {}, updateMeta() {} });
       await old.close();
-      rig.chat = new Chat(await ChatFolder.open(store, old.id), services);
+      rig.chat = new Chat(await ChatFolder.open(store, old.folder.id), services);
     },
     get last() {
       return api.messages.at(-1)!;

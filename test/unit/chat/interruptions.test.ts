@@ -83,14 +83,14 @@ describe('a crash', () => {
     const rig = await startChat();
     rig.api.play({ content: [thinking('Hm.'), text('So.'), toolUse('look', { name: 'a' })] }, done, done);
     await rig.say('Go');
-    const before = rig.chat.log.transcript.items.all();
+    const before = rig.chat.transcript.items.all();
     const { id } = rig.chat;
     fs.appendFileSync(path.join(rig.chat.folder.path, 'log.jsonl'), '{"type":"user","te');
     await rig.crash();
-    expect(rig.chat.log.transcript.items.all()).toEqual(before);
+    expect(rig.chat.transcript.items.all()).toEqual(before);
     await rig.say('Next');
     await rig.crash();
-    expect([rig.chat.id, rig.items('user').length]).toEqual([id, 2]);
+    expect([rig.chat.folder.id, rig.items('user').length]).toEqual([id, 2]);
   });
 });
 
@@ -99,13 +99,13 @@ describe('the files of a chat', () => {
     const rig = await startChat();
     rig.api.respondWith(() => done);
     await rig.say('Shared');
-    const other = new Chat(await ChatFolder.open(rig.store, rig.chat.id), rig.services);
+    const other = new Chat(await ChatFolder.open(rig.store, rig.chat.folder.id), rig.services);
     other.send('Theirs');
     await Promise.all([rig.say('Mine'), other.idle]);
     const typed = async (id: string) =>
       (await ChatFolder.open(rig.store, id)).entries.flatMap((entry) => (entry.type === 'user' ? entry.text : []));
-    expect(await typed(other.id)).toEqual(['Shared', 'Theirs']);
-    expect(await typed(rig.chat.id)).toEqual(['Shared', 'Mine']);
+    expect(await typed(other.folder.id)).toEqual(['Shared', 'Theirs']);
+    expect(await typed(rig.chat.folder.id)).toEqual(['Shared', 'Mine']);
   });
 
   test('a damaged log opens as far as it can be read, and is left as it is', async () => {

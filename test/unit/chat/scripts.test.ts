@@ -158,7 +158,7 @@ describe('files', () => {
       { name: 'data.csv', path: rig.workspace.at('data.csv') },
       new AbortController().signal,
     );
-    rig.chat.note({ type: 'upload', fileId: id, path: 'data.csv', baseUrl: rig.api.url });
+    rig.chat.log.append({ type: 'upload', fileId: id, path: 'data.csv', baseUrl: rig.api.url });
     rig.chat.composer.attach({
       kind: 'upload',
       label: 'data.csv',

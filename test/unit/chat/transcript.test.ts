@@ -77,5 +77,5 @@ test('the patches that a view is sent add up to the transcript', async () => {
   await rig.say('Go');
   await until(() => !running);
   feed.dispose();
-  expect([...shown.values()]).toEqual(rig.chat.log.transcript.items.all());
+  expect([...shown.values()]).toEqual(rig.chat.transcript.items.all());
 });

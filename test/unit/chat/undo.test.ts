@@ -22,7 +22,7 @@ async function start(files, settings = {}) {
       (await changedSince(parts(), rig.chat.log.changes.between(from))).map(({ path }) => path),
     async undo(from = 0, only?: string) {
       const files = rig.chat.log.changes.between(from).filter(({ path }) => path === (only ?? path));
-      const { failures } = await rig.chat.betweenTurns(() => undoFiles(parts(), from, files));
+      const { failures } = await rig.chat.undo(() => undoFiles(parts(), from, files));
       await rig.chat.idle;
       return failures;
     },

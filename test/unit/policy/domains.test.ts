@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { checkParams } from '../../../src/api/gate/gate';
+import { classifyRejection } from '../../../src/api/rejection';
 import { modelProfile } from '../../../src/models/profile';
-import { barredDomains, explainRejection } from '../../../src/policy/domains/conflicts';
+import { explainConflict } from '../../../src/policy/domains/conflicts';
 import { domainLabel } from '../../../src/policy/explain/explain';
 import { webTools } from '../../../src/policy/server-tools';
 import { startFakeApi, text } from '../../fake-api';
@@ -106,7 +107,7 @@ describe('domain lists as people type them', () => {
   it('drops a site that bars the crawler from search alone', async () => {
     const send = await fakeApi({ barredDomains: ['reddit.com'] });
     const user = lists(['reddit.com', 'a.com']);
-    const chat = { barredDomains: barredDomains(await send(policyOf({ user }))) };
+    const chat = { barredDomains: classifyRejection(400, await send(policyOf({ user }))).domains };
     const policy = policyOf({ user }, { chat });
     expect(sent(policy)).toEqual(['+a.com', '+reddit.com,a.com']);
     expect(noticesOf(policy)).toMatch(/"reddit.com".*crawler/);
@@ -118,9 +119,10 @@ describe('domain lists as people type them', () => {
     const send = await fakeApi({ organization: { blocked: ['b.com'] } });
     const policy = policyOf({ workspace: lists(['a.com', 'https://B.com/']) });
     const message = await send(policy);
-    expect(explainRejection(message, policy)).toContain('permit "https://B.com/" (workspace) in');
-    expect(barredDomains(message)).toEqual([]);
-    expect(explainRejection('Overloaded', policy)).toBeUndefined();
+    const rejection = classifyRejection(400, message);
+    expect(explainConflict(rejection.domains, policy)).toContain('permit "https://B.com/" (workspace) in');
+    expect(rejection.type).toBe('organization-domains');
+    expect(classifyRejection(400, 'Overloaded')).toBeUndefined();
   });
 });
 

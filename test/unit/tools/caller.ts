@@ -12,6 +12,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
   const context: CallContext = {
     signal: stop.signal,
     isDenied: ({ real }) => /\.env(\.\w+)?$/.test(real),
+    redact: (text) => text,
     written: async () => undefined,
     seenHash: (path) => seen.get(path),
     progress: (text) => progress.push(text),

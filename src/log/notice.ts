@@ -1,0 +1,18 @@
+/** A button on a notice that leads to the fix. */
+export type Remedy =
+  | 'setApiKey'
+  | 'openSettings'
+  | 'showLog'
+  | 'newChat'
+  | 'showPolicy'
+  | 'allowHttp'
+  | 'selectModel'
+  | 'compactChat'
+  | 'checkConnection'
+  | 'setPrices';
+
+export interface Notice {
+  level: 'info' | 'warning' | 'error';
+  text: string;
+  remedy?: Remedy;
+}

@@ -1,0 +1,25 @@
+import type { ResponseBlock, StreamEvent } from './blocks';
+import type { LocalDetail } from './details';
+
+export interface Approval {
+  /** Why the user is asked, when that is not plain from the call. */
+  reason?: string;
+  /** The first words of a command, which the user may allow from now on. */
+  prefix?: string;
+  /** The edit can be opened in the diff editor. */
+  previewable?: boolean;
+}
+
+/** What happens in a turn that is live, and is not stored. All else is an entry of the log. */
+export type TurnEvent =
+  /** `content` is the response so far, and `ms` how long a block that has just ended took. */
+  | { type: 'stream'; event: StreamEvent; content: readonly ResponseBlock[]; ms: number }
+  | { type: 'call-prepared'; callId: string; title: string; detail?: LocalDetail }
+  /** Only for a call without a side effect. Any other has a `start` entry. */
+  | { type: 'call-running'; callId: string }
+  | { type: 'call-output'; callId: string; text: string }
+  | { type: 'question'; callId: string; approval: Approval }
+  | { type: 'answered'; callId: string }
+  /** A request failed and is tried again at this time. Without `wait`, the wait is over. */
+  | { type: 'retry'; wait?: { at: number; reason: string } }
+  | { type: 'compacting'; underWay: boolean };
