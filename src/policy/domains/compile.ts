@@ -1,8 +1,7 @@
-import type { Reading, ScopeRef } from '../settings/scopes';
+import type { Reading } from '../settings/scopes';
+import type { ScopeRef } from '../settings/stated';
+import type { WebAccess } from './access';
 import { covers, intersection, mayOverlap, parseEntries, siteText, toSite, type Site } from './entry';
-
-export type DomainFilter = { kind: 'none' } | { kind: 'allow' | 'block'; domains: string[] };
-export type WebAccess = { on: false; reason: string } | { on: true; filter: DomainFilter };
 
 /** A valid entry of one scope's list. */
 export interface DomainEntry extends Site {

@@ -38,7 +38,10 @@ export function mayOverlap(a: Site, b: Site): boolean {
 
 /** What both sites certainly include. */
 export function intersection(a: Site, b: Site): Site | undefined {
-  const narrower = (x: string, y: string, within: typeof hostWithin) => (within(x, y) ? x : within(y, x) ? y : null);
+  const narrower = (x: string, y: string, within: typeof hostWithin) => {
+    if (within(x, y)) return x;
+    return within(y, x) ? y : null;
+  };
   const host = narrower(a.host, b.host, hostWithin);
   const path = host === null ? null : narrower(a.path, b.path, pathWithin);
   return host === null || path === null ? undefined : { host, path };

@@ -1,7 +1,9 @@
 import { retention } from '../../models/retention';
-import { unavailable, type Feature } from '../features';
+import { unavailable } from '../features';
+import type { PathRules } from '../permissions/path-rules';
 import type { Policy, WebAccess } from '../policy';
-import type { SettingName } from '../settings/descriptors';
+import { settings, type SettingName } from '../settings/descriptors';
+import { valueNamed, valueNames } from '../settings/values';
 
 export interface PolicyPart {
   title: string;
@@ -21,54 +23,60 @@ function describeAccess(access: WebAccess): string {
   return `${filter.kind === 'allow' ? 'Only' : 'Any domain except'} ${filter.domains.join(', ')}`;
 }
 
-/** The rows of Show Policy. */
+function describePaths({ patterns, except }: PathRules): string {
+  return listed(patterns) + (except.length > 0 ? ` (except ${listed(except)})` : '');
+}
+
+function describeValue(value: unknown): string {
+  if (typeof value === 'boolean') return onOff(value);
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  // An object is listed by its keys alone, since a header's value can be a secret.
+  return listed(Array.isArray(value) ? value.map(String) : Object.keys(value ?? {}));
+}
+
+const RETENTION_MARKS = {
+  eligible: '',
+  required: ' (requires data retention)',
+  unknown: ' (retention status unknown)',
+};
+
+/** The settings that need more words than their value. */
+const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
+  baseUrl: ({ blocked, baseUrl }) => blocked?.reason ?? baseUrl,
+  modelAliases: ({ modelAliases }) => listed(Object.entries(modelAliases).map((pair) => pair.join(' is '))),
+  model: ({ model, zeroDataRetention, modelAliases }) =>
+    model + (zeroDataRetention ? RETENTION_MARKS[retention(model, modelAliases)] : ''),
+  effort: ({ effort }) => effort ?? "The model's own",
+  'web.search': ({ web }) => describeAccess(web.search),
+  'web.fetch': ({ web }) => describeAccess(web.fetch),
+  'web.location': ({ web }) => listed(Object.values(web.location ?? {})),
+  'sandbox.enabled': (policy) => unavailable('sandbox', policy) ?? 'On',
+  'sandbox.callTools': (policy) => unavailable('scriptTools', policy) ?? 'On',
+  'permissions.mode': ({ permissions: { mode, maxMode } }) =>
+    maxMode === 'auto' ? mode : `${mode} (the administrator allows up to ${maxMode})`,
+  'permissions.denyPaths': ({ permissions }) => permissions.denyPaths.map(describePaths).join('; '),
+};
+
+/** The other settings that have a say in a row. */
+const ALSO_DECIDED_BY: Partial<Record<SettingName, SettingName[]>> = {
+  'web.search': ['web.allowedDomains', 'web.blockedDomains'],
+  'web.fetch': ['web.allowedDomains', 'web.blockedDomains'],
+  'web.dynamicFiltering': ['web.toolVersion', 'sandbox.enabled', 'zeroDataRetention'],
+  'sandbox.enabled': ['zeroDataRetention'],
+  'sandbox.callTools': ['sandbox.enabled', 'zeroDataRetention'],
+};
+
+/** The rows of Show Policy: one for each setting that has a value in force. */
 export function explainPolicy(policy: Policy): PolicyPart[] {
-  const { web, permissions, limits, sources } = policy;
-  const part = (title: string, setting: SettingName, value: string | number, ...also: SettingName[]): PolicyPart => {
-    const scopes = [...new Set([setting, ...also].flatMap((name) => sources[name] ?? []))];
-    return { title, value: String(value), scopes: scopes.length > 0 ? scopes : ['Default'] };
-  };
-  const state = (feature: Feature) => unavailable(feature, policy) ?? 'On';
-  const lists = ['web.allowedDomains', 'web.blockedDomains'] as const;
-  const sandbox = ['sandbox.enabled', 'zeroDataRetention'] as const;
-  const marks = { eligible: '', required: ' (requires data retention)', unknown: ' (retention status unknown)' };
-  const cap = permissions.maxMode === 'auto' ? '' : ` (the administrator allows up to ${permissions.maxMode})`;
-  const paths = permissions.denyPaths.map(
-    ({ patterns, except }) => listed(patterns) + (except.length > 0 ? ` (except ${listed(except)})` : ''),
-  );
-  return [
-    part('Requests go to', 'baseUrl', policy.blocked?.reason ?? policy.baseUrl),
-    part('Extra headers', 'headers', listed(Object.keys(policy.headers))),
-    part('Model aliases', 'modelAliases', listed(Object.entries(policy.modelAliases).map((pair) => pair.join(' is ')))),
-    part(
-      'Model',
-      'model',
-      policy.model + (policy.zeroDataRetention ? marks[retention(policy.model, policy.modelAliases)] : ''),
-    ),
-    part('Effort', 'effort', policy.effort ?? "The model's own"),
-    part('Zero Data Retention', 'zeroDataRetention', onOff(policy.zeroDataRetention)),
-    part('Web search', 'web.search', describeAccess(web.search), ...lists),
-    part('Web fetch', 'web.fetch', describeAccess(web.fetch), ...lists),
-    part('Fetch links found in files and command output', 'web.followWorkspaceLinks', onOff(web.followWorkspaceLinks)),
-    part('Dynamic filtering', 'web.dynamicFiltering', onOff(web.dynamicFiltering), 'web.toolVersion', ...sandbox),
-    part('Web tool version', 'web.toolVersion', web.toolVersion),
-    part('Uses of each web tool per request', 'web.maxUses', web.maxUses),
-    part('Tokens per fetched page', 'web.maxContentTokens', web.maxContentTokens),
-    part('Search location', 'web.location', listed(Object.values(web.location ?? {}))),
-    part('Sandbox', 'sandbox.enabled', state('sandbox'), ...sandbox),
-    part('Scripts that call tools', 'sandbox.callTools', state('scriptTools'), ...sandbox),
-    part('Tool search', 'toolSearch', policy.toolSearch),
-    part('Mode', 'permissions.mode', permissions.mode + cap),
-    part('Allowed commands', 'permissions.allowCommands', listed(permissions.allowCommands)),
-    part('Denied commands', 'permissions.denyCommands', listed(permissions.denyCommands)),
-    part('Allowed MCP tools', 'permissions.allowTools', listed(permissions.allowTools)),
-    part('Denied paths', 'permissions.denyPaths', paths.join('; ')),
-    part('Continuations per turn', 'limits.continuations', limits.continuations),
-    part('Steps per turn', 'limits.steps', limits.steps),
-    part('Dollars per turn', 'limits.dollarsPerTurn', limits.dollarsPerTurn),
-    part('Own prices for', 'prices', listed(Object.keys(policy.prices))),
-    part('Save chats', 'history.save', onOff(policy.history.save)),
-  ];
+  return valueNames.map((name) => {
+    const deciding = [name, ...(ALSO_DECIDED_BY[name] ?? [])];
+    const scopes = [...new Set(deciding.flatMap((each) => policy.sources[each] ?? []))];
+    return {
+      title: settings[name].title,
+      value: WORDS[name]?.(policy) ?? describeValue(valueNamed(policy, name)),
+      scopes: scopes.length > 0 ? scopes : ['Default'],
+    };
+  });
 }
 
 /** The domain filter at a glance. `filtered` is false when the whole web is open. */
@@ -78,7 +86,8 @@ export function domainLabel({ web }: Policy): { label: string; tooltip: string; 
   const [first] = filters;
   if (!first) return { label: 'Web off', tooltip, filtered: true };
   if (first.kind === 'none') {
-    const label = filters.length === 2 ? 'Any domain' : web.search.on ? 'Search only' : 'Fetch only';
+    const oneTool = web.search.on ? 'Search only' : 'Fetch only';
+    const label = filters.length === 2 ? 'Any domain' : oneTool;
     return { label, tooltip, filtered: filters.length < 2 };
   }
   const allowed = new Set(filters.flatMap((filter) => (filter.kind === 'allow' ? filter.domains : [])));

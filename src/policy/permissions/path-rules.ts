@@ -53,6 +53,14 @@ export function matchesPath(rules: PathRules, path: PathUse): boolean {
   const shown = slashes(path.shown);
   const absolute = [...new Set([path.named, path.real, ...(path.aliases ?? [])])].map(slashes);
   const isRoot = path.inside && (shown === '' || shown === '.');
-  const local = isRoot ? [] : path.inside ? [shown, ...belowRoot(shown, absolute)] : absolute;
+  const inWorkspace = () => (isRoot ? [] : [shown, ...belowRoot(shown, absolute)]);
+  const local = path.inside ? inWorkspace() : absolute;
   return matcher([...new Set(local.map(unrooted))], absolute.map(unrooted));
+}
+
+/** Whether `next` denies a pattern that `previous` did not, or has lost one of its exceptions. */
+export function deniesMore(next: PathRules[], previous: PathRules[]): boolean {
+  const wasDenied = (pattern: string, { except }: PathRules) =>
+    previous.some((old) => old.patterns.includes(pattern) && old.except.every((entry) => except.includes(entry)));
+  return next.some((rules) => rules.patterns.some((pattern) => !wasDenied(pattern, rules)));
 }

@@ -1,151 +1,129 @@
 import * as z from 'zod';
 import { efforts } from '../../models/profile';
+import { reachesLess } from '../domains/access';
+import { deniesMore } from '../permissions/path-rules';
+import {
+  address,
+  aliases,
+  dollars,
+  flag,
+  headers,
+  list,
+  location,
+  modelId,
+  oneOf,
+  prices,
+  servers,
+  wholeNumber,
+} from './kinds';
+import { derived, joined } from './rules';
+import { limit, plain, restriction, setting } from './setting';
 
 /** From the strictest to the most permissive. */
 export const modes = ['plan', 'ask', 'edit', 'auto'] as const;
+export type Mode = (typeof modes)[number];
+export const modeRank = (mode: Mode) => modes.indexOf(mode);
 
 /** What is filled in within the value of a header. */
 export const HEADER_PLACEHOLDER = /\$\{(apiKey|secret:[\w.-]+)\}/g;
-
-/**
- * `grants`: only the user's own settings count, and the administrator's where they tighten.
- * `tightens`: every scope counts and the strictest wins. `preference`: the most specific scope wins.
- */
-export type Role = 'grants' | 'tightens' | 'preference';
-
-export interface Setting<T> {
-  role: Role;
-  schema: z.ZodType<T>;
-  default: T | undefined;
-  /** What a value must be, to finish the sentence "It must be …". */
-  expects: string;
-  /** Stands in for a value that cannot be understood. Without one, that value is ignored. */
-  closed?: T;
-}
-
-function setting<T, D extends NoInfer<T> | undefined>(
-  role: Role,
-  schema: z.ZodType<T>,
-  fallback: D,
-  expects: string,
-  closed?: NoInfer<T>,
-): Setting<T> & { default: D } {
-  return { role, schema, default: fallback, expects, closed };
-}
-
-const flag = (role: Role, fallback: boolean, closed: boolean) =>
-  setting(role, z.boolean(), fallback, 'true or false', closed);
-
-const choice = <const T extends string, D extends NoInfer<T> | undefined>(
-  role: Role,
-  options: readonly T[],
-  fallback: D,
-  closed?: NoInfer<T>,
-) => setting<T, D>(role, z.enum(options), fallback, `one of ${options.join(', ')}`, closed);
-
-const count = (fallback: number, least: number) =>
-  setting('tightens', z.int().min(least), fallback, `a whole number, ${least} or more`, fallback);
-
-const list = (role: Role, fallback: string[] = [], closed?: string[]) =>
-  setting(
-    role,
-    z.array(z.string().max(4000)).max(1000),
-    fallback,
-    'a list of at most 1,000 strings of up to 4,000 characters',
-    closed,
-  );
-
-const dollars = z.number().min(0);
-const price = z.strictObject({
-  input: dollars,
-  output: dollars,
-  cacheRead: dollars.optional(),
-  cacheWrite: dollars.optional(),
-});
-const place = z.string().min(1).max(255).optional();
-const location = z.strictObject({
-  city: place,
-  region: place,
-  country: z
-    .string()
-    .regex(/^[A-Za-z]{2}$/)
-    .optional(),
-  timezone: place,
-});
 
 const secrets = [
   ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template', '!.env.dist'],
   ...['*.pem', '*.key', '*.p12', '*.pfx', '*.ppk', 'id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519', '~/.ssh'],
 ];
 
+const none: string[] = [];
+
+const webTool = (title: string) =>
+  setting(title, flag, { role: 'tightens', default: true, whenInvalid: false, rule: derived(reachesLess) });
+
+/** The lists are compiled into the access of each web tool. */
+const domainList = (title: string, whenInvalid: string[]) =>
+  setting(title, list(), { role: 'tightens', default: none, whenInvalid, rule: undefined });
+
+/** In the order of Show Policy. The manifest, the administrator's schema and the reference are tested against these. */
 export const settings = {
-  model: setting('preference', z.string().regex(/^\S+$/), 'claude-opus-5-5', 'a model id such as claude-opus-5-5'),
-  effort: choice('preference', efforts, undefined),
-  baseUrl: setting('grants', z.string(), 'https://api.anthropic.com', 'an address that starts with https://', ''),
-  headers: setting(
-    'grants',
-    z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[\x20-\x7e]*$/)),
-    {},
-    'an object of header names and one-line ASCII values',
-  ),
-  modelAliases: setting(
-    'grants',
-    z.record(z.string(), z.string()),
-    {},
-    'an object such as {"large": "claude-opus-5-5"}',
-  ),
-  prices: setting(
-    'grants',
-    z.record(z.string(), price),
-    {},
-    'an object such as {"model-id": {"input": 4, "output": 20}}, with optional cacheRead and cacheWrite',
-  ),
-  zeroDataRetention: flag('tightens', false, true),
-  'web.search': flag('tightens', true, false),
-  'web.fetch': flag('tightens', true, false),
-  'web.dynamicFiltering': flag('tightens', true, false),
-  'web.toolVersion': choice('tightens', ['latest', 'basic'], 'latest', 'basic'),
-  'web.allowedDomains': list('tightens', [], ['']),
-  'web.blockedDomains': list('tightens', [], ['*']),
-  'web.maxUses': count(10, 0),
-  'web.maxContentTokens': count(50_000, 1),
-  'web.location': setting(
-    'preference',
-    location,
-    undefined,
-    'an object with city, region, timezone or a two-letter country',
-  ),
-  'web.followWorkspaceLinks': flag('grants', false, false),
-  'sandbox.enabled': flag('tightens', true, false),
-  'sandbox.callTools': flag('tightens', true, false),
-  toolSearch: choice('tightens', ['bm25', 'regex', 'off'], 'bm25', 'off'),
-  'permissions.mode': choice('grants', modes, 'ask', 'plan'),
-  'permissions.allowCommands': list('grants'),
-  'permissions.denyCommands': list('tightens', [], ['*']),
-  'permissions.allowTools': list('grants'),
-  'permissions.denyPaths': list('tightens', secrets, ['**']),
-  'mcp.servers': setting(
-    'grants',
-    z.record(z.string(), z.record(z.string(), z.unknown())),
-    {},
-    'an object shaped like "servers" in mcp.json',
-  ),
-  'limits.continuations': count(10, 0),
-  'limits.steps': count(200, 1),
-  'limits.dollarsPerTurn': setting('tightens', dollars, 5, 'a number, 0 or more', 5),
-  'history.save': flag('tightens', true, false),
+  baseUrl: setting('Requests go to', address, {
+    role: 'grants',
+    adminCanSet: true,
+    default: 'https://api.anthropic.com',
+    whenInvalid: '',
+    rule: derived<string>((next, previous) => next !== previous),
+  }),
+  headers: plain('grants', 'Extra headers', headers, {} as Record<string, string>),
+  modelAliases: plain('grants', 'Model aliases', aliases, {} as Record<string, string>),
+  model: plain('preference', 'Model', modelId, 'claude-opus-5-5'),
+  effort: plain('preference', 'Effort', oneOf(efforts), undefined),
+  zeroDataRetention: restriction('Zero Data Retention', flag, false, true),
+
+  'web.search': webTool('Web search'),
+  'web.fetch': webTool('Web fetch'),
+  'web.allowedDomains': domainList('Allowed domains', ['']),
+  'web.blockedDomains': domainList('Blocked domains', ['*']),
+  'web.followWorkspaceLinks': setting('Fetch links found in files and command output', flag, {
+    role: 'grants',
+    adminCanSet: true,
+    default: false,
+    whenInvalid: false,
+    rule: derived<boolean>((next, previous) => previous && !next),
+  }),
+  'web.dynamicFiltering': restriction('Dynamic filtering', flag, true, false),
+  'web.toolVersion': restriction('Web tool version', oneOf(['latest', 'basic']), 'latest', 'basic'),
+  'web.maxUses': limit('Uses of each web tool per request', wholeNumber(0), 10),
+  'web.maxContentTokens': limit('Tokens per fetched page', wholeNumber(1), 50_000),
+  'web.location': plain('preference', 'Search location', location, undefined),
+
+  'sandbox.enabled': restriction('Sandbox', flag, true, false),
+  'sandbox.callTools': restriction('Scripts that call tools', flag, true, false),
+  toolSearch: restriction('Tool search', oneOf(['bm25', 'regex', 'off']), 'bm25', 'off'),
+
+  'permissions.mode': setting('Mode', oneOf<Mode>(modes), {
+    role: 'grants',
+    adminCanSet: true,
+    default: 'ask',
+    whenInvalid: 'plan',
+    rule: derived<Mode>((next, previous) => modeRank(next) < modeRank(previous)),
+  }),
+  'permissions.allowCommands': setting('Allowed commands', list(), {
+    role: 'grants',
+    default: none,
+    rule: joined('allow'),
+  }),
+  'permissions.denyCommands': setting('Denied commands', list(), {
+    role: 'tightens',
+    default: none,
+    whenInvalid: ['*'],
+    rule: joined('deny'),
+  }),
+  'permissions.allowTools': setting('Allowed MCP tools', list(), {
+    role: 'grants',
+    default: none,
+    rule: joined('allow'),
+  }),
+  'permissions.denyPaths': setting('Denied paths', list(), {
+    role: 'tightens',
+    default: secrets,
+    whenInvalid: ['**'],
+    rule: derived(deniesMore),
+  }),
+
+  'mcp.servers': setting('MCP servers', servers, { role: 'grants', default: {}, rule: undefined }),
+
+  'limits.continuations': limit('Continuations per turn', wholeNumber(0), 10),
+  'limits.steps': limit('Steps per turn', wholeNumber(1), 200),
+  'limits.dollarsPerTurn': limit('Dollars per turn', dollars, 5),
+
+  prices: plain('grants', 'Own prices for', prices, {} as z.output<typeof prices.schema>),
+  'history.save': restriction('Save chats', flag, true, false),
 };
 
 export type SettingName = keyof typeof settings;
 export type SettingValue<N extends SettingName> = z.output<(typeof settings)[N]['schema']>;
 export const settingNames = Object.keys(settings) as SettingName[];
 
-/** The grants that the administrator's file can pin or cap. */
-export const adminGrants: SettingName[] = ['baseUrl', 'permissions.mode', 'web.followWorkspaceLinks'];
-
 /** The administrator's file in its clean form. */
 export function adminFileSchema(): z.ZodType {
-  const names = settingNames.filter((name) => settings[name].role !== 'grants' || adminGrants.includes(name));
+  const names = settingNames.filter((name) => settings[name].role !== 'grants' || settings[name].adminCanSet);
   const keys = names.flatMap((name) => [name, `outrider.${name}`].map((key) => [key, settings[name].schema] as const));
   return z.strictObject({ $schema: z.string(), version: z.literal(1), ...Object.fromEntries(keys) }).partial();
 }

@@ -1,11 +1,7 @@
 import * as z from 'zod';
-import { adminGrants, settingNames, settings, type Setting, type SettingName, type SettingValue } from './descriptors';
-
-export interface ScopeRef {
-  kind: 'admin' | 'user' | 'remote' | 'workspace' | 'folder';
-  label: string;
-  file?: string;
-}
+import { settingNames, settings, type SettingName, type SettingValue } from './descriptors';
+import type { Setting } from './setting';
+import type { ScopeRef, Stated } from './stated';
 
 export interface Scope extends ScopeRef {
   values: Record<string, unknown>;
@@ -21,11 +17,6 @@ export interface Notice {
   scope: ScopeRef;
   /** The list entry as it was typed. */
   entry?: string;
-}
-
-export interface Stated<T> {
-  scope: ScopeRef;
-  value: T;
 }
 
 /** What the scopes say, cleaned, from the administrator down to the folders. */
@@ -78,7 +69,7 @@ function* flatten(values: Record<string, unknown>, parent = ''): Generator<[stri
 
 function whyIgnored(name: SettingName, { kind }: ScopeRef): string | undefined {
   if (settings[name].role !== 'grants' || kind === 'user') return undefined;
-  if (kind === 'admin' && adminGrants.includes(name)) return undefined;
+  if (kind === 'admin' && settings[name].adminCanSet) return undefined;
   return 'It is ignored, because it grants something and only your own user settings can do that.';
 }
 
@@ -96,14 +87,14 @@ export function readScopes(scopes: Scope[]): Reading {
   };
 
   function read(name: SettingName, raw: unknown, scope: ScopeRef): unknown {
-    const { schema, expects, closed }: Setting<unknown> = settings[name];
+    const { schema, expects, whenInvalid }: Setting<unknown> = settings[name];
     const parsed = schema.safeParse(tidy(schema, raw));
     if (parsed.success) return parsed.data;
-    const outcome = closed === undefined ? 'it is ignored' : `it counts as ${JSON.stringify(closed)}`;
-    const strict = Array.isArray(closed) || closed === '' ? 'nothing that it governs is permitted' : outcome;
+    const outcome = whenInvalid === undefined ? 'it is ignored' : `it counts as ${JSON.stringify(whenInvalid)}`;
+    const strict = Array.isArray(whenInvalid) || whenInvalid === '' ? 'nothing that it governs is permitted' : outcome;
     notify(name, scope, `It must be ${expects}. Until it is fixed, ${strict}.`);
     doubt(scope, `${name} must be ${expects}.`);
-    return closed;
+    return whenInvalid;
   }
 
   for (const { values, kind, label, file } of scopes.toSorted(

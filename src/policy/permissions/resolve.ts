@@ -1,0 +1,77 @@
+import { THIS_CHAT, type Combined } from '../settings/combine';
+import { modeRank, settings, type Mode } from '../settings/descriptors';
+import { joined } from '../settings/rules';
+import { isUsers } from '../settings/stated';
+import { ruleWords } from './command-rules';
+import type { PathRules } from './path-rules';
+
+export function resolveMode({ stated, credit, notify }: Combined, ofChat?: Mode): { mode: Mode; maxMode: Mode } {
+  const name = 'permissions.mode';
+  const [cap] = stated(name)
+    .filter(({ scope }) => scope.kind === 'admin')
+    .sort((a, b) => modeRank(a.value) - modeRank(b.value));
+  const own = stated(name).find(isUsers);
+  const wished = ofChat ?? own?.value ?? settings[name].default;
+  const maxMode = cap?.value ?? 'auto';
+  const capped = modeRank(wished) > modeRank(maxMode);
+  if (cap && own && modeRank(own.value) > modeRank(maxMode))
+    notify(name, own.scope, `${cap.scope.label} caps it at ${maxMode}.`);
+  const wishedBy = ofChat ? THIS_CHAT : own?.scope.label;
+  credit(name, [capped ? cap?.scope.label : wishedBy]);
+  return { mode: capped ? maxMode : wished, maxMode };
+}
+
+/** Patterns match at any depth, so a leading variable can go. Any other stands for whatever it might expand to. */
+function withoutVariables(pattern: string): string {
+  const variable = String.raw`(\$\{[^}]*\}|\$[A-Z_]{2,}|%[A-Z_]{2,}%)`;
+  return pattern.replace(new RegExp(String.raw`^(!?)${variable}[\\/]`), '$1').replace(new RegExp(variable, 'g'), '*');
+}
+
+/** The built-in list always applies. A `!` entry lifts its own scope's entries and, from the user, built-in ones. */
+export function resolveDenyPaths({ stated, apply, notify }: Combined): PathRules[] {
+  const name = 'permissions.denyPaths';
+  apply(name, joined('deny'));
+  const split = (list: string[]): PathRules => {
+    const entries = list
+      .map((entry) => withoutVariables(entry.trim()))
+      .filter((entry) => entry !== '' && entry !== '!');
+    return {
+      patterns: entries.filter((entry) => !entry.startsWith('!')),
+      except: entries.filter((entry) => entry.startsWith('!')).map((entry) => entry.slice(1)),
+    };
+  };
+  const builtIn = split(settings[name].default);
+  const lists = stated(name).map(({ scope, value }) => {
+    const rules = split(value);
+    if (scope.kind === 'user') builtIn.except.push(...rules.except);
+    if (value.length === 0 || (scope.kind !== 'user' && rules.patterns.length === 0)) {
+      notify(name, scope, 'The built-in entries still apply. To lift one, add "!" and its name in your user settings.');
+    }
+    return rules;
+  });
+  return [builtIn, ...lists.filter((rules) => rules.patterns.length > 0)];
+}
+
+/** `remembered` are the rules from "Always allow". */
+export function resolveAllowCommands({ stated, notify, credit, values }: Combined, remembered: string[]): string[] {
+  const name = 'permissions.allowCommands';
+  const isPrefix = (rule: string) => ruleWords(rule).length > 0 && !/[*;&|<>]/.test(ruleWords(rule).join(''));
+  for (const { scope, value } of stated(name)) {
+    for (const rule of value.filter((entry) => entry.trim() !== '' && !isPrefix(entry))) {
+      notify(name, scope, `"${rule}" is ignored. Write the first whole words of one command.`, rule);
+    }
+  }
+  if (remembered.length > 0) credit(name, ['Remembered for this workspace']);
+  return [...new Set([...values[name], ...remembered])].filter(isPrefix);
+}
+
+export function resolveDenyCommands({ stated, notify, values }: Combined): string[] {
+  const name = 'permissions.denyCommands';
+  const firstCommand = (rule: string) => rule.replace(/\s*[;&|<>].*/s, '');
+  for (const { scope, value } of stated(name)) {
+    for (const rule of value.filter((entry) => firstCommand(entry) !== entry)) {
+      notify(name, scope, `A rule names one command, so "${rule}" denies every "${firstCommand(rule) || '*'}".`, rule);
+    }
+  }
+  return values[name].map((rule) => firstCommand(rule) || '*');
+}

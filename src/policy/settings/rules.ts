@@ -1,0 +1,78 @@
+import { isUsers, type ScopeRef, type Stated } from './stated';
+
+/** The value in force, and the scopes that decided it. */
+export interface Decided<T> {
+  value: T;
+  by: Stated<unknown>[];
+}
+
+/** Tells a scope why its value does not apply. */
+type Overrule = (scope: ScopeRef, why: string) => void;
+
+/** How the scopes' values of one setting combine, and what "stricter" means for the result. */
+export interface Rule<T> {
+  combine(stated: Stated<T>[], fallback: T, overrule: Overrule): Decided<T>;
+  stricter(next: T, previous: T): boolean;
+}
+
+/** For a setting whose value in force depends on other settings or has a form of its own. `resolvePolicy` gives it. */
+export interface DerivedRule<Effective> {
+  stricter(next: Effective, previous: Effective): boolean;
+}
+
+export const derived = <Effective>(stricter: DerivedRule<Effective>['stricter']): DerivedRule<Effective> => ({
+  stricter,
+});
+
+export const losesEntry = (next: string[], previous: string[]) => previous.some((entry) => !next.includes(entry));
+
+/** The most specific scope wins, and no value is stricter than another. */
+export function latest<T>(): Rule<T> {
+  return {
+    combine: (stated, fallback) => ({ value: stated.at(-1)?.value ?? fallback, by: stated.slice(-1) }),
+    stricter: () => false,
+  };
+}
+
+/** Any scope can ask for the strict value. If none does, the most specific scope wins. */
+export function strictest<T>(strict: T): Rule<T> {
+  return {
+    combine(stated, fallback, overrule) {
+      const by = stated.filter(({ value }) => value === strict);
+      const [first] = by;
+      if (!first) {
+        const value = stated.at(-1)?.value ?? fallback;
+        return { value, by: value === fallback ? [] : stated.slice(-1) };
+      }
+      for (const { scope, value } of stated) {
+        if (value !== strict) overrule(scope, `It is overruled by ${first.scope.label}, which is stricter.`);
+      }
+      return { value: strict, by };
+    },
+    stricter: (next, previous) => next === strict && previous !== strict,
+  };
+}
+
+/** The lowest limit wins. Only the user's own settings can go above the default. */
+export const lowest: Rule<number> = {
+  combine(stated, fallback, overrule) {
+    const limit = Math.min(...stated.map(({ value }) => value), stated.some(isUsers) ? Infinity : fallback);
+    for (const { scope, value } of stated) {
+      if (value > limit && scope.kind !== 'admin') overrule(scope, `It cannot raise the limit of ${limit}.`);
+    }
+    return { value: limit, by: stated.filter(({ value }) => value === limit) };
+  },
+  stricter: (next, previous) => next < previous,
+};
+
+/** Every scope's entries count. */
+export function joined(entries: 'allow' | 'deny'): Rule<string[]> {
+  return {
+    combine(stated) {
+      const by = stated.filter(({ value }) => value.length > 0);
+      const all = by.flatMap(({ value }) => value.map((entry) => entry.trim()));
+      return { value: [...new Set(all)].filter(Boolean), by };
+    },
+    stricter: (next, previous) => (entries === 'allow' ? losesEntry(next, previous) : losesEntry(previous, next)),
+  };
+}
