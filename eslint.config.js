@@ -7,6 +7,14 @@ export default defineConfig(
   globalIgnores(['dist', 'out', '.vscode-test', 'test-results']),
   js.configs.recommended,
   {
+    rules: {
+      'no-cond-assign': ['error', 'always'],
+      'no-multi-assign': 'error',
+      'no-nested-ternary': 'error',
+      'no-sequences': ['error', { allowInParentheses: false }],
+    },
+  },
+  {
     files: ['**/*.{js,cjs,mjs}'],
     languageOptions: { globals: globals.node },
   },

@@ -58,7 +58,8 @@ export class Changes {
       const earlier = files.get(real);
       const start = earlier?.before ?? before;
       const touched = earlier !== undefined && (earlier.touched || earlier.after !== before.bytes || !!before.unsaved);
-      const status = start.bytes === null ? 'created' : outcome?.after === null ? 'deleted' : 'edited';
+      const ifItExisted = outcome?.after === null ? 'deleted' : 'edited';
+      const status = start.bytes === null ? 'created' : ifItExisted;
       const { after, added = 0, removed = 0 } = outcome ?? {};
       files.set(real, { path, real, status, before: start, after, touched, added, removed });
     }

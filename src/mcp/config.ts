@@ -59,7 +59,8 @@ function readServer(name: string, value: unknown, source: Source, inputs: Input[
 
   const guessed = fields.url ? 'http' : 'stdio';
   const type = typeof fields.type === 'string' ? fields.type.trim().toLowerCase() || guessed : guessed;
-  const schema = type === 'stdio' ? stdio : /^(streamable[-_]?)?http$/.test(type) ? http : undefined;
+  const remote = /^(streamable[-_]?)?http$/.test(type) ? http : undefined;
+  const schema = type === 'stdio' ? stdio : remote;
   if (!schema) return failed(`the type "${type}" is not supported. Use "stdio", or "http" for streamable HTTP.`);
   const parsed = schema.safeParse(fields);
   if (parsed.success) return { name, source, definition: parsed.data, inputs };

@@ -100,7 +100,8 @@ export class Connection {
 
   async close(): Promise<void> {
     const transport = this.#transport;
-    this.#client.onclose = this.#client.onerror = undefined;
+    this.#client.onclose = undefined;
+    this.#client.onerror = undefined;
     if (transport instanceof StreamableHTTPClientTransport) {
       const giveUp = setTimeout(() => void transport.close(), 1000);
       await transport.terminateSession().catch(() => undefined);

@@ -24,7 +24,7 @@ export function acceptedNames(names: readonly string[], rejected: RegExp, length
   for (const name of names) {
     let own = plain(name);
     const fits = own !== '' && own.length <= length && (own === name || uses.get(own) === 1);
-    if (!fits) for (let salt = name; uses.has((own = marked(plain(name), salt, length)));) salt += '+';
+    for (let salt = name; !fits && uses.has(own); salt += '+') own = marked(plain(name), salt, length);
     accepted.set(name, own);
   }
   return accepted;

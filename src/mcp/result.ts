@@ -18,8 +18,10 @@ export const callResult = z.object({
 export type CallResult = z.output<typeof callResult>;
 type Part = z.output<typeof part>;
 
-const imageData = ({ type, data, resource }: Part) =>
-  type === 'image' ? (data ?? '') : resource?.mimeType?.startsWith('image/') ? resource.blob : undefined;
+function imageData({ type, data, resource }: Part): string | undefined {
+  if (type === 'image') return data ?? '';
+  return resource?.mimeType?.startsWith('image/') ? resource.blob : undefined;
+}
 
 function textOf(part: Part): string {
   const { type = 'unknown', text, name = '', uri = '', resource } = part;
@@ -31,10 +33,7 @@ function textOf(part: Part): string {
 /** A script gets the form that the tool's description promised it. */
 type Reader = 'model' | 'text-script' | 'json-script';
 
-export async function outputOf(
-  { content, structuredContent, isError }: CallResult,
-  reader: Reader,
-): Promise<ToolOutput> {
+export function outputOf({ content, structuredContent, isError }: CallResult, reader: Reader): ToolOutput {
   const structured = structuredContent == null ? undefined : JSON.stringify(structuredContent);
   if (reader !== 'model') {
     const written = content.map(textOf).join('\n').toWellFormed();

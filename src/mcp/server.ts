@@ -63,20 +63,22 @@ export class Server {
   }
 
   async #open(launch: Launch): Promise<void> {
-    const run: Run = (this.#run = {});
+    const run: Run = {};
+    this.#run = run;
     const current = () => this.#run === run;
     try {
       // The last run may still hold a port or a lock.
       const [{ Connection }] = await Promise.all([import('./connection'), this.#closed]);
       if (!current()) return;
-      const connection = (run.connection = new Connection(launch, {
+      const connection = new Connection(launch, {
         ...this.owner,
         listChanged: () => {
           run.stale = true;
           relist();
         },
         lost: (why) => current() && this.#lost(launch, why),
-      }));
+      });
+      run.connection = connection;
       const list = async () => {
         run.stale = false;
         const listed = await connection.list();

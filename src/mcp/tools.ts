@@ -83,12 +83,13 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
     prepare(input, context) {
       if (!isObject(input)) return Promise.reject(new Error(`The input of ${name} must be an object.`));
       const own = Object.entries(input).map(([key, value]) => [tool.parameters.get(key) ?? key, value] as const);
-      const reader = !context.forScript ? 'model' : tool.outputSchema === undefined ? 'text-script' : 'json-script';
+      const script = tool.outputSchema === undefined ? 'text-script' : 'json-script';
+      const reader = context.forScript ? script : 'model';
       return Promise.resolve({
         effect: { kind: 'mcp', tool: name, readOnly: readOnlyHint },
         summary: `Call ${ownName} on ${server}`,
         run: async () => ({
-          ...(await outputOf(await call(ownName, Object.fromEntries(own), context), reader)),
+          ...outputOf(await call(ownName, Object.fromEntries(own), context), reader),
           title: `Called ${ownName} on ${server}`,
         }),
       });

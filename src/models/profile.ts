@@ -76,12 +76,13 @@ export function modelProfile(id: string, info?: BetaModelInfo, aliases: ModelAli
   const types = can.thinking?.types;
   const has = (capability: BetaCapabilitySupport | null | undefined, fallback = false) =>
     capability?.supported ?? fallback;
+  const offered = (['adaptive', 'enabled'] as const).find((type) => has(types?.[type]));
   return {
     id,
     name: info?.display_name || name,
     contextWindow: info?.max_input_tokens || table.contextWindow,
     maxOutput: info?.max_tokens || table.maxOutput,
-    thinking: types ? (has(types.adaptive) ? 'adaptive' : has(types.enabled) ? 'enabled' : 'none') : table.thinking,
+    thinking: types ? (offered ?? 'none') : table.thinking,
     efforts: can.effort ? efforts.filter((effort) => has(can.effort?.[effort])) : table.efforts,
     scripts: has(can.code_execution, table.scripts),
     codeExecution: has(can.server_tools?.code_execution, table.codeExecution),

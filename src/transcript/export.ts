@@ -10,7 +10,11 @@ const CODE_SPAN = /(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)/;
 const LIVE = /!\[|<(?=[a-z/!?])/gi;
 const SPAN_OR_LIVE = new RegExp(`${CODE_SPAN.source}|${LIVE.source}`, 'gi');
 
-const escape = (found: string) => (found === '![' ? '!&#91;' : found === '<' ? '&lt;' : found);
+const ESCAPES = new Map([
+  ['![', '!&#91;'],
+  ['<', '&lt;'],
+]);
+const escape = (found: string) => ESCAPES.get(found) ?? found;
 
 /** The line after the text shows whether a code block was left open. */
 const blocksOf = (markdown: string) => parser.parse(`${markdown}\n\nafter`, {});
@@ -60,7 +64,8 @@ export function exportMarkdown(title: string, items: readonly Item[]): string {
       const piece = text.slice(from, (from = at));
       const marks = new Set(citations.filter(({ offset }) => offset === at).map(markOf));
       // A mark would undo a closing fence, and begin an image after a "!".
-      const gap = piece.endsWith('```') ? '\n' : piece.endsWith('!') ? ' ' : '';
+      const space = piece.endsWith('!') ? ' ' : '';
+      const gap = piece.endsWith('```') ? '\n' : space;
       return piece + gap + [...marks].join('');
     });
     // An indented first line would carry on a list that the item before ended with.

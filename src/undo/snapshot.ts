@@ -41,8 +41,10 @@ export async function restoreSnapshot(workspace: Workspace, path: PathUse, snaps
   }
   await fs.rm(path.real, { force: true });
   // Only folders that are empty again go: removing any other fails.
-  for (let folder = path.real; missingFolder && (folder = nodePath.dirname(folder)).startsWith(missingFolder);) {
+  let folder = nodePath.dirname(path.real);
+  while (missingFolder && folder.startsWith(missingFolder)) {
     await fs.rmdir(folder).catch(() => undefined);
+    folder = nodePath.dirname(folder);
   }
 }
 

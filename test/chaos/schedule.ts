@@ -119,7 +119,10 @@ export class Schedule {
       crash: () => this.#crash(),
       tear: () => (this.#tearNext = true),
       type: () => this.#type(),
-      change: () => (Object.assign(this.#settings, this.#dice.pick(CHANGES)), chat.refreshPolicy()),
+      change: () => {
+        Object.assign(this.#settings, this.#dice.pick(CHANGES));
+        chat.refreshPolicy();
+      },
       expire: () => this.api.expireContainer(chat.log.history.container ?? ''),
       unplug: () => (this.#hasServer = !this.#hasServer),
     };
@@ -141,12 +144,17 @@ export class Schedule {
   }
 
   #open(folder: ChatFolder): void {
-    const window = (this.#window = { alive: true });
-    const chat = (this.#chat = new Chat(folder, this.#services(window)));
+    const window = { alive: true };
+    this.#window = window;
+    const chat = new Chat(folder, this.#services(window));
+    this.#chat = chat;
     const write = folder.write.bind(folder);
     folder.write = (entry) => {
       const file = path.join(folder.path, 'log.jsonl');
-      if (!this.#tearNext || this.#calm || !fs.existsSync(file)) return (write(entry), this.#event());
+      if (!this.#tearNext || this.#calm || !fs.existsSync(file)) {
+        write(entry);
+        return this.#event();
+      }
       this.#tearNext = false;
       fs.appendFileSync(file, JSON.stringify(entry).slice(0, 1 + this.#dice.below(12)));
       if (entry.type === 'response') this.witness.finished.delete(entry.content);
@@ -158,7 +166,10 @@ export class Schedule {
       if (patch.op !== 'put' || patch.item.kind !== 'call' || !patch.item.approval) return;
       const { id, input: json } = patch.item;
       const allow = this.#dice.chance(80);
-      const answer = () => (allow && this.witness.approved.add(JSON.parse(json).name), chat.answer(id, { allow }));
+      const answer = () => {
+        if (allow) this.witness.approved.add(JSON.parse(json).name);
+        chat.answer(id, { allow });
+      };
       this.#waits.push(
         nextTick()
           .then(() => nextTick())

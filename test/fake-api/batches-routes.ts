@@ -11,10 +11,11 @@ const OTHER_HOST = 'localhost';
 function describe({ id, created, requests, cancelled, results }: FakeBatch, { request }: Exchange) {
   const counts = { processing: results ? 0 : requests.length, succeeded: 0, errored: 0, canceled: 0, expired: 0 };
   for (const { result } of results ?? []) counts[result.type]++;
+  const unfinished = cancelled ? 'canceling' : 'in_progress';
   return {
     id,
     type: 'message_batch',
-    processing_status: results ? 'ended' : cancelled ? 'canceling' : 'in_progress',
+    processing_status: results ? 'ended' : unfinished,
     request_counts: counts,
     ended_at: results ? new Date().toISOString() : null,
     created_at: created.toISOString(),

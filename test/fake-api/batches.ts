@@ -45,10 +45,13 @@ export class FakeBatches {
   ) {}
 
   reset(): void {
-    this.all.length = this.createFaults.length = 0;
+    this.all.length = 0;
+    this.createFaults.length = 0;
     this.work.clear();
     this.limits = LIMITS;
-    this.holds = this.responder = this.dropResultsAfter = undefined;
+    this.holds = undefined;
+    this.responder = undefined;
+    this.dropResultsAfter = undefined;
   }
 
   create(request: IncomingMessage, body: unknown, bytes: number): FakeBatch {

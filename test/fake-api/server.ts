@@ -88,7 +88,8 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
     if (keep) requests.push(received);
     if (url.pathname === '/v1/messages' && raw.length > MAX_REQUEST_BYTES)
       throw new Rejection('Request exceeds the maximum size', 413, 'request_too_large');
-    const body = (received.body = parseJson(request, raw));
+    const body = parseJson(request, raw);
+    received.body = body;
     const route = routes.find((candidate) => candidate.method === method && candidate.path.test(url.pathname));
     if (keep && route === script) messages.push(body as MessagesBody);
     if (!isAuthorized(request, options.apiKey)) {

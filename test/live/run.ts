@@ -33,4 +33,5 @@ const [held, broken, open] = (['held', 'did not hold', 'inconclusive'] as const)
 );
 const dollars = results.reduce((sum, result) => sum + result.dollars, 0);
 console.log(`\n${held} held, ${broken} did not hold, ${open} inconclusive. About $${dollars.toFixed(2)}.`);
-process.exitCode = broken ? 1 : open ? 3 : 0;
+if (broken) process.exitCode = 1;
+else if (open) process.exitCode = 3;

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 async function listen(server: http.Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as net.AddressInfo;
-  return { port, url: `http://127.0.0.1:${port}`, close: () => (server.close(), server.closeAllConnections()) };
+  return { port, url: `http://127.0.0.1:${port}`, close: () => server.close().closeAllConnections() };
 }
 
 /**

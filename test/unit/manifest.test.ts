@@ -35,12 +35,10 @@ test('the manual lists every command, with its title and keys', () => {
 });
 
 test('the manual lists every setting, with its default', () => {
-  const shown = (value: unknown) =>
-    value === undefined || value === ''
-      ? 'none'
-      : Array.isArray(value) && value.length > 0
-        ? 'see below'
-        : JSON.stringify(value);
+  const shown = (value: unknown) => {
+    if (value === undefined || value === '') return 'none';
+    return Array.isArray(value) && value.length > 0 ? 'see below' : JSON.stringify(value);
+  };
   expect(
     table('Settings')
       .map(([name, fallback]) => [`outrider.${name}`, fallback])

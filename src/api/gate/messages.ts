@@ -51,7 +51,8 @@ function checkContent(content: unknown, echoed: boolean, retention: Retention): 
 }
 
 export function checkMessages(messages: BetaMessageParam[], policy: Policy): string | undefined {
-  const retention = policy.zeroDataRetention ? 'zero' : policy.sandbox.enabled ? 'any' : 'no-sandbox';
+  const withRetention = policy.sandbox.enabled ? 'any' : 'no-sandbox';
+  const retention = policy.zeroDataRetention ? 'zero' : withRetention;
   for (const message of messages) {
     if (passed[retention].has(message)) continue;
     const violation = checkContent(message.content, message.role === 'assistant', retention);

@@ -59,7 +59,8 @@ export async function readInput(workspace: Workspace, policy: Policy, given: str
   }
   // The report of a folder lies beside it, unless that would be outside the workspace.
   const isRoot = workspace.roots().some(({ real }) => real === first.real);
-  const stem = chosen.length > 1 ? 'files' : only ? name : base;
+  const ownName = only ? name : base;
+  const stem = chosen.length > 1 ? 'files' : ownName;
   const output = nodePath.join(isRoot ? first.named : dir, `${stem}.results.md`);
   const title = chosen.length > 1 ? `${base} and ${chosen.length - 1} more` : base;
   return { kind: 'files', title, output, files: [...files.values()] };

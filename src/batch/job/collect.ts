@@ -83,7 +83,10 @@ export async function findLost(
       continue;
     }
     let customId = '';
-    const read = await batches.results(id, (result) => ((customId = result.custom_id), 'enough'));
+    const read = await batches.results(id, (result) => {
+      customId = result.custom_id;
+      return 'enough';
+    });
     if (read.fault && read.fault.status !== 404) throw Stopped.by(read.fault);
     if (customId.startsWith(idPrefix(job, flight.key))) {
       job.record({ type: 'created', key: flight.key, id });

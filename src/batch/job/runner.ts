@@ -51,7 +51,8 @@ export class Runner {
     signal.addEventListener('abort', () => this.wake(), { once: true });
     let since = Date.now();
     for (;;) {
-      const wake = (this.#wake = new AbortController());
+      const wake = new AbortController();
+      this.#wake = wake;
       const batches = job.nextKey;
       const goesOn = await this.#round();
       if (signal.aborted) return;

@@ -121,5 +121,6 @@ function* objectsIn(text: string): Generator<object> {
 
 function cellText(value: unknown): string {
   if (Array.isArray(value)) return value.map(cellText).join(', ');
-  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value);
+  if (value === null) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }

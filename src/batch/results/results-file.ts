@@ -42,7 +42,10 @@ export async function writeResults(job: Job): Promise<void> {
     );
     const stamp = (await stampOf(temporary)) ?? '';
     // Recorded first, so that after a crash on either side of the rename the file is still known as this job's.
-    const place = (file: string) => (job.record({ type: 'written', path: file, stamp }), fs.rename(temporary, file));
+    const place = (file: string) => {
+      job.record({ type: 'written', path: file, stamp });
+      return fs.rename(temporary, file);
+    };
     const found = output && (await stampOf(output));
     const isOurs = job.written.some((written) => written.path === output && written.stamp === found);
     // On Windows, a file that Excel has open cannot be replaced.

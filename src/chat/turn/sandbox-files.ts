@@ -18,11 +18,8 @@ export async function collectFiles(
   for (const fileId of response.content.flatMap(outputFileIds)) {
     const described = await files.describe(fileId, signal);
     const about = described.fault ? { name: fileId, mediaType: '', bytes: 0 } : described.value;
-    const content = described.fault
-      ? described
-      : about.bytes <= KEPT_BYTES
-        ? await files.download(fileId, signal)
-        : undefined;
+    const isKept = !described.fault && about.bytes <= KEPT_BYTES;
+    const content = isKept ? await files.download(fileId, signal) : undefined;
     const blob = content && !content.fault ? chat.folder.putBlob(content.value) : undefined;
     chat.log.append({
       type: 'file',
@@ -31,7 +28,7 @@ export async function collectFiles(
       ...about,
       name: safeName(about.name),
       blob,
-      problem: content?.fault?.text,
+      problem: (described.fault ?? content?.fault)?.text,
     });
   }
 }

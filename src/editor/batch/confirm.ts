@@ -65,5 +65,6 @@ export async function confirm(draft: Draft, budget: number, services: Services):
     'Submit',
     ...trial,
   );
-  return answer === undefined ? undefined : answer === 'Submit' ? 'submit' : 'try';
+  if (answer === undefined) return undefined;
+  return answer === 'Submit' ? 'submit' : 'try';
 }

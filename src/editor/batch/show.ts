@@ -41,13 +41,7 @@ function pickJob(jobs: Jobs, all: Job[]): Promise<Job | undefined> {
   const fill = () => {
     const active = picker.activeItems[0]?.job;
     picker.items = all.map((job) => {
-      const icon = job.stop
-        ? 'warning'
-        : job.count('waiting', 'sent') > 0
-          ? 'sync'
-          : job.count('done') < job.rows.length
-            ? 'info'
-            : 'check';
+      const icon = iconOf(job);
       const about =
         job.stop?.text ?? `${new Date(job.spec.created).toLocaleString()} · ${oneLine(job.spec.prompt, 100)}`;
       return {
@@ -139,4 +133,10 @@ function actionsFor(jobs: Jobs, job: Job): Action[] {
       },
   ];
   return actions.filter((action) => action !== false);
+}
+
+function iconOf(job: Job): string {
+  if (job.stop) return 'warning';
+  if (job.count('waiting', 'sent') > 0) return 'sync';
+  return job.count('done') < job.rows.length ? 'info' : 'check';
 }

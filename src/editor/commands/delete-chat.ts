@@ -73,7 +73,8 @@ async function deleteRemoteFiles(app: App, folder: ChatFolder, kept: string[] = 
   }
   const api = await apiFor(app.services, { folder, policy: app.policies.current, log: folder });
   await withProgress('Deleting files at Anthropic', async (_, signal) => {
-    for (let fileId; (fileId = next()); passed.add(fileId)) {
+    for (let fileId = next(); fileId !== undefined; fileId = next()) {
+      passed.add(fileId);
       const { fault } = await api.files.delete(fileId, signal);
       if (fault) throw new Error(fault.text);
     }

@@ -15,7 +15,9 @@ const literal = (text: string) => text.replaceAll('$(', '\\$(');
 
 export async function showHistory(app: App): Promise<void> {
   const { current } = app;
-  for (let choice; (choice = await choose(current.store.root));) {
+  for (;;) {
+    const choice = await choose(current.store.root);
+    if (!choice) return;
     const { chat, button } = choice;
     if (button === RENAME) await rename(app, chat);
     else if (button === DELETE) await deleteChat(app, chat.id);
@@ -41,7 +43,8 @@ async function choose(root: string): Promise<Choice | undefined> {
   let searching = new AbortController();
   const search = async (typed: string) => {
     searching.abort();
-    const { signal } = (searching = new AbortController());
+    searching = new AbortController();
+    const { signal } = searching;
     const query = typed.trim().toLowerCase();
     const inTitle = (chat: ListedChat) => chat.title.toLowerCase().includes(query);
     picker.items = chats.filter(inTitle).map((chat) => row(chat));

@@ -39,7 +39,8 @@ export class ChatView implements vscode.WebviewViewProvider {
     view.onDidDispose(() => {
       subscriptions.dispose();
       this.#feed?.dispose();
-      this.#feed = this.#view = undefined;
+      this.#feed = undefined;
+      this.#view = undefined;
     });
   }
 
@@ -81,7 +82,9 @@ export class ChatView implements vscode.WebviewViewProvider {
 
   #showEditorContext(): void {
     const message: HostMessage = { type: 'editorContext', chip: activeChip(this.app) };
-    if (this.#chip !== (this.#chip = JSON.stringify(message))) this.#post(message);
+    const chip = JSON.stringify(message);
+    if (chip !== this.#chip) this.#post(message);
+    this.#chip = chip;
   }
 
   #showActivity(): void {

@@ -2,6 +2,8 @@ import { useState } from 'preact/hooks';
 import type { FileDiff } from '../../protocol';
 import { Revealed } from '../controls/revealed';
 
+const TAGS: Partial<Record<string, 'ins' | 'del'>> = { '+': 'ins', '-': 'del' };
+
 const PAGE = 200;
 
 export function Diff({ files }: { files: FileDiff[] }) {
@@ -47,7 +49,7 @@ function Line({ line }: { line: string }) {
   const hunkStart = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
   if (hunkStart) return <div class="diff-hunk">Line {Math.max(1, Number(hunkStart))}</div>;
   const sign = line.charAt(0);
-  const Tag = sign === '+' ? 'ins' : sign === '-' ? 'del' : 'div';
+  const Tag = TAGS[sign] ?? 'div';
   return (
     <Tag class="diff-line">
       <span class="diff-sign">{sign}</span>

@@ -42,20 +42,23 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
     'aria-label': `Source ${number}: ${title}`,
     'aria-describedby': shown ? id : undefined,
   };
+  const withoutPage = host ? (
+    <Link url={url} title="" {...marker}>
+      {number}
+    </Link>
+  ) : (
+    <span role="note" tabIndex={0} {...marker}>
+      {number}
+    </span>
+  );
   return (
     <span class="citation" ref={anchor} onMouseEnter={show} onMouseLeave={hide} onFocusIn={show} onFocusOut={hide}>
       {callId ? (
         <HostLink message={{ type: 'openPage', callId, quote }} {...marker}>
           {number}
         </HostLink>
-      ) : host ? (
-        <Link url={url} title="" {...marker}>
-          {number}
-        </Link>
       ) : (
-        <span role="note" tabIndex={0} {...marker}>
-          {number}
-        </span>
+        withoutPage
       )}
       {shown && (
         <span class="hover" role="tooltip" popover="manual" id={id} ref={hover}>

@@ -15,7 +15,8 @@ export function Markdown({
   citations?: readonly Citation[];
 }) {
   const latest = useRef(EMPTY_OUTLINE);
-  const { blocks } = (latest.current = outline(latest.current, text, citations));
+  latest.current = outline(latest.current, text, citations);
+  const { blocks } = latest.current;
   return (
     <div class="markdown">
       {Array.from({ length: Math.ceil(blocks.length / GROUP) }, (_, n) =>

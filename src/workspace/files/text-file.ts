@@ -82,7 +82,10 @@ export async function bytesFromLine(path: PathUse, line: number, length: number,
   let [toSkip, size] = [line - 1, 0];
   for await (const chunk of createReadStream(path.real, { highWaterMark: 1 << 20, signal }) as AsyncIterable<Buffer>) {
     let from = 0;
-    while (toSkip > 0 && (from = chunk.indexOf(10, from) + 1) > 0) toSkip--;
+    for (; toSkip > 0; toSkip--) {
+      from = chunk.indexOf(10, from) + 1;
+      if (from === 0) break;
+    }
     if (toSkip > 0) continue;
     kept.push(chunk.subarray(from));
     size += chunk.length - from;

@@ -81,7 +81,11 @@ function checkPdf(bytes: Uint8Array, name: string): MediaType {
   return 'application/pdf';
 }
 
+const counted = new WeakMap<Uint8Array, number>();
+
 /** 0 if they cannot be counted. If the API then finds too many, the chat drops the PDF and goes on. */
 export function countPages(pdf: Uint8Array): number {
-  return pdfPages(pdf) ?? 0;
+  const pages = counted.get(pdf) ?? pdfPages(pdf) ?? 0;
+  counted.set(pdf, pages);
+  return pages;
 }

@@ -70,7 +70,10 @@ export async function findText(workspace: Workspace, query: TextQuery): Promise<
     return [onDisk, inBuffers()];
   });
   await Promise.all(searches);
-  return matches.slice(0, limit).sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+  return matches.slice(0, limit).sort((a, b) => {
+    if (a.path === b.path) return a.line - b.line;
+    return a.path < b.path ? -1 : 1;
+  });
 }
 
 export function diskSearchArgs(workspace: Workspace, scope: FileScope, query: TextQuery): string[] {

@@ -26,10 +26,10 @@ export async function mentionSearch(
   }
   const shallowFirst = [...files, ...folders].sort((a, b) => a.length - b.length);
   const all = ['problems', ...shallowFirst.filter((path) => path !== 'problems')];
-  const describe = (path: string): Mentionable => ({
-    path,
-    kind: path === 'problems' ? path : path.endsWith('/') ? 'folder' : 'file',
-  });
+  const describe = (path: string): Mentionable => {
+    if (path === 'problems') return { path, kind: path };
+    return { path, kind: path.endsWith('/') ? 'folder' : 'file' };
+  };
   const lowered = all.map((path) => path.toLowerCase());
   return (query) => {
     const wanted = query.replaceAll('\\', '/').toLowerCase().slice(0, 200);
@@ -50,6 +50,10 @@ export async function mentionSearch(
 
 function hasInOrder(text: string, letters: string): boolean {
   let at = -1;
-  for (const letter of letters) if (letter !== ' ' && (at = text.indexOf(letter, at + 1)) === -1) return false;
+  for (const letter of letters) {
+    if (letter === ' ') continue;
+    at = text.indexOf(letter, at + 1);
+    if (at === -1) return false;
+  }
   return true;
 }

@@ -63,7 +63,8 @@ test('work is split by count and by size', async () => {
   const window = await batchWindow({
     'libs.csv': `${libs(7)}${`${'é'.repeat(6000)}\n`.repeat(2)}${'x'.repeat(30_000)}\n`,
   });
-  const size = (window.api.batches.limits = { requests: 3, bytes: 20_000 });
+  const size = { requests: 3, bytes: 20_000 };
+  window.api.batches.limits = size;
   await window.run(await window.start(), { size });
   expect(window.sizes()).toEqual([3, 3, 2, 1]);
   expect(statuses(window)).toEqual([...Array(9).fill('done'), 'cut off']);
@@ -185,7 +186,10 @@ describe('nothing is paid for twice', () => {
 describe('the policy', () => {
   async function tightenedMidway(settings) {
     const window = await batchWindow({ 'libs.csv': libs(1) });
-    window.api.respondWith((body) => (window.set(settings), pausesOnce(body)));
+    window.api.respondWith((body) => {
+      window.set(settings);
+      return pausesOnce(body);
+    });
     const job = await window.start();
     await window.run(job);
     return { window, job };

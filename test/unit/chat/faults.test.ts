@@ -125,7 +125,7 @@ async function serveStalled(start: string) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}`,
-    close: () => (server.close(), server.closeAllConnections()),
+    close: () => server.close().closeAllConnections(),
   };
 }
 

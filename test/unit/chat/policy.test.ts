@@ -6,6 +6,7 @@ import { describeDataSent } from '../../../src/chat/data-sent';
 import { withoutUrls } from '../../../src/log/redact';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { adminScope, locateNotice, settingsProblem } from '../../../src/policy/settings/settings-file';
+import { builtInTools } from '../../../src/tools';
 import { blocksOf, outline, startChat } from './harness';
 
 const { codeResult, searchResult, serverCall, text, thinking, toolUse } = fake;
@@ -158,20 +159,15 @@ describe('proof of what was sent', () => {
   });
 
   test('a key that turns up in a message or a result reaches neither the disk nor the API', async () => {
-    const rig = await startChat();
-    rig.api.play(done);
+    const rig = await startChat({ files: { 'notes.txt': 'KEY=dummy-key' }, tools: builtInTools });
+    rig.api.play({ content: [toolUse('read_file', { path: 'notes.txt' })] }, done);
     await rig.say('My key is dummy-key');
     rig.chat.setDraft('dummy-key');
-    rig.chat.log.append({
-      type: 'result',
-      id: 'x',
-      outcome: 'done',
-      content: [{ type: 'text', text: 'KEY=dummy-key' }],
-    });
     const stored = ['log.jsonl', 'meta.json'].map((name) =>
       fs.readFileSync(path.join(rig.chat.folder.path, name), 'utf8'),
     );
     expect(stored[0]).toContain('KEY=[secret]');
+    expect(JSON.stringify(rig.last)).toMatch(/My key is \[secret\].*KEY=\[secret\]/);
     expect(JSON.stringify([stored, rig.last])).not.toContain('dummy-key');
   });
 

@@ -18,7 +18,7 @@ vi.mock('vscode', () => ({
   ProgressLocation: {},
   EventEmitter: class {
     listeners = new Set<(value) => void>();
-    event = (listener) => (this.listeners.add(listener), { dispose: () => this.listeners.delete(listener) });
+    event = (listener) => void this.listeners.add(listener);
     fire = (value) => this.listeners.forEach((listener) => listener(value));
   },
 }));

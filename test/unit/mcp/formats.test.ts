@@ -136,7 +136,7 @@ describe('schemas', () => {
 });
 
 describe('results', () => {
-  const output = async (result) => (await outputOf(callResult.parse(result), 'model')).content;
+  const output = async (result) => outputOf(callResult.parse(result), 'model').content;
   const gif = (width, padding = 0, end = '\0;') => {
     const bytes = Buffer.concat([Buffer.from('GIF89a\0\0\x01\0'), Buffer.alloc(padding), Buffer.from(end)]);
     bytes.writeUInt16LE(width, 6);

@@ -43,7 +43,8 @@ createInterface({ input: process.stdin }).on('line', (line) => {
     send({ id, result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } });
   } else if (method === 'tools/list') {
     const from = Number(params?.cursor ?? 0);
-    const nextCursor = mode === 'circle' ? '0' : from + 5 < tools.length ? String(from + 5) : null;
+    const next = from + 5 < tools.length ? String(from + 5) : null;
+    const nextCursor = mode === 'circle' ? '0' : next;
     send({ id, result: { tools: tools.slice(from, from + 5), nextCursor } });
   } else if (method === 'notifications/cancelled') {
     cancelled.push(params.requestId);
