@@ -18,7 +18,7 @@ const seams = [
   '^src/shell/parse',
   '^src/editor/mcp/host',
   '^src/mcp/connection',
-  '^src/editor/batch/',
+  '^src/editor/batch/load',
 ];
 
 const within = (...names) => `^src/(${names.join('|')})(/|\\.ts$)`;

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { Chats } from './chat/chats';
 import { ApiKeys } from './editor/api-keys';
-import type { App } from './editor/app';
-import { resumeBatches, runBatch, showBatches } from './editor/batch';
+import { Batches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
 import { reviewChanges, undoChanges } from './editor/commands/changes';
@@ -16,14 +16,15 @@ import { showDataSent } from './editor/commands/show-data-sent';
 import { showHistory } from './editor/commands/show-history';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
-import { CurrentChat } from './editor/current-chat';
 import { showingErrors } from './editor/dialogs';
 import { McpServers } from './editor/mcp';
-import { ChatView } from './editor/panel/sidebar';
+import { panelActions } from './editor/panel/actions';
+import { Sidebar } from './editor/panel/sidebar';
 import { PolicySource } from './editor/policy/policy-source';
 import { createStatusItem, showStatus } from './editor/policy/status-bar';
 import { Reports } from './editor/reports';
 import { VirtualFiles } from './editor/virtual-files';
+import { createWorkspace } from './editor/workspace';
 import { Ledger } from './store/ledger';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -36,64 +37,83 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const keys = new ApiKeys(context.secrets);
   const mcp = new McpServers({ context, policies, knownSecrets: keys.known, output });
   const ledger = new Ledger(storage('ledger'), onProblem);
-  const parts = { context, policies, keys, mcp, ledger, connect: connector({ policies, keys, ledger }, output) };
-  const services = chatServices(parts, output);
-  const store = { root: storage('chats'), maySave: () => policies.current.history.save, onProblem };
-  const current = new CurrentChat(context.workspaceState, store, services);
-  const app: App = { ...parts, services, current, reports: new Reports(), virtualFiles: new VirtualFiles() };
-  const view = new ChatView(app);
+  const connect = connector({ policies, keys, ledger }, output);
+  const workspace = createWorkspace(context.extensionPath);
+  const services = chatServices({ workspace, policies, keys, connect, mcp }, output);
+  const batches = new Batches({ root: storage('batches'), policies, connect, services });
+  const chats = new Chats(
+    { root: storage('chats'), maySave: () => policies.current.history.save, onProblem },
+    services,
+  );
+
+  const [reports, virtualFiles] = [new Reports(), new VirtualFiles()];
+  const perform = panelActions({ extensionId: context.extension.id, policies, mcp, reports, virtualFiles });
+  const sidebar = new Sidebar(chats, context.workspaceState, {
+    extensionUri: context.extensionUri,
+    keys,
+    mcp,
+    perform,
+  });
+  /** The chat that a command is about. */
+  const chat = () => sidebar.chat;
   const status = createStatusItem();
   const showPolicyEverywhere = () => {
-    showStatus(status, current.chat.policy);
-    app.reports.refresh(POLICY_REPORT);
-    void view.showSettings();
+    showStatus(status, chat().policy);
+    reports.refresh(POLICY_REPORT);
   };
-  await current.restore();
+  await sidebar.restore();
   showPolicyEverywhere();
-  void showingErrors(() => resumeBatches(app));
+  void showingErrors(() => batches.resume());
 
   const commands: Record<string, (...args: never[]) => unknown> = {
-    openChat: () => view.reveal(),
-    newChat: () => Promise.all([current.startNew(), view.reveal()]),
-    stop: () => current.chat.stop(),
-    setApiKey: () => app.keys.ask(policies.current.baseUrl),
-    clearApiKey: () => app.keys.clear(),
+    openChat: () => sidebar.reveal(),
+    newChat: () => sidebar.reveal(chats.create()),
+    showHistory: () => showHistory(chats, (chosen) => sidebar.reveal(chosen)),
+    deleteChat: () => deleteChat(chats, chat().folder.id),
+    exportChat: () => exportChat(chat()),
+    compactChat: () => chat().compact(),
+    stop: () => chat().stop(),
+    selectModel: () => selectModel(chat()),
+
+    addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(chat(), one, all),
+    addTerminalToChat: () => addTerminalSelection(chat()),
+    lookUp: (problem?: vscode.Uri) => lookUp(chat(), problem),
+    analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(chat(), all ?? (one && [one])),
+
+    reviewChanges: () => reviewChanges(chat(), reports),
+    undoTurn: () => undoChanges(chat()),
+
+    runBatch: (...args) => batches.run(args),
+    showBatches: () => batches.show(),
+
+    setApiKey: () => keys.ask(policies.current.baseUrl),
+    clearApiKey: () => keys.clear(),
+    checkConnection: () => checkConnection(chat(), connect, reports),
+
+    showPolicy: () => showPolicy(chat, policies, reports),
+    revokeCommand: (prefix: string) => revokeCommand(policies, prefix),
+    showDataSent: () => showDataSent(chat(), ledger, reports),
+    exportLedger: () => exportLedger(ledger),
     showLog: () => output.show(),
-    analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(app, all ?? (one && [one])),
-    deleteChat: () => deleteChat(app),
-    showHistory: () => showHistory(app),
-    selectModel: () => selectModel(app),
-    addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(app, one, all),
-    addTerminalToChat: () => addTerminalSelection(app),
-    lookUp: (problem?: vscode.Uri) => lookUp(app, problem),
-    compactChat: () => current.chat.compact(),
-    exportChat: () => exportChat(app),
-    runBatch: (...args) => runBatch(app, ...args),
-    showBatches: () => showBatches(app),
-    checkConnection: () => checkConnection(app),
-    reviewChanges: () => reviewChanges(app),
-    undoTurn: () => undoChanges(app),
-    showPolicy: () => showPolicy(app),
-    revokeCommand: (prefix: string) => revokeCommand(app, prefix),
-    showDataSent: () => showDataSent(app),
-    exportLedger: () => exportLedger(app),
   };
 
   context.subscriptions.push(
-    { dispose: () => current.chat.close() },
+    chats,
+    batches,
+    workspace,
     output,
     policies,
     status,
     mcp,
-    app.reports,
-    app.virtualFiles,
-    policies.onDidChange(() => current.chat.refreshPolicy()),
-    current.onDidChangePolicy(showPolicyEverywhere),
-    current.onDidLeave((chat) => deleteUnsavedFiles(app, chat)),
+    reports,
+    virtualFiles,
+    policies.onDidChange(() => chats.refreshPolicy()),
+    sidebar.onPolicyChange(showPolicyEverywhere),
+    chats.onClosed((closed) => deleteUnsavedFiles(chats, closed)),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, lookUpFixes, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),
-    vscode.window.registerWebviewViewProvider('outrider.chat', view, {
+    vscode.window.registerWebviewViewProvider('outrider.chat', sidebar, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
     ...Object.entries(commands).map(([name, run]) =>

@@ -131,6 +131,7 @@ function callContext(attempt: Attempt): CallContext {
     instructions: unavailable('instructionFiles', run.policy()) === undefined,
     isDenied: (path) => isDeniedPath(path, run.policy()),
     redact: run.log.redact,
+    background: run.background,
     written: () => effectHappened(attempt),
     seenHash: (path) => seen.get(path),
     firstToShow(path, hash) {

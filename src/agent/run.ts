@@ -6,6 +6,7 @@ import type { Approval, TurnEvent } from '../log/turn-event';
 import type { ModelProfile } from '../models/profile';
 import type { Effect } from '../policy/permissions/effect';
 import type { Policy } from '../policy/policy';
+import type { BackgroundCommands } from '../shell/background';
 import type { EditPreview, Tool } from '../tools/tool';
 
 /** A call that waits for the user. */
@@ -46,6 +47,7 @@ export interface Run {
   instructions: readonly { path: string; text: string }[];
   signal: AbortSignal;
   budget: Budget;
+  background: BackgroundCommands;
   /** The policy as it is now: it is asked anew for every call. */
   policy: () => Policy;
   emit: (event: TurnEvent) => void;

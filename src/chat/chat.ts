@@ -9,6 +9,7 @@ import type { Notice } from '../log/notice';
 import { priceOf } from '../models/prices';
 import type { Policy } from '../policy/policy';
 import type { ChatStatus } from '../protocol';
+import { BackgroundCommands } from '../shell/background';
 import type { ChatFolder } from '../store/chat-folder';
 import type { ChatMeta } from '../store/chat-meta';
 import type { Transcript } from '../transcript/transcript';
@@ -35,6 +36,7 @@ export class Chat {
   readonly log: Log;
   readonly transcript: Transcript;
   readonly composer: Composer;
+  readonly background = new BackgroundCommands();
   /** Resolves when no turn or other work is under way. */
   idle: Promise<void> = Promise.resolve();
   readonly #events = new Emitter<ChatEvent>();
@@ -154,6 +156,7 @@ export class Chat {
     this.stop();
     this.#enter({ kind: 'closed' });
     this.#policy.close();
+    this.background.dispose();
     await this.idle;
     this.folder.close();
   }

@@ -15,7 +15,11 @@ export class ApiKeys {
   /** Every secret that this window has handled, so that it can be kept out of chats. */
   readonly known = new Set(this.#fromEnvironment ? [this.#fromEnvironment] : []);
 
-  constructor(private readonly secrets: vscode.SecretStorage) {}
+  readonly onDidChange: vscode.Event<unknown>;
+
+  constructor(private readonly secrets: vscode.SecretStorage) {
+    this.onDidChange = secrets.onDidChange;
+  }
 
   async read(baseUrl: string): Promise<string | undefined> {
     const stored = await this.secrets.get(secretName(baseUrl));

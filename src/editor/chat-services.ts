@@ -2,22 +2,22 @@ import type * as vscode from 'vscode';
 import { loadApi } from '../api/load';
 import type { ChatServices } from '../chat/services';
 import { builtInTools } from '../tools';
-import type { Tool } from '../tools/tool';
-import type { App } from './app';
-import { createWorkspace } from './workspace';
+import type { Workspace } from '../workspace/workspace';
+import type { ApiKeys } from './api-keys';
+import type { Connector } from './connect';
+import type { McpServers } from './mcp';
+import type { PolicySource } from './policy/policy-source';
 
 export function chatServices(
-  parts: Pick<App, 'context' | 'policies' | 'keys' | 'connect' | 'mcp'>,
+  parts: { workspace: Workspace; policies: PolicySource; keys: ApiKeys; connect: Connector; mcp: McpServers },
   output: vscode.LogOutputChannel,
 ): ChatServices {
-  const workspace = createWorkspace(parts.context.extensionPath);
-  parts.context.subscriptions.push(workspace);
-  let tools: Tool[] | undefined;
+  const { workspace } = parts;
+  const tools = builtInTools(workspace);
   return {
     policy: (chat) => parts.policies.resolve(chat),
     secrets: parts.keys.known,
     async tools(policy, signal) {
-      tools ??= builtInTools(workspace);
       return [...tools, ...(await parts.mcp.tools(policy, signal))];
     },
     workspace,

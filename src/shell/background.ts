@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { Emitter } from '../base/emitter';
 
 /** How many ended commands keep their last output for the model to fetch. */
 const ENDED_KEPT = 20;
@@ -14,10 +15,11 @@ export interface BackgroundCommand {
   takeOutput(): string;
 }
 
-/** The window's commands that outlive a turn. */
+/** A chat's commands that outlive a turn. */
 export class BackgroundCommands {
-  /** Called when a command starts or ends. */
-  onChange?: () => void;
+  private readonly changed = new Emitter();
+  /** Fires when a command starts or ends. */
+  readonly onChange = this.changed.event;
   private readonly running = new Map<string, BackgroundCommand>();
   private readonly ended = new Map<string, BackgroundCommand & { status: string }>();
 
@@ -31,9 +33,9 @@ export class BackgroundCommands {
       this.running.delete(id);
       this.ended.set(id, { ...command, status });
       for (const old of [...this.ended.keys()].slice(0, -ENDED_KEPT)) this.ended.delete(old);
-      this.onChange?.();
+      this.changed.fire();
     });
-    this.onChange?.();
+    this.changed.fire();
     return id;
   }
 
@@ -55,7 +57,6 @@ export class BackgroundCommands {
   }
 
   dispose(): void {
-    this.onChange = undefined;
-    for (const command of this.running.values()) command.abort('The window closed.');
+    for (const command of this.running.values()) command.abort('The chat was closed.');
   }
 }

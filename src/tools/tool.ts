@@ -3,6 +3,7 @@ import type { ResultContent } from '../log/blocks';
 import type { LocalDetail } from '../log/details';
 import type { SharedFile } from '../log/entry';
 import type { Effect, PathUse } from '../policy/permissions/effect';
+import type { BackgroundCommands } from '../shell/background';
 
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {
@@ -21,6 +22,7 @@ export interface CallContext {
   instructions: boolean;
   /** To be awaited as soon as files are written, so that undo does not take later typing for the tool's work. */
   written(): Promise<void>;
+  background: BackgroundCommands;
   /** Shows output on the call's card while it runs. */
   progress(text: string): void;
 }

@@ -1,5 +1,4 @@
 import type { PathUse } from '../policy/permissions/effect';
-import type { BackgroundCommands } from '../shell/background';
 import type { Language } from './language';
 
 export interface Root {
@@ -45,7 +44,6 @@ export interface Workspace {
   /** The ripgrep binary, and the folder that holds tree-sitter's runtime and grammars. */
   readonly ripgrep: string;
   readonly grammars: string;
-  readonly background: BackgroundCommands;
   readonly language: Language;
   roots(): Root[];
   /** The path of the user's shell. */

@@ -11,6 +11,7 @@ import { until } from './files';
   let tools: ReturnType<typeof caller>;
   before(() => void (workspace = createWorkspace(extension.extensionPath)));
   beforeEach(() => void (tools = caller(workspace)));
+  afterEach(() => tools.background.dispose());
   after(() => workspace.dispose());
 
   it('parses with the shipped grammar', async () => {
@@ -50,7 +51,7 @@ import { until } from './files';
     terminals[0]!.sendText('\x03', false);
     assert.equal((await running).text, 'started\n[The user stopped the command in the terminal.]');
     assert.deepEqual(
-      workspace.background.list().map(({ command }) => command),
+      tools.background.list().map(({ command }) => command),
       ['sleep 101'],
     );
   });
@@ -70,15 +71,12 @@ import { until } from './files';
     await until(() => !isAlive(parseInt(text)));
   });
 
-  it('ends background commands with the window', async () => {
-    const closing = createWorkspace(extension.extensionPath);
-    const own = caller(closing);
+  it('ends background commands with their chat', async () => {
+    const own = caller(workspace);
     await own.call('run_command', { command: WITH_CHILD, background: true });
-    const child = parseInt(
-      await own.text('command_output', { id: closing.background.list()[0]!.id, wait_seconds: 10 }),
-    );
+    const child = parseInt(await own.text('command_output', { id: own.background.list()[0]!.id, wait_seconds: 10 }));
     assert.ok(isAlive(child));
-    closing.dispose();
+    own.background.dispose();
     await until(() => !isAlive(child));
   });
 });

@@ -13,7 +13,6 @@ import { mediaBlock } from '../../workspace/media/media-block';
 import { findFiles } from '../../workspace/search/find';
 import type { Workspace } from '../../workspace/workspace';
 import type { Chat } from '../chat';
-import type { ChatServices } from '../services';
 import type { Attachment } from './composer';
 
 const QUOTED_CHARS = 60_000;
@@ -23,9 +22,9 @@ const LISTED_FILES = 300;
 const FEW_PAGES = 100;
 
 /** Puts it in the composer. Throws with the reason if the chat's model would not take it. */
-export async function addAttachment(services: ChatServices, chat: Chat, attachment: Attachment): Promise<void> {
+export async function addAttachment(chat: Chat, attachment: Attachment): Promise<void> {
   const { label, pages = 0 } = attachment;
-  const api = pages > FEW_PAGES ? await services.connect(chat) : undefined;
+  const api = pages > FEW_PAGES ? await chat.services.connect(chat) : undefined;
   const model = api && 'model' in api ? await api.model(chat.policy.model) : undefined;
   if (model && model.contextWindow < 1_000_000) {
     throw new Error(

@@ -5,6 +5,7 @@ import { unavailable } from '../../policy/features';
 import { refusal } from '../../policy/model-rules';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
+import type { BackgroundCommands } from '../../shell/background';
 import type { ChatFolder } from '../../store/chat-folder';
 import { trackChange } from '../../undo/undo';
 import { rootInstructions } from '../../workspace/instructions';
@@ -18,6 +19,7 @@ interface RunningChat extends SendingChat {
   log: Log;
   folder: ChatFolder;
   services: ChatServices;
+  background: BackgroundCommands;
 }
 
 /** Gathers what a run needs, or says what stands in its way. `admitQueued` logs what the user has typed meanwhile. */
@@ -48,6 +50,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     instructions,
     signal,
     budget: { spent: () => log.spending.turn.dollars },
+    background: chat.background,
     policy: () => chat.policy,
     emit: turn.emit,
     ask: turn.ask,

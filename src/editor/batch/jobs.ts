@@ -1,4 +1,3 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { Job } from '../../batch/job/job';
 import { progressOf } from '../../batch/job/progress';
@@ -6,23 +5,14 @@ import { Runner } from '../../batch/job/runner';
 import { batchServices, type Services } from '../../batch/job/services';
 import { BatchFolder } from '../../store/batch-folder';
 import type { JobSpec } from '../../store/batch-format';
-import type { App } from '../app';
 import { inertMessage, showingErrors } from '../dialogs';
+import type { BatchParts } from './parts';
 
 /** How often a job that another window holds is checked on, to take it over when that window closes. */
 const TAKE_OVER_MS = 3000;
 
-const windows = new WeakMap<App, Jobs>();
-
-export function jobsOf(app: App): Jobs {
-  const jobs = windows.get(app) ?? new Jobs(app);
-  windows.set(app, jobs);
-  return jobs;
-}
-
 /** The batch jobs that this window runs. */
 export class Jobs implements vscode.Disposable {
-  readonly root: string;
   readonly #running = new Map<string, Runner>();
   readonly #closing = new AbortController();
   readonly #changed = new vscode.EventEmitter<void>();
@@ -30,26 +20,24 @@ export class Jobs implements vscode.Disposable {
   readonly #status = vscode.window.createStatusBarItem('outrider.batches', vscode.StatusBarAlignment.Right);
   #takeOver?: NodeJS.Timeout;
 
-  constructor(private readonly app: App) {
-    this.root = path.join(app.context.globalStorageUri.fsPath, 'batches');
+  constructor(readonly parts: BatchParts) {
     Object.assign(this.#status, { name: 'Outrider Batches', command: 'outrider.showBatches' });
-    app.context.subscriptions.push(this);
   }
 
   async connect(job: string, signal = this.#closing.signal): Promise<Services> {
-    const { policies, services } = this.app;
-    const connection = await this.app.connect({ policy: () => policies.current, identity: () => ({ job }) });
+    const { policies, services } = this.parts;
+    const connection = await this.parts.connect({ policy: () => policies.current, identity: () => ({ job }) });
     if ('level' in connection) throw new Error(connection.text);
     return batchServices(connection, { workspace: services.workspace, secrets: services.secrets, signal });
   }
 
   /** Newest first. A folder that cannot be read is reported in the log, and left as it is. */
   folders(): BatchFolder[] {
-    const folders = BatchFolder.list(this.root).flatMap((folder) => {
+    const folders = BatchFolder.list(this.parts.root).flatMap((folder) => {
       try {
         return new BatchFolder(folder);
       } catch (error) {
-        this.app.services.logError(error);
+        this.parts.services.logError(error);
         return [];
       }
     });
@@ -113,7 +101,7 @@ export class Jobs implements vscode.Disposable {
 
   /** A window without the job's folders lacks their settings, and so might run it under a looser policy. */
   #governs({ folders }: JobSpec): boolean {
-    const open = this.app.services.workspace.roots();
+    const open = this.parts.services.workspace.roots();
     return folders.every((folder) => open.some(({ real }) => real === folder));
   }
 

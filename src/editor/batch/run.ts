@@ -7,28 +7,28 @@ import { money } from '../../batch/job/progress';
 import { deleteRemoteFiles } from '../../batch/results/sandbox-output';
 import { unavailable } from '../../policy/features';
 import type { JobSpec } from '../../store/batch-format';
-import type { App } from '../app';
 import { showingErrors, withProgress } from '../dialogs';
 import { askBudget, askChoices } from './ask';
 import { confirm } from './confirm';
-import { jobsOf, type Jobs } from './jobs';
+import type { Jobs } from './jobs';
 
-export async function runBatch(app: App, args: unknown[]): Promise<void> {
-  await app.policies.readFiles();
-  const reason = unavailable('batches', app.policies.current);
+export async function runBatch(jobs: Jobs, args: unknown[]): Promise<void> {
+  const { root, policies } = jobs.parts;
+  await policies.readFiles();
+  const reason = unavailable('batches', policies.current);
   if (reason !== undefined) throw new Error(reason);
   // A task's command variable passes its arguments in a list.
   const [first] = args.flat();
   const given = first === undefined || first instanceof vscode.Uri ? undefined : parseChoices(first);
   const paths = given?.input ?? (await chosenPaths(args));
   if (!paths) return;
-  const input = await readInput(app.services.workspace, app.policies.current, paths);
+  const input = await readInput(jobs.parts.services.workspace, policies.current, paths);
 
-  const [jobs, id] = [jobsOf(app), newJobId()];
+  const id = newJobId();
   const services = await jobs.connect(id);
   const choices = given ?? (await askChoices(input, paths, services));
   if (!choices) return;
-  const draft = await draftJob(jobs.root, id, input, choices, services);
+  const draft = await draftJob(root, id, input, choices, services);
   const { job } = draft;
   try {
     await refuseTwin(jobs, job.spec);

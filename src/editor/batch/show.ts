@@ -4,17 +4,15 @@ import { adoptPolicy, resubmitLost } from '../../batch/job/decisions';
 import { Job } from '../../batch/job/job';
 import { money, progressOf } from '../../batch/job/progress';
 import { deleteRemoteFiles } from '../../batch/results/sandbox-output';
-import type { App } from '../app';
 import { showingErrors } from '../dialogs';
 import { askBudget } from './ask';
-import { jobsOf, openResults, type Jobs } from './jobs';
+import { openResults, type Jobs } from './jobs';
 
 interface Action extends vscode.QuickPickItem {
   run(): Promise<unknown>;
 }
 
-export async function showBatches(app: App): Promise<void> {
-  const jobs = jobsOf(app);
+export async function showBatches(jobs: Jobs): Promise<void> {
   const all: Job[] = [];
   for (const folder of jobs.folders()) {
     await showingErrors(async () => {

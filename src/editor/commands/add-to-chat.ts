@@ -1,16 +1,15 @@
 import * as vscode from 'vscode';
 import { oneLine } from '../../base/text';
+import type { Chat } from '../../chat/chat';
 import { addAttachment, attachPath, quoted } from '../../chat/composer/attach';
 import type { Attachment } from '../../chat/composer/composer';
-import type { App } from '../app';
 import { showingErrors } from '../dialogs';
 import { attachSelection } from '../panel/editor-context';
 
 const MOST_FILES = 50;
 
 /** From the explorer it gets the chosen files; from the editor, its file or nothing. */
-export async function addToChat(app: App, one?: vscode.Uri, all?: unknown): Promise<void> {
-  const { chat } = app.current;
+export async function addToChat(chat: Chat, one?: vscode.Uri, all?: unknown): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const uris = Array.isArray(all) ? (all as vscode.Uri[]) : [one ?? editor?.document.uri].flatMap((uri) => uri ?? []);
   if (uris.length === 0) throw new Error('Open a file, or choose one in the explorer, to add it to the chat.');
@@ -18,30 +17,30 @@ export async function addToChat(app: App, one?: vscode.Uri, all?: unknown): Prom
   const fromEditor = !Array.isArray(all) && editor?.document.uri.toString() === uris[0]?.toString();
   if (editor && fromEditor && (!editor.selection.isEmpty || editor.document.uri.scheme !== 'file')) {
     chat.composer.attach(
-      await attachSelection(app, editor.document, editor.selection.isEmpty ? undefined : editor.selection),
+      await attachSelection(chat, editor.document, editor.selection.isEmpty ? undefined : editor.selection),
     );
   } else {
     // A file that is refused does not keep the others out.
     for (const { fsPath } of uris) {
       await showingErrors(async () =>
-        addAttachment(app.services, chat, await attachPath(app.services.workspace, chat.policy, fsPath)),
+        addAttachment(chat, await attachPath(chat.services.workspace, chat.policy, fsPath)),
       );
     }
   }
   await vscode.commands.executeCommand('outrider.openChat');
 }
 
-export async function pickAttachment(app: App): Promise<void> {
+export async function pickAttachment(chat: Chat): Promise<void> {
   const uris = await vscode.window.showOpenDialog({
     canSelectMany: true,
     title: 'Attach',
     defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
   });
-  if (uris?.length) await addToChat(app, uris[0], uris);
+  if (uris?.length) await addToChat(chat, uris[0], uris);
 }
 
 /** No stable API gives a terminal's selection, so it is copied, and the clipboard put back. */
-export async function addTerminalSelection({ current }: App): Promise<void> {
+export async function addTerminalSelection(chat: Chat): Promise<void> {
   const { clipboard } = vscode.env;
   const kept = await clipboard.readText();
   await clipboard.writeText('');
@@ -49,7 +48,7 @@ export async function addTerminalSelection({ current }: App): Promise<void> {
   const text = await clipboard.readText();
   await clipboard.writeText(kept);
   if (!text.trim()) throw new Error('Select some text in the terminal first.');
-  current.chat.composer.attach({
+  chat.composer.attach({
     kind: 'terminal',
     label: `Terminal: ${oneLine(text, 30)}`,
     blocks: [quoted('Terminal output', text)],
@@ -63,8 +62,7 @@ interface Problem {
   range: vscode.Range;
 }
 
-export async function lookUp(app: App, problem?: Problem | vscode.Uri): Promise<void> {
-  const { chat } = app.current;
+export async function lookUp(chat: Chat, problem?: Problem | vscode.Uri): Promise<void> {
   const { search } = chat.policy.web;
   if (!search.on) throw new Error(`Web search is off. ${search.reason}`);
   const editor = vscode.window.activeTextEditor;
@@ -72,7 +70,7 @@ export async function lookUp(app: App, problem?: Problem | vscode.Uri): Promise<
   let subject = 'this';
   if (problem && 'message' in problem) {
     const lines = new vscode.Range(problem.range.start.line, 0, problem.range.end.line + 1, 0);
-    const code = await attachSelection(app, await vscode.workspace.openTextDocument(problem.uri), lines);
+    const code = await attachSelection(chat, await vscode.workspace.openTextDocument(problem.uri), lines);
     attachment = {
       ...code,
       kind: 'problems',
@@ -84,13 +82,12 @@ export async function lookUp(app: App, problem?: Problem | vscode.Uri): Promise<
       ? editor.document.getWordRangeAtPosition(editor.selection.active)
       : editor?.selection;
     if (!editor || !range) throw new Error('Select what to look up first.');
-    attachment = await attachSelection(app, editor.document, range);
+    attachment = await attachSelection(chat, editor.document, range);
     // Attached text loses its URLs, but one that the user selected by itself is their own request.
     subject = /^\s*(https?:\/\/\S+)\s*$/.exec(editor.document.getText(range))?.[1] ?? subject;
   }
   await vscode.commands.executeCommand('outrider.openChat');
   chat.send(`Look ${subject} up on the web, and answer with citations.`, [attachment]);
-  app.current.remember();
 }
 
 export const lookUpFixes: vscode.CodeActionProvider = {

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
 import type { FileChange } from '../../log/changes';
 import type { ChangeRange } from '../../protocol';
 import { changedSince, pathOf, textBefore, undoFiles, type UndoParts } from '../../undo/undo';
-import type { App } from '../app';
+import type { Reports } from '../reports';
 import { uriOf } from '../workspace/documents';
 
-function partsOf({ current: { chat }, services }: App): UndoParts {
-  return { workspace: services.workspace, folder: chat.folder, log: chat.log };
+function partsOf({ services, folder, log }: Chat): UndoParts {
+  return { workspace: services.workspace, folder, log };
 }
 
 /** Without a range: the last turn whose changes still stand. */
@@ -18,13 +19,13 @@ function select({ log }: UndoParts, range?: ChangeRange): { from: number; files:
   return { from, files };
 }
 
-export async function reviewChanges(app: App, range?: ChangeRange): Promise<void> {
-  const parts = partsOf(app);
+export async function reviewChanges(chat: Chat, reports: Reports, range?: ChangeRange): Promise<void> {
+  const parts = partsOf(chat);
   const { from, files } = select(parts, range);
   const sides = files.map((file) => {
     const now = uriOf(parts.workspace.roots(), pathOf(file));
     // Under another path than the file's own, the diff editor would call it a rename.
-    const before = app.reports.uri(
+    const before = reports.uri(
       now.path.slice(1),
       { text: () => textBefore(parts, file) },
       `${parts.folder.id}-${from}`,
@@ -35,9 +36,8 @@ export async function reviewChanges(app: App, range?: ChangeRange): Promise<void
 }
 
 /** Resolves to false if the user backs out. */
-export async function undoChanges(app: App, range?: ChangeRange): Promise<boolean> {
-  const { chat } = app.current;
-  const parts = partsOf(app);
+export async function undoChanges(chat: Chat, range?: ChangeRange): Promise<boolean> {
+  const parts = partsOf(chat);
   if (chat.status.running) {
     void vscode.window.showInformationMessage('Stop the turn, or let it finish, before you undo its edits.');
     return false;
@@ -64,8 +64,8 @@ async function confirm(files: FileChange[], changed: FileChange[]): Promise<File
 }
 
 /** Shows an edit that waits for approval in the diff editor. */
-export async function openDiff({ current, reports }: App, callId: string): Promise<void> {
-  const preview = current.chat.questions.find((question) => question.callId === callId)?.preview;
+export async function openDiff(chat: Chat, reports: Reports, callId: string): Promise<void> {
+  const preview = chat.questions.find((question) => question.callId === callId)?.preview;
   if (!preview) return;
   const side = (name: 'before' | 'after') =>
     reports.uri(`${name}/${callId}/${preview.path}`, { text: () => preview[name] });

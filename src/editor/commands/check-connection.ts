@@ -1,8 +1,10 @@
 import { loadApi } from '../../api/load';
-import type { App } from '../app';
+import type { Chat } from '../../chat/chat';
+import type { Connector } from '../connect';
 import { withProgress } from '../dialogs';
+import type { Reports } from '../reports';
 
-export async function checkConnection({ connect, current: { chat }, reports }: App): Promise<void> {
+export async function checkConnection(chat: Chat, connect: Connector, reports: Reports): Promise<void> {
   const connection = await connect({ policy: () => chat.policy, identity: () => ({}) });
   if ('level' in connection) throw new Error(connection.text);
   const { checkConnection: check } = await loadApi();

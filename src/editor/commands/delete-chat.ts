@@ -3,33 +3,32 @@ import * as vscode from 'vscode';
 import { errorText } from '../../base/errors';
 import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
+import type { Chats } from '../../chat/chats';
+import type { ChatServices } from '../../chat/services';
 import { remoteFileIds } from '../../chat/turn/sandbox-files';
 import { ChatFolder } from '../../store/chat-folder';
 import { isLocked } from '../../store/lock';
-import type { App } from '../app';
 import { apiFor } from '../connect';
 import { inertMessage, withProgress } from '../dialogs';
 
 const deleted = new WeakSet<Chat>();
 
-export async function deleteChat(app: App, id = app.current.chat.id): Promise<void> {
-  const { current } = app;
-  const { chat } = current;
-  const isOpen = id === chat.id;
-  const folder = isOpen ? chat.folder : await ChatFolder.open(current.store, id);
-  if (!isOpen && isLocked(folder.path)) throw new Error('Another window is working in this chat. Stop it there first.');
+export async function deleteChat(chats: Chats, folderId: string): Promise<void> {
+  const chat = chats.storedAs(folderId);
+  const folder = chat?.folder ?? (await ChatFolder.open(chats.store, folderId));
+  if (!chat && isLocked(folder.path)) throw new Error('Another window is working in this chat. Stop it there first.');
   const remote = remoteFileIds(folder.entries).length;
   const detail = `Its edits can no longer be undone.${remote > 0 ? ` Its ${count(remote, 'file')} at Anthropic will be deleted too.` : ''}`;
   const question = `Delete the chat "${folder.meta.title || 'New chat'}"?`;
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Delete'))) return;
 
-  if (isOpen) {
+  if (chat) {
     // It is not closed yet, since the user may keep it after all.
     chat.stop();
     await chat.idle;
   }
   try {
-    await deleteRemoteFiles(app, folder);
+    await deleteRemoteFiles(chats.services, folder);
   } catch (error) {
     const problem = { modal: true, detail: `${errorText(error)}\n\nOnce the chat is gone, Outrider cannot try again.` };
     if (
@@ -41,37 +40,38 @@ export async function deleteChat(app: App, id = app.current.chat.id): Promise<vo
     )
       return;
   }
-  if (isOpen) {
+  if (chat) {
     deleted.add(chat);
-    await current.startNew();
+    await chats.close(chat);
   }
   await fs.rm(folder.path, { recursive: true, force: true });
 }
 
-/** What a chat has not saved is gone once the user leaves it, and nothing could delete those files later. */
-export async function deleteUnsavedFiles(app: App, chat: Chat): Promise<void> {
+/** What a chat has not saved is gone once it is closed, and nothing could delete those files later. */
+export async function deleteUnsavedFiles(chats: Chats, chat: Chat): Promise<void> {
   if (deleted.has(chat) || remoteFileIds(chat.folder.entries).length === 0) return;
   try {
-    const saved = await ChatFolder.open(app.current.store, chat.id);
-    await deleteRemoteFiles(app, chat.folder, remoteFileIds(saved.entries));
+    const saved = await ChatFolder.open(chats.store, chat.folder.id);
+    await deleteRemoteFiles(chats.services, chat.folder, remoteFileIds(saved.entries));
   } catch (error) {
-    const text = `The chat that you left was not saved, and still has files at Anthropic. ${errorText(error)}`;
-    if (await vscode.window.showErrorMessage(inertMessage(text), 'Retry')) await deleteUnsavedFiles(app, chat);
+    const text = `The chat that you closed was not saved, and still has files at Anthropic. ${errorText(error)}`;
+    if (await vscode.window.showErrorMessage(inertMessage(text), 'Retry')) await deleteUnsavedFiles(chats, chat);
   }
 }
 
-async function deleteRemoteFiles(app: App, folder: ChatFolder, kept: string[] = []): Promise<void> {
+async function deleteRemoteFiles(services: ChatServices, folder: ChatFolder, kept: string[] = []): Promise<void> {
   const passed = new Set(kept);
   // An upload may still be adding files.
   const next = () => remoteFileIds(folder.entries).find((fileId) => !passed.has(fileId));
   if (next() === undefined) return;
+  const policy = services.policy({});
   // Another host would answer that it has no such file, which reads as deleted.
   for (const entry of folder.entries) {
-    if ('baseUrl' in entry && entry.baseUrl !== app.policies.current.baseUrl) {
+    if ('baseUrl' in entry && entry.baseUrl !== policy.baseUrl) {
       throw new Error(`They were stored through ${entry.baseUrl}. Set outrider.baseUrl to that first.`);
     }
   }
-  const api = await apiFor(app.services, { folder, policy: app.policies.current, log: folder });
+  const api = await apiFor(services, { folder, policy, log: folder });
   await withProgress('Deleting files at Anthropic', async (_, signal) => {
     for (let fileId = next(); fileId !== undefined; fileId = next()) {
       passed.add(fileId);

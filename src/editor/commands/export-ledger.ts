@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import * as vscode from 'vscode';
-import type { App } from '../app';
+import type { Ledger } from '../../store/ledger';
 import { askWhereToSave } from '../dialogs';
 
-export async function exportLedger({ ledger }: App): Promise<void> {
+export async function exportLedger(ledger: Ledger): Promise<void> {
   const days = (await ledger.days()).reverse();
   if (days.length === 0) {
     void vscode.window.showInformationMessage('Outrider has not sent any request yet.');

@@ -1,13 +1,16 @@
 import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { safeName } from '../../base/safe-name';
+import type { Log } from '../../log/log';
 import { hashText } from '../../workspace/files/text-file';
 import { absolutePath } from '../../workspace/paths';
 import { findFiles } from '../../workspace/search/find';
-import type { App } from '../app';
+import type { Workspace } from '../../workspace/workspace';
+import type { Reports } from '../reports';
+import type { VirtualFiles } from '../virtual-files';
 
 /** Opens a file that an answer names. Models often give only the end of a path, so that is looked for too. */
-export async function openFile({ services: { workspace } }: App, path: string, line = 1): Promise<void> {
+export async function openFile(workspace: Workspace, path: string, line = 1): Promise<void> {
   const existing = async (name: string) => {
     const absolute = absolutePath(workspace.roots(), name);
     return (await fs.stat(absolute)).isFile() ? absolute : undefined;
@@ -33,8 +36,13 @@ export async function openFile({ services: { workspace } }: App, path: string, l
 }
 
 /** Shows a fetched page as the model saw it, at the quoted passage. */
-export async function openPage({ current, reports, virtualFiles }: App, callId: string, quote?: string): Promise<void> {
-  const blocks = current.chat.log.entries.flatMap((entry) => (entry.type === 'response' ? entry.content : []));
+export async function openPage(
+  log: Log,
+  { reports, virtualFiles }: { reports: Reports; virtualFiles: VirtualFiles },
+  callId: string,
+  quote?: string,
+): Promise<void> {
+  const blocks = log.entries.flatMap((entry) => (entry.type === 'response' ? entry.content : []));
   const result = blocks.findLast((block) => block.type === 'web_fetch_tool_result' && block.tool_use_id === callId);
   if (result?.type !== 'web_fetch_tool_result' || result.content.type !== 'web_fetch_result') return;
   const { url, content } = result.content;

@@ -1,25 +1,24 @@
 import * as vscode from 'vscode';
 import { count } from '../../base/text';
-import type { App } from '../app';
+import type { Chat } from '../../chat/chat';
 import { undoChanges } from './changes';
 
 /** Replaces an earlier message and runs again from there. If the user backs out, the new text goes to the composer. */
-export async function rerun(app: App, entry: number, text: string): Promise<void> {
-  const { chat } = app.current;
+export async function rerun(chat: Chat, entry: number, text: string): Promise<void> {
   let ran = false;
   try {
-    ran = (await offerUndo(app, entry)) && chat.rerun(entry, text);
+    ran = (await offerUndo(chat, entry)) && chat.rerun(entry, text);
   } finally {
     if (!ran) chat.composer.restore({ text, attachments: [] });
   }
 }
 
-async function offerUndo(app: App, from: number): Promise<boolean> {
-  const files = app.current.chat.log.changes.between(from);
+async function offerUndo(chat: Chat, from: number): Promise<boolean> {
+  const files = chat.log.changes.between(from);
   if (files.length === 0) return true;
   const [undo, keep] = ['Undo Edits', 'Keep Edits'];
   const question = `Outrider has changed ${count(files.length, 'file')} since that message. Undo those edits first?`;
   const detail = 'Changes made by shell commands are not covered.';
   const answer = await vscode.window.showInformationMessage(question, { modal: true, detail }, undo, keep);
-  return answer === undo ? undoChanges(app, { from }) : answer === keep;
+  return answer === undo ? undoChanges(chat, { from }) : answer === keep;
 }

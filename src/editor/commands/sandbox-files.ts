@@ -4,19 +4,18 @@ import { UPLOAD_BYTES } from '../../api/limits';
 import { safeName } from '../../base/safe-name';
 import { byteSize, count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
+import type { EntryOf } from '../../log/entry';
 import { withoutUrls } from '../../log/redact';
 import { unavailable } from '../../policy/features';
 import type { PathUse } from '../../policy/permissions/effect';
-import type { FileItem } from '../../transcript/view-item';
 import { attachablePath } from '../../workspace/attachments';
-import type { App } from '../app';
 import { apiFor } from '../connect';
 import { askWhereToSave, inertMessage, withProgress } from '../dialogs';
+import type { VirtualFiles } from '../virtual-files';
 
 const UPLOAD_FILES = 100;
 
-export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<void> {
-  const { chat } = app.current;
+export async function analyzeInSandbox(chat: Chat, given?: vscode.Uri[]): Promise<void> {
   const reason = unavailable('fileUpload', chat.policy);
   if (reason !== undefined) throw new Error(reason);
   const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
@@ -25,12 +24,12 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   if (!uris?.length) return;
   if (uris.length > UPLOAD_FILES) throw new Error(`Choose at most ${UPLOAD_FILES} files, or an archive of them.`);
 
-  const files = await Promise.all(uris.map((uri) => describeUpload(app, chat, uri)));
-  const api = await apiFor(app.services, chat);
+  const files = await Promise.all(uris.map((uri) => describeUpload(chat, uri)));
+  const api = await apiFor(chat.services, chat);
   const model = await api.model(chat.policy.model);
   if (!model.codeExecution) throw new Error(`${model.name} cannot run code. Select another model.`);
   const list = files.map(({ path, bytes }) => `${path.shown} (${byteSize(bytes)})`).join('\n');
-  const until = chat.policy.history.save ? 'delete this chat' : 'delete this chat or open another';
+  const until = chat.policy.history.save ? 'delete this chat' : 'delete or close this chat';
   const detail = `${list}\n\nThe saved files will be stored at Anthropic until you ${until}, for at most 30 days.`;
   const question = `Upload ${count(files.length, 'file')} to Anthropic's sandbox?`;
   if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Upload'))) return;
@@ -39,7 +38,7 @@ export async function analyzeInSandbox(app: App, given?: vscode.Uri[]): Promise<
   await withProgress('Uploading', async (progress, cancelled) => {
     const signal = AbortSignal.any([cancelled, chat.untilStricter]);
     for (const { path, bytes } of files) {
-      await attachablePath(app.services.workspace, chat.policy, path.named);
+      await attachablePath(chat.services.workspace, chat.policy, path.named);
       progress.report({ message: inertMessage(path.shown) });
       const name = uploadName(chat, path);
       const uploaded = await api.files.upload({ name, path: path.real }, signal);
@@ -70,45 +69,40 @@ function uploadName({ log }: Chat, { shown }: PathUse): string {
   return earlier.length > 0 ? `${earlier.length + 1}-${name}` : name;
 }
 
-async function describeUpload(
-  { services }: App,
-  chat: Chat,
-  uri: vscode.Uri,
-): Promise<{ path: PathUse; bytes: number }> {
-  const path = await attachablePath(services.workspace, chat.policy, uri.fsPath);
+async function describeUpload(chat: Chat, uri: vscode.Uri): Promise<{ path: PathUse; bytes: number }> {
+  const path = await attachablePath(chat.services.workspace, chat.policy, uri.fsPath);
   const stats = await fs.stat(path.real);
   if (!stats.isFile()) throw new Error(`${path.shown} is not a file. Choose files, or an archive of a folder.`);
   if (stats.size > UPLOAD_BYTES) throw new Error(`${path.shown} is ${byteSize(stats.size)}, and the limit is 500 MB.`);
   return { path, bytes: stats.size };
 }
 
-function fileItem({ current }: App, id: string): FileItem {
-  const item = current.chat.transcript.items.get(id);
-  if (item?.kind !== 'file') throw new Error('This file is not part of the open chat.');
-  return item;
+function fileOf({ log }: Chat, id: string): EntryOf<'file'> {
+  const entry = log.entries.findLast((each) => each.type === 'file' && each.fileId === id);
+  if (entry?.type !== 'file') throw new Error('This file is not part of the open chat.');
+  return entry;
 }
 
-async function contentOf(app: App, { blob, fileId, name }: FileItem): Promise<Uint8Array> {
-  const { chat } = app.current;
+async function contentOf(chat: Chat, { blob, fileId, name }: EntryOf<'file'>): Promise<Uint8Array> {
   if (blob !== undefined) return chat.folder.getBlob(blob);
-  const api = await apiFor(app.services, chat);
+  const api = await apiFor(chat.services, chat);
   const outcome = await withProgress('Fetching the file', (_, signal) => api.files.download(fileId, signal));
   if (outcome.fault) throw new Error(`${name} was not fetched. ${outcome.fault.text}`);
   return outcome.value;
 }
 
-export async function imageOf(app: App, id: string): Promise<string> {
-  const item = fileItem(app, id);
-  return `data:${item.mediaType};base64,${Buffer.from(await contentOf(app, item)).toString('base64')}`;
+export async function imageOf(chat: Chat, id: string): Promise<string> {
+  const file = fileOf(chat, id);
+  return `data:${file.mediaType};base64,${Buffer.from(await contentOf(chat, file)).toString('base64')}`;
 }
 
-export async function openSandboxFile(app: App, id: string): Promise<void> {
-  const item = fileItem(app, id);
-  await app.virtualFiles.open(`${item.fileId}/${item.name}`, await contentOf(app, item));
+export async function openSandboxFile(chat: Chat, virtualFiles: VirtualFiles, id: string): Promise<void> {
+  const file = fileOf(chat, id);
+  await virtualFiles.open(`${file.fileId}/${file.name}`, await contentOf(chat, file));
 }
 
-export async function saveSandboxFile(app: App, id: string): Promise<void> {
-  const item = fileItem(app, id);
-  const target = await askWhereToSave(item.name);
-  if (target) await vscode.workspace.fs.writeFile(target, await contentOf(app, item));
+export async function saveSandboxFile(chat: Chat, id: string): Promise<void> {
+  const file = fileOf(chat, id);
+  const target = await askWhereToSave(file.name);
+  if (target) await vscode.workspace.fs.writeFile(target, await contentOf(chat, file));
 }

@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
 import { priceOf } from '../../models/prices';
 import { builtInModels, type ModelProfile } from '../../models/profile';
 import { retention } from '../../models/retention';
 import { refusal } from '../../policy/model-rules';
 import type { Policy } from '../../policy/policy';
-import type { App } from '../app';
 import { apiFor } from '../connect';
 
-export async function selectModel(app: App): Promise<void> {
-  const { chat } = app.current;
-  const listed = await (await apiFor(app.services, chat)).models();
+export async function selectModel(chat: Chat): Promise<void> {
+  const listed = await (await apiFor(chat.services, chat)).models();
   const placeHolder = listed.fault && `These are built in, since the API gave no list. ${listed.fault.text}`;
   const rows = (listed.fault ? builtInModels(chat.policy.modelAliases) : listed.value).map((model) =>
     describe(model, chat.policy),

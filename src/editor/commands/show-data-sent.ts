@@ -1,9 +1,9 @@
+import type { Chat } from '../../chat/chat';
 import { describeDataSent } from '../../chat/data-sent';
-import { dayOf, type LedgerRecord } from '../../store/ledger';
-import type { App } from '../app';
+import { dayOf, type Ledger, type LedgerRecord } from '../../store/ledger';
+import type { Reports } from '../reports';
 
-export async function showDataSent({ current, ledger, reports }: App): Promise<void> {
-  const { folder, log } = current.chat;
+export async function showDataSent({ folder, log }: Chat, ledger: Ledger, reports: Reports): Promise<void> {
   await reports.show('Outrider Data Sent.md', {
     async text() {
       const began = log.entries.find((entry) => entry.type === 'user')?.at ?? Date.now();

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import type { Chat } from '../../chat/chat';
+import type { Chats } from '../../chat/chats';
 import { ChatFolder } from '../../store/chat-folder';
 import { findInChat, listChats, type ListedChat } from '../../store/chat-list';
-import type { App } from '../app';
 import { deleteChat } from './delete-chat';
 
 type Row = vscode.QuickPickItem & { chat: ListedChat };
@@ -13,19 +14,14 @@ const DELETE = { iconPath: new vscode.ThemeIcon('trash'), tooltip: 'Delete' };
 /** A quick pick would draw `$(name)` as an icon. */
 const literal = (text: string) => text.replaceAll('$(', '\\$(');
 
-export async function showHistory(app: App): Promise<void> {
-  const { current } = app;
+export async function showHistory(chats: Chats, show: (chat: Chat) => Promise<void>): Promise<void> {
   for (;;) {
-    const choice = await choose(current.store.root);
+    const choice = await choose(chats.store.root);
     if (!choice) return;
     const { chat, button } = choice;
-    if (button === RENAME) await rename(app, chat);
-    else if (button === DELETE) await deleteChat(app, chat.id);
-    else {
-      await current.open(chat.id);
-      await vscode.commands.executeCommand('outrider.openChat');
-      return;
-    }
+    if (button === RENAME) await rename(chats, chat);
+    else if (button === DELETE) await deleteChat(chats, chat.id);
+    else return show(await chats.open(chat.id));
   }
 }
 
@@ -71,9 +67,9 @@ async function choose(root: string): Promise<Choice | undefined> {
   });
 }
 
-async function rename({ current }: App, { id, title: value }: ListedChat): Promise<void> {
+async function rename(chats: Chats, { id, title: value }: ListedChat): Promise<void> {
   const title = (await vscode.window.showInputBox({ title: 'Rename Chat', value }))?.trim();
   if (!title) return;
-  const folder = id === current.chat.id ? current.chat.folder : await ChatFolder.open(current.store, id);
+  const folder = chats.storedAs(id)?.folder ?? (await ChatFolder.open(chats.store, id));
   folder.updateMeta({ title });
 }

@@ -1,17 +1,20 @@
+import type { Chat } from '../../chat/chat';
 import { modelProfile } from '../../models/profile';
 import { policyReport, REMEMBERED_HEADING } from '../../policy/explain/report';
-import type { App } from '../app';
+import type { PolicySource } from '../policy/policy-source';
+import type { Reports } from '../reports';
 
 export const POLICY_REPORT = 'Outrider Policy.md';
 
-export async function showPolicy({ policies, current, reports, services }: App): Promise<void> {
+/** The report follows the chat that has the focus. */
+export async function showPolicy(focusedChat: () => Chat, policies: PolicySource, reports: Reports): Promise<void> {
   await policies.readFiles();
   await reports.show(POLICY_REPORT, {
     async text() {
-      const { chat } = current;
+      const chat = focusedChat();
       const { policy } = chat;
       // The exact tools depend on what the model can do, which a turn would ask the API too.
-      const api = await services.connect(chat);
+      const api = await chat.services.connect(chat);
       const model =
         'level' in api ? modelProfile(policy.model, undefined, policy.modelAliases) : await api.model(policy.model);
       return policyReport(policy, model, policies.remembered);
@@ -24,6 +27,6 @@ export async function showPolicy({ policies, current, reports, services }: App):
   });
 }
 
-export function revokeCommand({ policies }: App, prefix: string): Promise<void> {
+export function revokeCommand(policies: PolicySource, prefix: string): Promise<void> {
   return policies.setRemembered(policies.remembered.filter((other) => other !== prefix));
 }

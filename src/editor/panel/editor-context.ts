@@ -1,6 +1,7 @@
 import nodePath from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../base/text';
+import type { Chat } from '../../chat/chat';
 import { attachPath, quoted } from '../../chat/composer/attach';
 import type { Attachment } from '../../chat/composer/composer';
 import { withoutUrls } from '../../log/redact';
@@ -8,7 +9,6 @@ import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Chip, Mention } from '../../protocol';
 import { attachablePath } from '../../workspace/attachments';
 import { describePath, realOrSame } from '../../workspace/paths';
-import type { App } from '../app';
 
 const MOST_PROBLEMS = 200;
 
@@ -18,15 +18,15 @@ function linesOf({ start, end }: vscode.Range): string {
 }
 
 /** A workspace file that policy lets the model see. Nothing else is ever attached without the user asking. */
-function permitted({ services, current }: App, uri: vscode.Uri) {
+function permitted(chat: Chat, uri: vscode.Uri) {
   if (uri.scheme !== 'file') return undefined;
-  const path = describePath(services.workspace.roots(), uri.fsPath, realOrSame(uri.fsPath));
-  return path.inside && !isDeniedPath(path, current.chat.policy) ? path : undefined;
+  const path = describePath(chat.services.workspace.roots(), uri.fsPath, realOrSame(uri.fsPath));
+  return path.inside && !isDeniedPath(path, chat.policy) ? path : undefined;
 }
 
-export function activeChip(app: App): Chip | undefined {
+export function activeChip(chat: Chat): Chip | undefined {
   const editor = vscode.window.activeTextEditor;
-  if (!editor || !permitted(app, editor.document.uri)) return undefined;
+  if (!editor || !permitted(chat, editor.document.uri)) return undefined;
   const name = nodePath.basename(editor.document.fileName);
   return editor.selection.isEmpty
     ? { kind: 'file', label: name }
@@ -34,9 +34,9 @@ export function activeChip(app: App): Chip | undefined {
 }
 
 /** The active file goes by its name alone, and a selection with its text. */
-export function activeAttachments(app: App): Attachment[] {
-  const [editor, chip] = [vscode.window.activeTextEditor, activeChip(app)];
-  const source = editor && permitted(app, editor.document.uri);
+export function activeAttachments(chat: Chat): Attachment[] {
+  const [editor, chip] = [vscode.window.activeTextEditor, activeChip(chat)];
+  const source = editor && permitted(chat, editor.document.uri);
   if (!editor || !chip || !source) return [];
   const { document, selection } = editor;
   const text = withoutUrls(`<context>\nActive file: ./${source.shown}\n</context>`);
@@ -52,14 +52,14 @@ export function activeAttachments(app: App): Attachment[] {
 }
 
 export async function attachSelection(
-  { services, current }: App,
+  chat: Chat,
   document: vscode.TextDocument,
   range?: vscode.Range,
 ): Promise<Attachment> {
   // Other schemes, such as git's, show a workspace file too, so the denied paths hold for them all.
   const source = document.isUntitled
     ? undefined
-    : await attachablePath(services.workspace, current.chat.policy, document.uri.fsPath);
+    : await attachablePath(chat.services.workspace, chat.policy, document.uri.fsPath);
   const name = source?.shown ?? document.fileName;
   const lines = range ? linesOf(range) : '';
   return {
@@ -71,11 +71,11 @@ export async function attachSelection(
   };
 }
 
-export async function attachMention(app: App, { kind, path }: Mention): Promise<Attachment> {
-  if (kind !== 'problems') return attachPath(app.services.workspace, app.current.chat.policy, path);
+export async function attachMention(chat: Chat, { kind, path }: Mention): Promise<Attachment> {
+  if (kind !== 'problems') return attachPath(chat.services.workspace, chat.policy, path);
   const problems = vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) => {
     const serious = diagnostics.filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
-    const file = serious.length > 0 ? permitted(app, uri) : undefined;
+    const file = serious.length > 0 ? permitted(chat, uri) : undefined;
     return file
       ? serious.map(({ range, message }) => ({
           path: file.shown,

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { BackgroundCommands } from '../../shell/background';
 import { toRoots } from '../../workspace/paths';
 import type { Root, SearchSettings, Workspace } from '../../workspace/workspace';
 import { openDocument, unsavedFiles, uriOf } from './documents';
@@ -11,7 +10,6 @@ import { CommandTerminal } from './terminal';
 export function createWorkspace(extensionPath: string): Workspace & vscode.Disposable {
   const windows = process.platform === 'win32';
   const terminal = new CommandTerminal();
-  const background = new BackgroundCommands();
   let known: Root[] | undefined;
   const roots = () => (known ??= currentRoots());
   const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(() => (known = undefined));
@@ -19,7 +17,6 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
   const workspace: Workspace = {
     ripgrep: path.join(extensionPath, 'dist', 'bin', windows ? 'rg.exe' : 'rg'),
     grammars: path.join(extensionPath, 'dist', 'grammars'),
-    background,
     language: createLanguage((file) => uriOf(roots(), file)),
     roots,
     shell: () => vscode.env.shell || (windows ? 'powershell.exe' : '/bin/sh'),
@@ -45,7 +42,7 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     reload: (file, unsaved) => reloadFile(uriOf(roots(), file), file, unsaved),
     showCommand: (command, interrupt) => terminal.show(command, interrupt),
   };
-  return Object.assign(vscode.Disposable.from(folderChanges, background, terminal), workspace);
+  return Object.assign(vscode.Disposable.from(folderChanges, terminal), workspace);
 }
 
 function currentRoots(): Root[] {

@@ -1,11 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { oneLine } from '../../base/text';
-import type { Workspace } from '../../workspace/workspace';
 import { CAPS } from '../caps';
 import { defineTool, type Tool } from '../tool';
 
-export function commandOutput({ background }: Workspace): Tool {
+export function commandOutput(): Tool {
   return defineTool({
     name: 'command_output',
     description: 'Reads the new output of a background command, such as a dev server, or stops (kills) it.',
@@ -16,9 +15,10 @@ export function commandOutput({ background }: Workspace): Tool {
       stop: z.boolean().optional(),
       wait_seconds: z.number().min(0).max(600).optional().describe('Wait up to this long for new output or the end'),
     }),
-    prepare({ id, stop, wait_seconds: seconds = 0 }, { signal }) {
+    prepare({ id, stop, wait_seconds: seconds = 0 }, { signal, background }) {
       const job = background.get(id);
-      if (!job) throw new Error(`There is no background command ${id}. They end when the window closes or reloads.`);
+      if (!job)
+        throw new Error(`There is no background command ${id}. They end when the chat closes or the window reloads.`);
       const name = oneLine(job.command, 100);
       return Promise.resolve({
         // It touches nothing but a process that the user has already allowed.

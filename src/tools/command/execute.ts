@@ -35,7 +35,7 @@ export async function runInBackground(
   context: CallContext,
 ): Promise<ToolOutput> {
   await confirmFolder(call.cwd, context.signal);
-  const id = workspace.background.add(() => {
+  const id = context.background.add(() => {
     const { capture, abort, ended } = start(workspace, call);
     return {
       command: call.command,

@@ -46,10 +46,10 @@ test('a PDF of over 100 pages is refused for a model with a small context window
     settings: { model: 'claude-haiku-4-5' },
   });
   const pdf = await attachPath(rig.workspace, rig.chat.policy, 'long.pdf');
-  await expect(addAttachment(rig.services, rig.chat, pdf)).rejects.toThrow(/101 pages.*Haiku 4\.5 is 100/);
+  await expect(addAttachment(rig.chat, pdf)).rejects.toThrow(/101 pages.*Haiku 4\.5 is 100/);
   expect(rig.chat.status.attached).toEqual([]);
   rig.configure({ model: 'claude-opus-5-5' });
-  await addAttachment(rig.services, rig.chat, pdf);
+  await addAttachment(rig.chat, pdf);
   expect(rig.chat.status.attached).toMatchObject([{ label: 'long.pdf' }]);
 });
 

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest';
+import { Chats } from '../../../src/chat/chats';
 import { deleteChat, deleteUnsavedFiles } from '../../../src/editor/commands/delete-chat';
 import { analyzeInSandbox } from '../../../src/editor/commands/sandbox-files';
-import { CurrentChat } from '../../../src/editor/current-chat';
 import { codeResult, serverCall, text } from '../../fake-api';
 import { startChat, until } from './harness';
 
@@ -16,24 +16,17 @@ vi.mock('vscode', () => ({
   workspace: {},
   commands: { executeCommand() {} },
   ProgressLocation: {},
-  EventEmitter: class {
-    listeners = new Set<(value) => void>();
-    event = (listener) => void this.listeners.add(listener);
-    fire = (value) => this.listeners.forEach((listener) => listener(value));
-  },
 }));
 beforeEach(() => void vi.resetAllMocks());
 
 async function openWindow(settings = {}) {
   const rig = await startChat({ settings, files: { 'a.csv': '1', 'b.csv': '2', 'old/a.csv': '3' } });
-  const current = new CurrentChat({ get: vi.fn(), update: vi.fn(), keys: vi.fn() }, rig.store, rig.services);
-  rig.chat = current.chat;
-  const app = { current, services: rig.services, policies: { current: rig.chat.policy } } as never;
-  current.onDidLeave((chat) => deleteUnsavedFiles(app, chat));
+  const chats = new Chats(rig.store, rig.services);
+  rig.chat = chats.create();
+  chats.onClosed((chat) => deleteUnsavedFiles(chats, chat));
   return Object.assign(rig, {
-    app,
-    current,
-    upload: (name) => analyzeInSandbox(app, [{ fsPath: rig.workspace.at(name) } as never]),
+    chats,
+    upload: (name) => analyzeInSandbox(rig.chat, [{ fsPath: rig.workspace.at(name) } as never]),
     stored: () => [...rig.api.files.values()].map(({ name }) => name),
   });
 }
@@ -45,7 +38,7 @@ test('two files of one name get different names in the sandbox', async () => {
   expect(rig.stored()).toEqual(['a.csv', '2-a.csv']);
 });
 
-test.each([2, 0])('leaving an unsaved chat deletes its %i uploads and what its sandbox wrote', async (uploads) => {
+test.each([2, 0])('closing an unsaved chat deletes its %i uploads and what its sandbox wrote', async (uploads) => {
   const rig = await openWindow({ 'history.save': false });
   for (const name of ['a.csv', 'b.csv'].slice(0, uploads)) await rig.upload(name);
   const script = serverCall('code_execution', { code: 'plot()' });
@@ -53,7 +46,7 @@ test.each([2, 0])('leaving an unsaved chat deletes its %i uploads and what its s
   rig.api.play({ content: [script, codeResult(script, { files: ['file_chart'] }), text('Drawn.')] });
   await rig.say('Plot');
   expect(rig.stored()).toHaveLength(uploads + 1);
-  await rig.current.startNew();
+  await rig.chats.close(rig.chat);
   await until(() => rig.stored().length === 0);
 });
 
@@ -62,7 +55,7 @@ test('the files that a saved part of the chat knows of stay', async () => {
   await rig.upload('a.csv');
   rig.configure({ 'history.save': false });
   await rig.upload('b.csv');
-  await rig.current.startNew();
+  await rig.chats.close(rig.chat);
   await until(() => !rig.stored().includes('b.csv'));
   expect(rig.stored()).toEqual(['a.csv']);
 });
@@ -72,7 +65,7 @@ test('the user hears of files that could not be deleted, and can try again', asy
   await rig.upload('a.csv');
   vi.spyOn(rig.services, 'connect').mockResolvedValueOnce({ level: 'error', text: 'No key.' });
   dialogs.showErrorMessage.mockResolvedValueOnce('Retry');
-  await rig.current.startNew();
+  await rig.chats.close(rig.chat);
   await until(() => rig.stored().length === 0);
   expect(dialogs.showErrorMessage).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('No key.'), 'Retry');
 });
@@ -81,9 +74,9 @@ test('a chat that is kept after a failed deletion can still upload', async () =>
   const rig = await openWindow();
   await rig.upload('a.csv');
   vi.spyOn(rig.services, 'connect').mockResolvedValueOnce({ level: 'error', text: 'No key.' });
-  await deleteChat(rig.app);
+  await deleteChat(rig.chats, rig.chat.folder.id);
   await rig.upload('b.csv');
   expect(rig.stored()).toEqual(['a.csv', 'b.csv']);
-  await deleteChat(rig.app);
+  await deleteChat(rig.chats, rig.chat.folder.id);
   expect(rig.stored()).toEqual([]);
 });

@@ -8,20 +8,27 @@ import { isAlive, WITH_CHILD } from './processes';
 async function start(command: string) {
   const workspace = diskWorkspace();
   const counts: number[] = [];
-  workspace.background.onChange = () => counts.push(workspace.background.list().length);
   const turn = caller(workspace);
+  const { background } = turn;
+  background.onChange(() => counts.push(background.list().length));
+  onTestFinished(() => background.dispose());
   const id = /bg-\w+/.exec(await turn.text('run_command', { command, background: true }))![0];
   turn.stop();
-  return { workspace, counts, id, read: (input = {}) => caller(workspace).text('command_output', { id, ...input }) };
+  return {
+    background,
+    counts,
+    id,
+    read: (input = {}) => caller(workspace, { background }).text('command_output', { id, ...input }),
+  };
 }
 
 describe.skipIf(process.platform === 'win32')('a background command', () => {
   test('outlives its turn, gives each line once, and stops with its children', async () => {
-    const { workspace, counts, id, read } = await start(WITH_CHILD);
+    const { background, counts, id, read } = await start(WITH_CHILD);
     const first = await read({ wait_seconds: 10 });
     expect(first).toMatch(/^\d+\n\[Still running\]$/);
     expect(await read()).toBe('[No new output]\n[Still running]');
-    expect(workspace.background.list()).toEqual([{ id, command: WITH_CHILD }]);
+    expect(background.list()).toEqual([{ id, command: WITH_CHILD }]);
     expect(await read({ stop: true })).toBe('[No new output]\n[Stopped]');
     expect(isAlive(parseInt(first))).toBe(false);
     expect(counts).toEqual([1, 0]);

@@ -1,4 +1,5 @@
 import { textOf } from '../../../src/log/blocks';
+import { BackgroundCommands } from '../../../src/shell/background';
 import { builtInTools } from '../../../src/tools';
 import type { CallContext, PreparedCall } from '../../../src/tools/tool';
 import type { Workspace } from '../../../src/workspace/workspace';
@@ -16,6 +17,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
     written: async () => undefined,
     seenHash: (path) => seen.get(path),
     progress: (text) => progress.push(text),
+    background: new BackgroundCommands(),
     forScript: false,
     instructions: true,
     firstToShow: (path, hash) => seen.get(path) !== hash && Boolean(seen.set(path, hash)),
@@ -33,6 +35,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
     run,
     call,
     progress,
+    background: context.background,
     stop: () => stop.abort(),
     text: async (name: string, input: object) => (await call(name, input)).text,
     edit: (path: string, old_text: string, new_text: string) =>

@@ -4,7 +4,6 @@ import os from 'node:os';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { onTestFinished } from 'vitest';
-import { BackgroundCommands } from '../../../src/shell/background';
 import { toRoots } from '../../../src/workspace/paths';
 import type { Position, RangeEdit, Workspace } from '../../../src/workspace/workspace';
 
@@ -37,11 +36,8 @@ export function diskWorkspace(files: Record<string, string | Uint8Array> = {}, f
   const roots = toRoots(folders.map((name) => ({ name: path.basename(at(name)), path: at(name) })));
   const buffers = new Map<string, string>();
   const excludes: string[] = [];
-  const background = new BackgroundCommands();
-  onTestFinished(() => background.dispose());
 
   const workspace: Workspace = {
-    background,
     language: {
       analyse: async () => ({ analysed: false, problems: [] }),
       knownProblems: () => [],

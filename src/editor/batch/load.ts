@@ -1,0 +1,3 @@
+export { Jobs } from './jobs';
+export { runBatch } from './run';
+export { showBatches } from './show';
