@@ -19,7 +19,7 @@ import { connector } from './editor/connect';
 import { showingErrors } from './editor/dialogs';
 import { McpServers } from './editor/mcp';
 import { panelActions } from './editor/panel/actions';
-import { Sidebar } from './editor/panel/sidebar';
+import { ChatViews } from './editor/panel/chat-views';
 import { PolicySource } from './editor/policy/policy-source';
 import { createStatusItem, showStatus } from './editor/policy/status-bar';
 import { Reports } from './editor/reports';
@@ -48,27 +48,28 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   const [reports, virtualFiles] = [new Reports(), new VirtualFiles()];
   const perform = panelActions({ extensionId: context.extension.id, policies, mcp, reports, virtualFiles });
-  const sidebar = new Sidebar(chats, context.workspaceState, {
+  const views = new ChatViews(chats, context.workspaceState, {
     extensionUri: context.extensionUri,
     keys,
     mcp,
     perform,
   });
   /** The chat that a command is about. */
-  const chat = () => sidebar.chat;
+  const chat = () => views.focused;
   const status = createStatusItem();
   const showPolicyEverywhere = () => {
     showStatus(status, chat().policy);
     reports.refresh(POLICY_REPORT);
   };
-  await sidebar.restore();
+  context.subscriptions.push(await views.restore());
   showPolicyEverywhere();
   void showingErrors(() => batches.resume());
 
   const commands: Record<string, (...args: never[]) => unknown> = {
-    openChat: () => sidebar.reveal(),
-    newChat: () => sidebar.reveal(chats.create()),
-    showHistory: () => showHistory(chats, (chosen) => sidebar.reveal(chosen)),
+    openChat: () => views.reveal(),
+    newChat: () => views.newChat(),
+    openInEditor: () => views.openInEditor(),
+    showHistory: () => showHistory(chats, (chosen) => views.reveal(chosen)),
     deleteChat: () => deleteChat(chats, chat().folder.id),
     exportChat: () => exportChat(chat()),
     compactChat: () => chat().compact(),
@@ -108,13 +109,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     reports,
     virtualFiles,
     policies.onDidChange(() => chats.refreshPolicy()),
-    sidebar.onPolicyChange(showPolicyEverywhere),
+    views.onPolicyChange(showPolicyEverywhere),
     chats.onClosed((closed) => deleteUnsavedFiles(chats, closed)),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, lookUpFixes, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
-    }),
-    vscode.window.registerWebviewViewProvider('outrider.chat', sidebar, {
-      webviewOptions: { retainContextWhenHidden: true },
     }),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`outrider.${name}`, (...args: never[]) => showingErrors(() => run(...args))),

@@ -29,8 +29,17 @@ export interface ChatStatus {
   planReady?: boolean;
   /** Missing until the chat has had a response. The context's size is not the sum of the tokens billed. */
   usage?: { cost: Cost; contextTokens: number; contextWindow: number };
+  /** A folder of the other workspace that this chat belongs to. Here it can only be read. */
+  elsewhere?: string;
   /** What goes with the next message. */
   attached: (Chip & { id: string })[];
+}
+
+export interface Tab {
+  id: string;
+  title: string;
+  /** `unseen` has finished while it was not on screen. */
+  state: 'idle' | 'running' | 'waiting' | 'unseen';
 }
 
 export interface PanelSettings {
@@ -68,6 +77,9 @@ export interface Mention {
 }
 
 export type HostMessage =
+  | { type: 'tabs'; tabs: Tab[]; selected: string }
+  /** What an editor tab needs to show its chat again after a reload. */
+  | { type: 'remember'; state: { format: 1; chat: string } }
   /** The active file or selection, which goes with a message unless the user removes its chip. */
   | { type: 'editorContext'; chip?: Chip }
   | { type: 'mentions'; query: string; options: Mention[] }
@@ -80,8 +92,14 @@ export type HostMessage =
   | { type: 'compose'; text: string }
   | { type: 'focus' };
 
+export type TabMessage = { type: 'selectTab'; id: string } | { type: 'closeTab'; id: string } | { type: 'focused' };
+
 export type WebviewMessage =
+  | TabMessage
   | { type: 'ready' }
+  /** The page has gone over to another chat. What it sent before this was meant for the one before. */
+  | { type: 'switched'; feedId: string }
+  | { type: 'openOwnWorkspace' }
   | { type: 'send'; text: string; withEditorContext?: boolean }
   /** Replaces the user message at this entry and runs again from there. */
   | { type: 'rerun'; entry: number; text: string }

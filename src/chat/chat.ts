@@ -16,6 +16,7 @@ import type { Transcript } from '../transcript/transcript';
 import { ChatPolicy } from './chat-policy';
 import { Composer, type Attachment, type ComposerEvent } from './composer/composer';
 import { addMessage } from './composer/user-message';
+import { otherWorkspace, recordWorkspace } from './own-workspace';
 import { loadLog, reopen } from './reopen';
 import { rewind } from './rewind';
 import type { ChatServices } from './services';
@@ -25,7 +26,7 @@ import { prepareRun } from './turn/prepare-run';
 import { Turn } from './turn/turn';
 import { chatStatus } from './view/status';
 
-export type ChatEvent = ComposerEvent | { type: 'policy' };
+export type ChatEvent = ComposerEvent | { type: 'policy' } | { type: 'copied' };
 
 type Job = (run: Run) => Promise<Ending>;
 
@@ -39,6 +40,8 @@ export class Chat {
   readonly background = new BackgroundCommands();
   /** Resolves when no turn or other work is under way. */
   idle: Promise<void> = Promise.resolve();
+  /** A folder of the other workspace that this chat belongs to. Here it can only be read. */
+  readonly elsewhere: string | undefined;
   readonly #events = new Emitter<ChatEvent>();
   readonly onEvent = this.#events.event;
   readonly #policy: ChatPolicy;
@@ -53,6 +56,7 @@ export class Chat {
   ) {
     ({ log: this.log, transcript: this.transcript } = loadLog(folder, services.secrets));
     reopen(this.log, folder);
+    this.elsewhere = otherWorkspace(folder, services.workspace.roots());
     this.composer = new Composer(folder, this.log.redact, (event) => this.#events.fire(event));
     this.#policy = new ChatPolicy(this);
     this.#applyPrices();
@@ -61,6 +65,16 @@ export class Chat {
 
   get state(): ChatState['kind'] {
     return this.#state.kind;
+  }
+
+  get title(): string {
+    return this.folder.meta.title || 'New chat';
+  }
+
+  /** Nothing has been sent, typed or attached. */
+  get isBlank(): boolean {
+    const { entries, unsent, meta } = this.folder;
+    return this.state === 'idle' && entries.length + unsent.length + meta.draft.length === 0;
   }
 
   get policy(): Policy {
@@ -73,7 +87,8 @@ export class Chat {
   }
 
   get status(): ChatStatus {
-    return chatStatus(this.log, this.policy, this.composer, this.#state);
+    const status = chatStatus(this.log, this.policy, this.composer, this.#state);
+    return this.elsewhere ? { ...status, elsewhere: this.elsewhere, resume: undefined, planReady: false } : status;
   }
 
   /** The calls that wait for the user, oldest first. */
@@ -85,15 +100,16 @@ export class Chat {
   send(typed: string, attachments: Attachment[] = []): void {
     if (!typed.trim()) return;
     const draft = { text: this.log.redact(typed), attachments };
-    if (this.state === 'closed') return this.composer.restore(draft);
+    if (this.state === 'closed' || this.elsewhere) return this.composer.restore(draft);
     if (this.state !== 'idle') return this.composer.enqueue(draft);
+    recordWorkspace(this.folder, this.services.workspace.roots());
     addMessage(this, draft);
     this.idle = this.#runTurn();
   }
 
   /** Replaces one of the user's messages and runs again from there. False if that cannot be done now. */
   rerun(entry: number, text: string): boolean {
-    const attachments = this.state === 'idle' && text.trim() ? rewind(this.log, entry) : undefined;
+    const attachments = this.state === 'idle' && !this.elsewhere && text.trim() ? rewind(this.log, entry) : undefined;
     if (attachments) this.send(text, attachments);
     return attachments !== undefined;
   }
@@ -137,7 +153,13 @@ export class Chat {
     turnOf(this.#state)?.answer(callId, answer);
   }
 
+  rename(title: string): void {
+    this.folder.updateMeta({ title });
+    this.#events.fire({ type: 'status' });
+  }
+
   setDraft(text: string): void {
+    if (!this.elsewhere && this.isBlank) recordWorkspace(this.folder, this.services.workspace.roots());
     this.folder.updateMeta({ draft: this.log.redact(text) });
   }
 
@@ -162,6 +184,7 @@ export class Chat {
   }
 
   #requireIdle(whenBusy: string): void {
+    if (this.elsewhere) throw new Error(`This chat belongs to ${this.elsewhere}. Open that folder to work with it.`);
     if (this.state !== 'idle') throw new Error(this.state === 'closed' ? 'This chat is closed.' : whenBusy);
   }
 
@@ -219,6 +242,11 @@ export class Chat {
   }
 
   #afterEntry(entry: Entry): void {
+    const copied = this.folder.takeCopyNotice();
+    if (copied !== undefined) {
+      this.log.append({ type: 'notice', level: 'warning', text: copied });
+      this.#events.fire({ type: 'copied' });
+    }
     if (entry.type === 'search-barred') {
       // The turn itself asked for this, so it goes on.
       this.#adoptPolicy();

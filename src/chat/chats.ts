@@ -7,8 +7,13 @@ import type { ChatServices } from './services';
 /** The chats that are open in one window. */
 export class Chats {
   readonly #open = new Map<string, Chat>();
+  /** By stored id. Such a chat may still have entries to write. */
+  readonly #stopping = new Map<string, Promise<void>>();
   readonly #opened = new Emitter<Chat>();
   readonly onOpened = this.#opened.event;
+  readonly #closing = new Emitter<Chat>();
+  /** Fires as soon as the chat is no longer among the open ones. */
+  readonly onClosing = this.#closing.event;
   readonly #closed = new Emitter<Chat>();
   /** Fires once the chat has stopped and written its last entry. */
   readonly onClosed = this.#closed.event;
@@ -38,13 +43,19 @@ export class Chats {
 
   /** A stored chat is open at most once. */
   async open(folderId: string): Promise<Chat> {
+    await this.#stopping.get(folderId);
     const folder = this.storedAs(folderId)?.folder ?? (await ChatFolder.open(this.store, folderId));
     return this.storedAs(folderId) ?? this.#add(folder);
   }
 
   async close(chat: Chat): Promise<void> {
     if (!this.#open.delete(chat.id)) return;
-    await chat.close();
+    const closed = chat.close();
+    const { id } = chat.folder;
+    this.#stopping.set(id, closed);
+    this.#closing.fire(chat);
+    await closed;
+    this.#stopping.delete(id);
     this.#closed.fire(chat);
   }
 

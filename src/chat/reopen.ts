@@ -28,7 +28,7 @@ export function reopen(log: Log, folder: ChatFolder): void {
       endTurn(log, { notice, resume: 'continue' }, { crashed: true });
     }
     if (folder.damagedLine !== undefined) {
-      const text = `This chat's file is damaged at line ${folder.damagedLine}. It is left as it is, and the part above goes on as a copy.`;
+      const text = `This chat's file is damaged at line ${folder.damagedLine}. The part above could be read, and the file is left as it is.`;
       log.append({ type: 'notice', level: 'warning', text });
     }
   });

@@ -44,6 +44,7 @@ export class ChatFolder implements LogSink {
   readonly #owed = new Map<Part, () => void>();
   /** What this window changed and has not written. The rest of the file may be another window's work. */
   #metaChanges: Partial<ChatMeta> = {};
+  #copyNotice?: string;
   #holding = false;
   #private = false;
   #failing = false;
@@ -88,6 +89,13 @@ export class ChatFolder implements LogSink {
     if (this.#holding) return;
     this.#attempt('log', () => this.#flush());
     if (entry.type === 'end') this.close();
+  }
+
+  /** Why this chat has just become a copy. It is said once. */
+  takeCopyNotice(): string | undefined {
+    const notice = this.#copyNotice;
+    this.#copyNotice = undefined;
+    return notice;
   }
 
   /** Keeps what `append` writes in memory until the next write, so that merely opening a chat changes nothing. */
@@ -183,6 +191,9 @@ export class ChatFolder implements LogSink {
       throw error;
     }
     release?.();
+    let cause = release ? 'Another window has added to this chat' : 'Another window is working in this chat';
+    if (this.damagedLine !== undefined) cause = "This chat's file is damaged";
+    this.#copyNotice = `${cause}, so it goes on here as a copy. Both are in the history.`;
     this.#becomeCopy();
     return this.#claim();
   }

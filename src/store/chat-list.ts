@@ -12,6 +12,8 @@ export interface ListedChat {
   id: string;
   title: string;
   updated: Date;
+  /** Those of its workspace, if they are known. */
+  folders: string[];
 }
 
 const AT_ONCE = 50;
@@ -24,9 +26,8 @@ export async function listChats(root: string): Promise<ListedChat[]> {
     const meta = await readMeta(path.join(root, id)).catch(() => undefined);
     const draft = oneLine(meta?.draft ?? '', 70);
     const stats = (await stat(LOG_FILE)) ?? (await stat(draft ? 'meta.json' : UNSENT_FILE));
-    return stats
-      ? [{ id, title: meta?.title || (draft ? `Draft: ${draft}` : 'Untitled chat'), updated: stats.mtime }]
-      : [];
+    const title = meta?.title || (draft ? `Draft: ${draft}` : 'Untitled chat');
+    return stats ? [{ id, title, updated: stats.mtime, folders: meta?.folders ?? [] }] : [];
   };
   const chats: ListedChat[] = [];
   for (let from = 0; from < ids.length; from += AT_ONCE) {

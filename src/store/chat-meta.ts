@@ -7,6 +7,8 @@ import { checkFormat } from './log-format';
 
 const metaSchema = z.object({
   title: z.string().default(''),
+  /** The real paths of its workspace's folders. Chats of the first release have none. */
+  folders: z.array(z.string()).optional(),
   draft: z.string().default(''),
   /** Messages that were typed during a turn and had not gone in yet. */
   queued: z.array(z.string()).default([]),

@@ -1,9 +1,11 @@
 import { Activity } from './composer/activity';
 import { Composer } from './composer/composer';
 import { dropTarget } from './composer/dropped-files';
+import { Elsewhere } from './composer/elsewhere';
 import { Footer } from './composer/footer';
 import { Queue } from './composer/queue';
-import { announcement, chat } from './state/panel';
+import { announcement, chat, elsewhere } from './state/panel';
+import { Tabs } from './tabs';
 import { Transcript } from './transcript/transcript';
 import { KeyReminder } from './transcript/welcome';
 
@@ -12,12 +14,13 @@ export function App() {
   return (
     <main class="panel" {...dropTarget}>
       <h1 class="unseen">Outrider chat</h1>
+      <Tabs />
       {current ? <Transcript key={current.feedId} chat={current} /> : <div class="transcript" />}
       <div class="dock">
         {current && <KeyReminder chat={current} />}
         <Activity />
         <Queue />
-        <Composer />
+        {elsewhere.value === undefined ? <Composer /> : <Elsewhere folder={elsewhere.value} />}
         <Footer />
       </div>
       <div class="unseen" role="status">

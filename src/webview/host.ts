@@ -5,3 +5,8 @@ const vscode = acquireVsCodeApi();
 export function post(message: WebviewMessage): void {
   vscode.postMessage(message);
 }
+
+/** The editor keeps this with the page's tab, through a reload. */
+export function remember(state: object): void {
+  vscode.setState(state);
+}

@@ -6,6 +6,7 @@ import './styles/code.css';
 import './styles/cards.css';
 import './styles/composer.css';
 import './styles/usage.css';
+import './styles/tabs.css';
 import { render } from 'preact';
 import type { HostMessage } from '../protocol';
 import { App } from './app';
@@ -16,5 +17,6 @@ const root = document.getElementById('root');
 if (!root) throw new Error('The page has no #root element.');
 
 window.addEventListener('message', (event: MessageEvent<HostMessage>) => receive(event.data));
+window.addEventListener('focus', () => post({ type: 'focused' }));
 render(<App />, root);
 post({ type: 'ready' });

@@ -3,7 +3,7 @@ import type { Chat } from '../../chat/chat';
 import { addAttachment, attachMedia } from '../../chat/composer/attach';
 import type { Remedy } from '../../log/notice';
 import { approvableUrl, findServerCall } from '../../log/server-calls';
-import type { HostMessage, WebviewMessage } from '../../protocol';
+import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
 import { pickAttachment } from '../commands/add-to-chat';
 import { openDiff, reviewChanges, undoChanges } from '../commands/changes';
 import { findMentions } from '../commands/mentions';
@@ -16,7 +16,7 @@ import type { Reports } from '../reports';
 import type { VirtualFiles } from '../virtual-files';
 import { activeAttachments, attachMention } from './editor-context';
 
-export type Action = Exclude<WebviewMessage, { type: 'ready' }>;
+export type Action = Exclude<WebviewMessage, TabMessage | { type: 'ready' | 'switched' }>;
 type Reply = (message: HostMessage) => void;
 type Actions = {
   [Type in Action['type']]: (chat: Chat, message: Extract<Action, { type: Type }>, reply: Reply) => unknown;
@@ -103,6 +103,8 @@ export function panelActions(parts: {
     endCommand: (chat, { id }) => chat.background.stop(id),
     restartServer: (_, { name }) => mcp.restart(name),
     setMode: (chat, { mode }) => chat.choose({ mode }),
+    openOwnWorkspace: ({ elsewhere }) =>
+      elsewhere && run('vscode.openFolder', vscode.Uri.file(elsewhere), { forceNewWindow: true })(),
     remedy: (_, { remedy }) => remedies[remedy](),
     // As a string, since a Uri decodes %2F, %2B and %26, and so leads to another address.
     openLink: (_, { url }) => /^https?:\/\//i.test(url) && vscode.commands.executeCommand('vscode.open', url),

@@ -1,23 +1,45 @@
 import * as vscode from 'vscode';
+import { count, oneLine } from '../../base/text';
+import type { Chat } from '../../chat/chat';
+import type { Tab } from '../../protocol';
 import { inertMessage } from '../dialogs';
 
-/** Says that an approval waits, with a badge and a notification, when the user cannot see its card. */
-export class Attention {
-  #announced?: string;
+export interface HiddenChat {
+  chat: Chat;
+  tab: Tab;
+}
 
-  update(view: vscode.WebviewView, asking: string | undefined): void {
-    const unseen = view.visible ? undefined : asking;
-    if (unseen === this.#announced) return;
-    this.#announced = unseen;
-    view.badge = {
-      value: unseen === undefined ? 0 : 1,
-      tooltip: unseen === undefined ? '' : 'Waiting for your approval',
-    };
-    if (unseen === undefined) return;
-    void vscode.window
-      .showInformationMessage(inertMessage(`Outrider is waiting for your approval: ${unseen}`), 'Show')
-      .then((chosen) => {
-        if (chosen) view.show();
-      });
+/** Says with a badge and a notification that a chat which the user cannot see waits or has finished. */
+export class Attention {
+  #announced = new Map<Chat, Tab['state']>();
+
+  constructor(private readonly reveal: (chat: Chat) => unknown) {}
+
+  update(hidden: HiddenChat[]): vscode.ViewBadge {
+    const calling = hidden.filter(({ tab }) => tab.state === 'waiting' || tab.state === 'unseen');
+    for (const { chat, tab } of calling) {
+      if (this.#announced.get(chat) !== tab.state) void this.#announce(chat);
+    }
+    this.#announced = new Map(calling.map(({ chat, tab }) => [chat, tab.state]));
+    const waiting = calling.filter(({ tab }) => tab.state === 'waiting').length;
+    const finished = calling.length - waiting;
+    const parts = [
+      waiting > 0 && `${count(waiting, 'chat')} waiting for you`,
+      finished > 0 && `${count(finished, 'chat')} finished`,
+    ];
+    return { value: calling.length, tooltip: parts.filter(Boolean).join(', ') };
   }
+
+  async #announce(chat: Chat): Promise<void> {
+    if (await vscode.window.showInformationMessage(inertMessage(news(chat)), 'Show')) this.reveal(chat);
+  }
+}
+
+function news({ title, status, log }: Chat): string {
+  const name = `"${oneLine(title, 40)}"`;
+  if (status.asking !== undefined) return `Outrider is waiting for you in ${name}: ${status.asking}`;
+  const last = log.entries.findLast(({ type }) => type === 'notice' || type === 'response');
+  return last?.type === 'notice'
+    ? `Outrider has stopped in ${name}: ${oneLine(last.text, 200)}`
+    : `Outrider has finished ${name}.`;
 }

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
+import { Emitter } from '../../base/emitter';
 import type { Chat } from '../../chat/chat';
 import { panelSettings } from '../../chat/view/panel-settings';
 import { ViewFeed } from '../../chat/view/view-feed';
-import type { HostMessage, WebviewMessage } from '../../protocol';
+import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
 import type { ApiKeys } from '../api-keys';
 import { showingErrors } from '../dialogs';
 import type { McpServers } from '../mcp';
-import type { PerformAction } from './actions';
+import type { Action, PerformAction } from './actions';
 import { activeChip } from './editor-context';
 import { panelHtml } from './html';
 
@@ -20,7 +21,16 @@ export interface PanelParts {
 
 /** Shows a chat in a webview. The page holds no state of its own: whenever it says `ready`, it is rebuilt. */
 export class ChatPanel implements vscode.Disposable {
+  readonly #tabMessages = new Emitter<TabMessage>();
+  readonly onTabMessage = this.#tabMessages.event;
   #ready = false;
+  #visible = true;
+  #feed?: ViewFeed;
+  /** The chat of each feed that the page has not gone over to yet. */
+  readonly #offered = new Map<string, Chat>();
+  /** The chat that the page's messages are about. It lags behind `chat` until the page has switched. */
+  #onPage?: Chat;
+  readonly #latest = new Map<HostMessage['type'], HostMessage>();
   /** What follows the chat that is shown. */
   #following?: vscode.Disposable;
   #unsent: HostMessage[] = [];
@@ -48,7 +58,21 @@ export class ChatPanel implements vscode.Disposable {
 
   show(chat: Chat): void {
     this.chat = chat;
-    if (this.#ready) this.#rebuild();
+    if (this.#ready) this.#offered.set(this.#rebuild().id, chat);
+  }
+
+  setVisible(visible: boolean): void {
+    if (visible === this.#visible) return;
+    this.#visible = visible;
+    this.#feed?.setVisible(visible);
+    this.#showActivity();
+    this.#showEditorContext();
+  }
+
+  /** For a message that replaces the last of its type. A page that loads anew gets it again. */
+  showLatest(message: HostMessage): void {
+    if (JSON.stringify(message) !== JSON.stringify(this.#latest.get(message.type))) this.#post(message);
+    this.#latest.set(message.type, message);
   }
 
   /** The page gets it as soon as it is ready. */
@@ -64,23 +88,41 @@ export class ChatPanel implements vscode.Disposable {
   }
 
   async #receive(message: WebviewMessage): Promise<void> {
-    if (message.type === 'ready') {
-      this.#ready = true;
-      this.#rebuild();
-      return;
+    switch (message.type) {
+      case 'ready':
+        this.#ready = true;
+        this.#onPage = this.chat;
+        for (const latest of this.#latest.values()) this.#post(latest);
+        this.#rebuild();
+        return;
+      case 'switched':
+        this.#onPage = this.#offered.get(message.feedId);
+        this.#offered.delete(message.feedId);
+        return;
+      case 'selectTab':
+      case 'closeTab':
+      case 'focused':
+        return this.#tabMessages.fire(message);
+      default:
+        return this.#perform(this.#onPage ?? this.chat, message);
     }
-    const { chat } = this;
+  }
+
+  async #perform(chat: Chat, message: Action): Promise<void> {
     if (message.type === 'send' || message.type === 'draft') await this.#attaching;
     const handled = showingErrors(() => this.parts.perform(chat, message, (reply) => this.#post(reply)));
     if (message.type === 'attachMention' || message.type === 'attachData')
       this.#attaching = Promise.all([this.#attaching, handled]);
   }
 
-  #rebuild(): void {
+  #rebuild(): ViewFeed {
     const { chat } = this;
     this.#following?.dispose();
+    const feed = new ViewFeed(chat, (message) => this.#post(message));
+    if (!this.#visible) feed.setVisible(false);
+    this.#feed = feed;
     this.#following = vscode.Disposable.from(
-      new ViewFeed(chat, (message) => this.#post(message)),
+      feed,
       chat.onEvent(({ type }) => type === 'policy' && this.#showSettings()),
       chat.background.onChange(() => this.#showActivity()),
     );
@@ -89,6 +131,7 @@ export class ChatPanel implements vscode.Disposable {
     this.#showActivity();
     this.#chip = undefined;
     this.#showEditorContext();
+    return feed;
   }
 
   async #showSettings(): Promise<void> {
@@ -97,6 +140,7 @@ export class ChatPanel implements vscode.Disposable {
   }
 
   #showEditorContext(): void {
+    if (!this.#visible) return;
     const message: HostMessage = { type: 'editorContext', chip: activeChip(this.chat) };
     const chip = JSON.stringify(message);
     if (chip !== this.#chip) this.#post(message);
@@ -104,6 +148,7 @@ export class ChatPanel implements vscode.Disposable {
   }
 
   #showActivity(): void {
+    if (!this.#visible) return;
     const activity = { commands: this.chat.background.list(), servers: this.parts.mcp.statuses() };
     this.#post({ type: 'activity', activity });
   }

@@ -1,12 +1,14 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Activity, ChatStatus, Chip, HostMessage, Item, PanelSettings } from '../../protocol';
-import { post } from '../host';
+import type { Activity, ChatStatus, Chip, HostMessage, Item, PanelSettings, Tab } from '../../protocol';
+import { post, remember } from '../host';
 import { ChatView } from './chat-view';
 import { closeMentions, offerMentions } from './mentions';
 
 export const chat = signal<ChatView>();
+export const openTabs = signal<{ tabs: Tab[]; selected: string }>({ tabs: [], selected: '' });
 export const status = signal<ChatStatus>({ running: false, queued: [], attached: [] });
 export const running = computed(() => status.value.running);
+export const elsewhere = computed(() => status.value.elsewhere);
 export const latestChange = computed(() => status.value.latestChange ?? -1);
 /** The active file or selection, unless the user has removed its chip. */
 export const editorChip = signal<Chip>();
@@ -41,6 +43,11 @@ export function receive(message: HostMessage): void {
         return reset(message);
       case 'update':
         return update(message);
+      case 'tabs':
+        openTabs.value = message;
+        return;
+      case 'remember':
+        return remember(message.state);
       case 'settings':
         settings.value = message.settings;
         return;
@@ -66,6 +73,7 @@ export function receive(message: HostMessage): void {
 }
 
 function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
+  if (chat.value) post({ type: 'switched', feedId: message.feedId });
   // What was typed before the first chat arrived is newer than the host's draft.
   if (chat.value || !draft.value) draft.value = message.draft;
   chat.value = new ChatView(message.feedId, message.items);
