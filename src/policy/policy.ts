@@ -1,3 +1,4 @@
+import { blockedPlaces, type BlockedPlace } from './domains/blocked';
 import type { DomainEntry } from './domains/compile';
 import { followsWorkspaceLinks, resolveWeb } from './domains/resolve-web';
 import { resolveAllowCommands, resolveDenyCommands, resolveDenyPaths, resolveMode } from './permissions/resolve';
@@ -19,7 +20,7 @@ export type { ScopeRef } from './settings/stated';
  * Every value is the effective one: under Zero Data Retention, `sandbox.enabled` is false.
  */
 export type Policy = NestedValues & {
-  web: { entries: DomainEntry[] };
+  web: { blocked: BlockedPlace[]; entries: DomainEntry[] };
   permissions: { maxMode: Mode };
   trusted: boolean;
   notices: Notice[];
@@ -101,7 +102,7 @@ export function resolvePolicy({
   });
   return {
     ...nested,
-    web: { ...nested.web, entries: web.entries },
+    web: { ...nested.web, entries: web.entries, blocked: blockedPlaces(scopes) },
     permissions: { ...nested.permissions, maxMode },
     trusted,
     notices: scopes.notices,
