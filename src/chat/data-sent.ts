@@ -4,7 +4,8 @@ import type { Entry } from '../log/entry';
 import type { LedgerRecord } from '../store/ledger';
 
 /** The ledger says what left and when; the chat's log says what was in it. This joins the two, as plain text. */
-export function describeDataSent(entries: readonly Entry[], records: readonly LedgerRecord[]): string {
+export function describeDataSent(entries: readonly Entry[], all: readonly LedgerRecord[]): string {
+  const records = all.filter(({ via }) => via === undefined);
   const carriers = records.filter((record) => record.refusal === undefined && record.models.length > 0);
   const nextCarrier = new Map(carriers.map((record, index) => [record, carriers[index + 1]]));
   let included = 0;
@@ -27,7 +28,27 @@ export function describeDataSent(entries: readonly Entry[], records: readonly Le
   const size = byteSize(sent.reduce((sum, record) => sum + record.bytes, 0));
   const summary = `${count(sent.length, 'request')} sent, ${size} in all; ${records.length - sent.length} refused.`;
   const repeats = 'Each request repeats the chat so far. "Newly included" is what it added.';
-  return `${['# Data sent by this chat', `${summary}\n${repeats}`, ...sections].join('\n\n')}\n`;
+  return `${['# Data sent by this chat', `${summary}\n${repeats}`, ...connections(entries, all), ...sections].join('\n\n')}\n`;
+}
+
+/** One line for each host, maker and outcome, since one install makes hundreds of connections. */
+function connections(entries: readonly Entry[], records: readonly LedgerRecord[]): string[] {
+  const commands = new Map<string | undefined, string>();
+  for (const entry of entries) {
+    if (entry.type === 'start' && entry.detail?.type === 'command') commands.set(entry.id, entry.detail.command);
+  }
+  const groups = new Map<string, { times: number; first: string }>();
+  for (const { via, host, call, server = '', refusal, time } of records) {
+    if (via === undefined) continue;
+    const command = commands.get(call);
+    const byCommand = command === undefined ? 'a command' : `the command ${oneLine(command, 200)}`;
+    const maker = via === 'mcp' ? `the MCP server ${oneLine(server, 100)}` : byCommand;
+    const line = `- ${host}, by ${maker}\n  - ${refusal === undefined ? 'Allowed' : `Refused, and not made: ${refusal}`}`;
+    const { times = 0, first = time } = groups.get(line) ?? {};
+    groups.set(line, { times: times + 1, first });
+  }
+  const lines = [...groups].map(([line, { times, first }]) => `${line}\n  - ${count(times, 'time')}, from ${first}`);
+  return lines.length > 0 ? [['## Connections to other hosts', ...lines].join('\n')] : [];
 }
 
 function requestLines(record: LedgerRecord, index: number): string[] {

@@ -25,6 +25,11 @@ const requestSchema = z.looseObject({
   serverTools: z.array(z.record(z.string(), z.unknown())),
   policy: z.unknown(),
   refusal: z.string().optional(),
+  /** Set for traffic that is not to the API: who made the connection. */
+  via: z.enum(['command', 'mcp']).optional(),
+  /** The id of the tool call that ran the command, and the name of the MCP server. */
+  call: z.string().optional(),
+  server: z.string().optional(),
 });
 const lineSchema = z.union([
   requestSchema,
@@ -48,6 +53,10 @@ export type LedgerRequest = Pick<
   | 'refusal'
 >;
 
+/** A connection that is not to the API. `host` holds the port too. With `refusal`, it was not made. */
+export type LedgerConnection = Required<Pick<LedgerRecord, 'via' | 'host'>> &
+  Partial<Pick<LedgerRecord, 'chat' | 'entries' | 'call' | 'server' | 'policy' | 'refusal'>>;
+
 export const dayOf = (time: Date | number): string => new Date(time).toISOString().slice(0, 10);
 
 /**
@@ -70,6 +79,19 @@ export class Ledger {
     const id = randomUUID();
     this.#append(dayOf(now), { id, time: now.toISOString(), ...request });
     return (answer) => this.#append(dayOf(now), { answers: id, ...answer });
+  }
+
+  /** It has every field of a request, so that what reads an export can read it. What it carries is not seen. */
+  recordConnection(connection: LedgerConnection): void {
+    this.record({
+      method: 'CONNECT',
+      endpoint: '',
+      bytes: 0,
+      models: [],
+      serverTools: [],
+      policy: null,
+      ...connection,
+    });
   }
 
   async days(): Promise<string[]> {
