@@ -132,6 +132,7 @@ function callContext(attempt: Attempt): CallContext {
     isDenied: (path) => isDeniedPath(path, run.policy()),
     redact: run.log.redact,
     background: run.background,
+    cutOutputs: run.log.cutOutputs,
     written: () => effectHappened(attempt),
     seenHash: (path) => seen.get(path),
     firstToShow(path, hash) {

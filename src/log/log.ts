@@ -1,5 +1,6 @@
 import { Emitter } from '../base/emitter';
 import { Changes } from './changes';
+import { CutOutputs } from './cut-outputs';
 import type { Entry } from './entry';
 import { History } from './history/history';
 import { closingResults, planRollback } from './history/open-calls';
@@ -36,6 +37,7 @@ export class Log {
   readonly entries: Entry[] = [];
   readonly history = new History();
   readonly changes = new Changes();
+  readonly cutOutputs = new CutOutputs();
   readonly spending = new Spending();
   /** When the last response was appended; 0 for a chat that has only been loaded. */
   answeredAt = 0;

@@ -5,7 +5,7 @@ import { errorText } from '../base/errors';
 import { commandEnvironment } from '../process/environment';
 import { outputPipe } from '../process/output-pipe';
 import { startProcess } from '../process/supervisor';
-import { invocation } from './invocation';
+import { invocation, outputEncoding } from './invocation';
 
 /** How long the output may stay open once the shell has gone. */
 const DRAIN_MS = 500;
@@ -15,6 +15,9 @@ export interface ShellRequest {
   shell: string;
   cwd: string;
   signal: AbortSignal;
+  /** The variables of the user's terminal, and the value of `files.encoding`. */
+  variables?: NodeJS.ProcessEnv;
+  encoding?: string;
 }
 
 export interface Exit {
@@ -28,11 +31,12 @@ export interface Exit {
 
 export async function runShell(request: ShellRequest, onOutput: (text: string) => void): Promise<Exit> {
   const { command, shell, cwd, signal } = request;
-  const { args, verbatim } = invocation(shell, command);
+  const encoding = outputEncoding(shell, request.encoding ?? 'utf8');
+  const { args, verbatim } = invocation(shell, command, encoding);
   const pipe = await outputPipe();
   const shellProcess = await startProcess(shell, args, {
     cwd,
-    env: commandEnvironment(process.env, process.platform),
+    env: commandEnvironment(process.env, process.platform, request.variables),
     stdio: ['ignore', pipe?.writer ?? 'pipe', pipe?.writer ?? 'pipe'],
     windowsVerbatimArguments: verbatim,
   })
@@ -44,7 +48,10 @@ export async function runShell(request: ShellRequest, onOutput: (text: string) =
     .finally(() => pipe?.writer.destroy());
   const { child, exited } = shellProcess;
   const outputs = [pipe?.reader, child.stdout, child.stderr].flatMap((output) => output ?? []);
-  for (const output of outputs) output.setEncoding('utf8').on('data', onOutput);
+  for (const output of outputs) {
+    const decoder = new TextDecoder(encoding);
+    output.on('data', (bytes: Buffer) => onOutput(decoder.decode(bytes, { stream: true })));
+  }
   const drained = Promise.allSettled(outputs.map((output) => finished(output)));
 
   const listening = new AbortController();

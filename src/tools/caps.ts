@@ -31,6 +31,8 @@ export const CAPS = {
 
   commandHeadChars: 8000,
   commandTailChars: 22_000,
+  /** Held for paging, half from the beginning and half from the end. */
+  commandKeptChars: 4_000_000,
   /** Live output goes out once in this time, and at most this much of it. */
   liveMs: 100,
   liveCardChars: 4000,

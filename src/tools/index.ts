@@ -9,6 +9,7 @@ import { writeFile } from './files/write-file';
 import { findReferences } from './language/find-references';
 import { findSymbol } from './language/find-symbol';
 import { getDiagnostics } from './language/get-diagnostics';
+import { readMore } from './read-more';
 import { listFiles } from './search/list-files';
 import { searchFiles } from './search/search-files';
 import type { Tool } from './tool';
@@ -27,5 +28,6 @@ export function builtInTools(workspace: Workspace): Tool[] {
     commandOutput,
     findSymbol,
     findReferences,
+    readMore,
   ].map((tool) => tool(workspace));
 }

@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import type { ResultContent } from '../log/blocks';
+import type { CutOutputs } from '../log/cut-outputs';
 import type { LocalDetail } from '../log/details';
 import type { SharedFile } from '../log/entry';
 import type { Effect, PathUse } from '../policy/permissions/effect';
 import type { BackgroundCommands } from '../shell/background';
+import { readInput } from './read-input';
 
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {
@@ -23,6 +25,7 @@ export interface CallContext {
   /** To be awaited as soon as files are written, so that undo does not take later typing for the tool's work. */
   written(): Promise<void>;
   background: BackgroundCommands;
+  cutOutputs: CutOutputs;
   /** Shows output on the call's card while it runs. */
   progress(text: string): void;
 }
@@ -82,7 +85,7 @@ export function defineTool<Schema extends z.ZodObject>(definition: ToolDefinitio
     ...rest,
     inputSchema: { ...inputSchema, type: 'object' },
     async prepare(input, context) {
-      const parsed = schema.safeParse(input);
+      const parsed = schema.safeParse(readInput(rest.name, inputSchema, input));
       if (!parsed.success) throw new Error(`The input of ${rest.name} is not valid.\n${z.prettifyError(parsed.error)}`);
       return definition.prepare(parsed.data, context);
     },

@@ -33,6 +33,13 @@ export interface SearchSettings {
   encoding: string;
 }
 
+export interface CommandSettings {
+  /** From `terminal.integrated.env.*`. One without a value is removed. */
+  variables: NodeJS.ProcessEnv;
+  /** The value of `files.encoding`. */
+  encoding: string;
+}
+
 /** One command's share of the terminal. */
 export interface TerminalRun {
   write(text: string): void;
@@ -48,6 +55,7 @@ export interface Workspace {
   roots(): Root[];
   /** The path of the user's shell. */
   shell(): string;
+  commandSettings(cwd: PathUse): CommandSettings;
   searchSettings(root: Root): SearchSettings;
   unsavedFiles(): UnsavedFile[];
   /** Both use the encoding that the editor would for this file. `decode` rejects binary data. */

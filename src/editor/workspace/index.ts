@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { toRoots } from '../../workspace/paths';
 import type { Root, SearchSettings, Workspace } from '../../workspace/workspace';
+import { commandSettings } from './command-settings';
 import { openDocument, unsavedFiles, uriOf } from './documents';
 import { createFile, editFile, reloadFile, saveUnsaved } from './edits';
 import { createLanguage } from './language';
@@ -20,6 +21,7 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     language: createLanguage((file) => uriOf(roots(), file)),
     roots,
     shell: () => vscode.env.shell || (windows ? 'powershell.exe' : '/bin/sh'),
+    commandSettings: (cwd) => commandSettings(roots(), cwd),
     searchSettings,
     unsavedFiles,
     // An open document may have been reopened with an encoding of the user's choice.

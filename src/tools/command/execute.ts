@@ -25,7 +25,7 @@ export async function runToEnd(workspace: Workspace, call: CommandCall, context:
   const stop = () => abort('The user stopped the command.');
   context.signal.addEventListener('abort', stop);
   const { status, exitCode, meta } = await ended.finally(() => context.signal.removeEventListener('abort', stop));
-  const content = `${capture.take() || '[No output]'}\n[${status}]`;
+  const content = `${capture.take(context.cutOutputs) || '[No output]'}\n[${status}]`;
   return { content, isError: exitCode !== 0, title: `Ran ${oneLine(call.command, 100)}`, meta, exitCode };
 }
 
@@ -42,7 +42,7 @@ export async function runInBackground(
       ended: ended.then(({ status }) => status, errorText),
       abort,
       hasOutput: () => !capture.isEmpty(),
-      takeOutput: () => capture.take(),
+      takeOutput: () => capture.take(context.cutOutputs),
     };
   });
   return {
@@ -77,10 +77,13 @@ function start(workspace: Workspace, { command, shell, cwd, seconds }: CommandCa
   async function finish() {
     let status = 'The command did not start.';
     try {
-      const exit = await runShell({ command, shell, cwd: cwd.real, signal }, (text) => {
-        capture.add(text);
-        live.add(text);
-      });
+      const exit = await runShell(
+        { command, shell, cwd: cwd.real, signal, ...workspace.commandSettings(cwd) },
+        (text) => {
+          capture.add(text);
+          live.add(text);
+        },
+      );
       status = exit.stopped ? String(signal.reason) : describeExit(exit);
       const exitCode = exit.stopped ? undefined : exit.code;
       const stopped = status === timeout ? 'timed out' : 'stopped';

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { count, head, tail } from '../../base/text';
+import type { CutOutputs } from '../../log/cut-outputs';
 import { CAPS } from '../caps';
 
 /** Colour codes and progress bars vanish in cleaning, so more is kept than will be returned. */
@@ -73,10 +74,10 @@ class Tail {
 /** A command's output for the model: all of it, or its beginning and end. */
 export class Capture {
   private start = '';
-  private readonly end = new Tail(SLACK * CAPS.commandTailChars);
+  private readonly end = new Tail(CAPS.commandKeptChars / 2);
 
   add(text: string): void {
-    if (this.start.length < SLACK * CAPS.commandHeadChars) this.start += text;
+    if (this.start.length < CAPS.commandKeptChars / 2) this.start += text;
     else this.end.add(text);
   }
 
@@ -84,18 +85,23 @@ export class Capture {
     return this.start === '';
   }
 
-  /** Empties it. */
-  take(): string {
+  /** Empties it. What is too long to be returned whole goes to `cutOutputs`. */
+  take(cutOutputs: CutOutputs): string {
     const { start } = this;
     this.start = '';
     const { text, dropped } = this.end.take();
-    const parts = (dropped > 0 ? [start, text] : [start + text]).map((part) => cleanOutput(part).trimEnd());
+    const gap = `\n[${count(dropped, 'character')} were not kept. To see them, send the output to a file.]\n`;
+    const raw = start + (dropped > 0 ? gap : '') + text;
+    const [headChars, tailChars] = [CAPS.commandHeadChars, CAPS.commandTailChars];
+    const middle = Math.max(0, raw.length - SLACK * (headChars + tailChars));
+    const rawParts = middle > 0 ? [head(raw, SLACK * headChars), tail(raw, SLACK * tailChars)] : [raw];
+    const parts = rawParts.map((part) => cleanOutput(part).trimEnd());
     const length = parts.reduce((sum, part) => sum + part.length, 0);
     const [opening = '', closing = opening] = parts;
-    if (dropped === 0 && length <= CAPS.commandHeadChars + CAPS.commandTailChars) return opening;
-    const [first, last] = [head(opening, CAPS.commandHeadChars), tail(closing, CAPS.commandTailChars)];
-    const missing = count(dropped + length - first.length - last.length, 'character');
-    return `${first}\n[${missing} left out. To see them, filter the output, or send it to a file and read that.]\n${last}`;
+    if (middle === 0 && length <= headChars + tailChars) return opening;
+    const [first, last] = [head(opening, headChars), tail(closing, tailChars)];
+    const missing = count(dropped + middle + length - first.length - last.length, 'character');
+    return `${first}\n[${missing} left out. ${cutOutputs.keep(raw, cleanOutput)}]\n${last}`;
   }
 }
 

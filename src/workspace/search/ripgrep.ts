@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { encodingLabel } from '../../base/encodings';
 import { errorText } from '../../base/errors';
 import { startProcess } from '../../process/supervisor';
 
@@ -44,26 +45,8 @@ export async function runRipgrep(binary: string, run: RipgrepRun): Promise<void>
   throw new Error(read.complaint.replace(/^rg: /, '').trim() || 'ripgrep was ended before it finished.');
 }
 
-const ENCODINGS: Record<string, string> = {
-  utf16le: 'utf-16le',
-  utf16be: 'utf-16be',
-  shiftjis: 'shift_jis',
-  eucjp: 'euc-jp',
-  euckr: 'euc-kr',
-  gbk: 'gbk',
-  gb2312: 'gb2312',
-  gb18030: 'gb18030',
-  cp950: 'big5',
-  big5hkscs: 'big5-hkscs',
-  cp866: 'cp866',
-  koi8r: 'koi8-r',
-  koi8u: 'koi8-u',
-  macroman: 'macintosh',
-};
-
-/** Translates a value of `files.encoding`. UTF-8 needs no flag, and ripgrep lacks most DOS code pages. */
+/** Translates a value of `files.encoding`. UTF-8 needs no flag. */
 export function encodingArgs(encoding: string): string[] {
-  const numbered = /^(windows|iso8859)(\d+)$/.exec(encoding);
-  const label = numbered ? numbered.slice(1).join('-').replace('iso', 'iso-') : ENCODINGS[encoding];
+  const label = encodingLabel(encoding);
   return label ? [`--encoding=${label}`] : [];
 }

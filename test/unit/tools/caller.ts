@@ -1,4 +1,5 @@
 import { textOf } from '../../../src/log/blocks';
+import { CutOutputs } from '../../../src/log/cut-outputs';
 import { BackgroundCommands } from '../../../src/shell/background';
 import { builtInTools } from '../../../src/tools';
 import type { CallContext, PreparedCall } from '../../../src/tools/tool';
@@ -18,6 +19,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
     seenHash: (path) => seen.get(path),
     progress: (text) => progress.push(text),
     background: new BackgroundCommands(),
+    cutOutputs: new CutOutputs(),
     forScript: false,
     instructions: true,
     firstToShow: (path, hash) => seen.get(path) !== hash && Boolean(seen.set(path, hash)),

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { CutOutputs } from '../../../src/log/cut-outputs';
 import { Capture } from '../../../src/tools/command/output-capture';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
@@ -9,7 +10,7 @@ const isRunning = (pid: string) => isAlive(Number(pid));
 function captured(...chunks: string[]) {
   const capture = new Capture();
   for (const chunk of chunks) capture.add(chunk);
-  return capture.take();
+  return capture.take(new CutOutputs());
 }
 
 test('colour codes go, and a progress bar leaves its last state', () => {

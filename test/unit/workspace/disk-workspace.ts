@@ -48,6 +48,7 @@ export function diskWorkspace(files: Record<string, string | Uint8Array> = {}, f
     grammars: GRAMMARS,
     roots: () => roots,
     shell: () => (process.platform === 'win32' ? 'powershell.exe' : '/bin/bash'),
+    commandSettings: () => ({ variables: {}, encoding: 'utf8' }),
     searchSettings: () => ({ excludes, encoding: 'utf8' }),
     unsavedFiles: () => [...buffers].map(([real, text]) => ({ real, text: () => text })),
     async decode(bytes) {

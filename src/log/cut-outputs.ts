@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto';
+import { count, head } from '../base/text';
+
+const PAGE_CHARS = 30_000;
+/** Beyond this, the oldest outputs are forgotten. */
+const KEPT_CHARS = 10_000_000;
+
+interface CutOutput {
+  pages: string[];
+  length: number;
+  tidy: (page: string) => string;
+}
+
+/** The whole of outputs that reached the model cut short. They are held in memory and never stored. */
+export class CutOutputs {
+  readonly #outputs = new Map<string, CutOutput>();
+  #held = 0;
+
+  /** Returns a sentence that tells the model how to read it. `tidy` is put off until a page is asked for. */
+  keep(text: string, tidy = (page: string) => page): string {
+    // Random, so that an id from before a reload cannot lead to another output.
+    const id = `output-${randomBytes(4).toString('hex')}`;
+    const pages = toPages(text);
+    this.#held += text.length;
+    for (const [oldId, { length }] of this.#outputs) {
+      if (this.#held <= KEPT_CHARS) break;
+      this.#outputs.delete(oldId);
+      this.#held -= length;
+    }
+    this.#outputs.set(id, { pages, length: text.length, tidy });
+    return `read_more with id ${id} gives the output in ${count(pages.length, 'page')}.`;
+  }
+
+  /** Pages count from 1. */
+  page(id: string, number: number): { text: string; pages: number } {
+    const output = this.#outputs.get(id);
+    if (!output) throw new Error(`${id} is no longer kept. Only recent outputs are, until the chat is closed.`);
+    const page = output.pages[number - 1];
+    if (page === undefined) throw new Error(`${id} has only ${count(output.pages.length, 'page')}.`);
+    return { text: output.tidy(page), pages: output.pages.length };
+  }
+}
+
+/** A page ends with a whole line, unless one line fills it. */
+function toPages(text: string): string[] {
+  const pages: string[] = [];
+  for (let rest = text; rest;) {
+    const most = head(rest, PAGE_CHARS);
+    const end = most.length === rest.length ? most.length : most.lastIndexOf('\n') + 1 || most.length;
+    pages.push(rest.slice(0, end));
+    rest = rest.slice(end);
+  }
+  return pages;
+}
