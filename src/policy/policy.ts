@@ -1,3 +1,4 @@
+import { resolveCommands, type CommandFacts } from './commands/resolve-commands';
 import { blockedPlaces, type BlockedPlace } from './domains/blocked';
 import type { DomainEntry } from './domains/compile';
 import { followsWorkspaceLinks, resolveWeb } from './domains/resolve-web';
@@ -22,6 +23,7 @@ export type { ScopeRef } from './settings/stated';
 export type Policy = NestedValues & {
   web: { blocked: BlockedPlace[]; entries: DomainEntry[] };
   permissions: { maxMode: Mode };
+  commands: CommandFacts;
   trusted: boolean;
   notices: Notice[];
   sources: Combined['sources'];
@@ -44,6 +46,8 @@ export interface PolicyInput {
     barredDomains?: string[];
     /** Prefixes remembered through "always allow". */
     allowCommands?: string[];
+    /** Hosts remembered through "Always in this workspace". */
+    allowedHosts?: string[];
   };
 }
 
@@ -81,6 +85,7 @@ export function resolvePolicy({
   const web = resolveWeb(scopes, chat.barredDomains ?? []);
   const location = values['web.location'];
   const { mode, maxMode } = resolveMode(scopes, chat.mode);
+  const commands = resolveCommands(scopes, maxMode, chat.allowedHosts ?? []);
 
   const nested = nest({
     ...values,
@@ -99,11 +104,14 @@ export function resolvePolicy({
     'permissions.allowCommands': resolveAllowCommands(scopes, chat.allowCommands ?? []),
     'permissions.denyCommands': resolveDenyCommands(scopes),
     'permissions.denyPaths': resolveDenyPaths(scopes),
+    'commands.allowedHosts': commands.allowedHosts,
+    'commands.writablePaths': commands.writablePaths,
   });
   return {
     ...nested,
     web: { ...nested.web, entries: web.entries, blocked: blockedPlaces(scopes) },
     permissions: { ...nested.permissions, maxMode },
+    commands: { ...nested.commands, ...commands.facts },
     trusted,
     notices: scopes.notices,
     sources,

@@ -54,6 +54,9 @@ const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   'sandbox.callTools': (policy) => unavailable('scriptTools', policy) ?? 'On',
   'permissions.mode': ({ permissions: { mode, maxMode } }) =>
     maxMode === 'auto' ? mode : `${mode} (the administrator allows up to ${maxMode})`,
+  'commands.allowedHosts': ({ commands: { allowedHosts, asksForHosts, blockedHosts } }) =>
+    `${listed(allowedHosts)}. Any other ${asksForHosts ? 'asks' : 'is refused'}` +
+    (blockedHosts.length > 0 ? `. Never ${listed(blockedHosts)}` : ''),
   'permissions.denyPaths': ({ permissions }) => permissions.denyPaths.map(describePaths).join('; '),
 };
 
@@ -62,6 +65,7 @@ const ALSO_DECIDED_BY: Partial<Record<SettingName, SettingName[]>> = {
   'web.search': ['web.allowedDomains', 'web.blockedDomains'],
   'web.fetch': ['web.allowedDomains', 'web.blockedDomains'],
   'web.dynamicFiltering': ['web.toolVersion', 'sandbox.enabled', 'zeroDataRetention'],
+  'commands.allowedHosts': ['web.blockedDomains'],
   'sandbox.enabled': ['zeroDataRetention'],
   'sandbox.callTools': ['sandbox.enabled', 'zeroDataRetention'],
 };

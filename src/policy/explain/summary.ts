@@ -10,6 +10,7 @@ export interface PolicySummary {
   sandbox: boolean;
   scriptTools: boolean;
   mode: Policy['permissions']['mode'];
+  alwaysConfine?: true;
   trusted: boolean;
   blocked?: NonNullable<Policy['blocked']>['kind'];
 }
@@ -30,6 +31,7 @@ export function summarizePolicy(policy: Policy): PolicySummary {
     sandbox: policy.sandbox.enabled,
     scriptTools: policy.sandbox.callTools,
     mode: policy.permissions.mode,
+    ...(policy.commands.alwaysConfine && { alwaysConfine: true }),
     trusted: policy.trusted,
     ...(policy.blocked && { blocked: policy.blocked.kind }),
   };

@@ -22,6 +22,15 @@ export interface ParsedCommand {
 export type Effect =
   | { kind: 'read'; paths: PathUse[] }
   | { kind: 'edit'; paths: PathUse[] }
-  | { kind: 'command'; command: string; parsed: ParsedCommand; cwd: PathUse }
+  | {
+      kind: 'command';
+      command: string;
+      parsed: ParsedCommand;
+      cwd: PathUse;
+      /** The model asks to run it outside confinement. */
+      unconfined?: boolean;
+      /** Why this machine cannot confine it, and what to do about that. */
+      cannotConfine?: string;
+    }
   /** `tool` is the name that the model calls. `readOnly` is only the server's own word. */
   | { kind: 'mcp'; tool: string; readOnly: boolean };

@@ -16,11 +16,11 @@ import {
   servers,
   wholeNumber,
 } from './kinds';
-import { derived, joined } from './rules';
+import { derived, joined, losesEntry } from './rules';
 import { limit, plain, restriction, setting } from './setting';
 
 /** From the strictest to the most permissive. */
-export const modes = ['plan', 'ask', 'edit', 'auto'] as const;
+export const modes = ['plan', 'ask', 'edit', 'confined', 'auto'] as const;
 export type Mode = (typeof modes)[number];
 export const modeRank = (mode: Mode) => modes.indexOf(mode);
 
@@ -40,6 +40,10 @@ const webTool = (title: string) =>
 /** The lists are compiled into the access of each web tool. */
 const domainList = (title: string, whenInvalid: string[]) =>
   setting(title, list(), { role: 'tightens', default: none, whenInvalid, rule: undefined });
+
+/** The user's settings give it, and an administrator's list replaces it. */
+const commandGrant = (title: string) =>
+  setting(title, list(), { role: 'grants', adminCanSet: true, default: none, rule: derived(losesEntry) });
 
 /** In the order of Show Policy. The manifest, the administrator's schema and the reference are tested against these. */
 export const settings = {
@@ -106,6 +110,10 @@ export const settings = {
     whenInvalid: ['**'],
     rule: derived(deniesMore),
   }),
+
+  'commands.alwaysConfine': restriction('Always confine commands', flag, false, true),
+  'commands.allowedHosts': commandGrant('Hosts that confined commands may reach'),
+  'commands.writablePaths': commandGrant('Paths outside the workspace that confined commands may write'),
 
   'mcp.servers': setting('MCP servers', servers, { role: 'grants', default: {}, rule: undefined }),
 

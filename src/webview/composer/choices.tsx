@@ -6,9 +6,10 @@ import { modelName } from './model-name';
 
 const MODES: Record<Mode, { label: string; hint: string }> = {
   plan: { label: 'Plan', hint: 'Only reads and researches' },
-  ask: { label: 'Ask', hint: 'Asks before edits and commands' },
-  edit: { label: 'Edit', hint: 'Edits freely, and asks before commands' },
-  auto: { label: 'Auto', hint: 'Edits and runs commands freely' },
+  ask: { label: 'Ask first', hint: 'Asks before edits and commands' },
+  edit: { label: 'Edit freely', hint: 'Edits freely, and asks before commands' },
+  confined: { label: 'Work confined', hint: 'Edits freely, and runs commands confined to the workspace' },
+  auto: { label: 'Unrestricted', hint: 'Edits and runs commands freely' },
 };
 
 /** What this chat runs with: inside the composer, beside Send. */
