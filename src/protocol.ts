@@ -1,5 +1,5 @@
 import type { Cost } from './log/cost';
-import type { Chip } from './log/details';
+import type { Chip, Todo } from './log/details';
 import type { Remedy } from './log/notice';
 import type { Mode } from './policy/policy';
 import type { ChangeRange, Item, Patch } from './transcript/view-item';
@@ -24,6 +24,9 @@ export interface ChatStatus {
   queued: { id: string; text: string }[];
   /** The title of the call that waits for approval. */
   asking?: string;
+  /** The call whose question the last turn left unanswered. */
+  unanswered?: string;
+  todos?: Todo[];
   compacting?: boolean;
   /** The last turn was made in plan mode, and its plan can be carried out. */
   planReady?: boolean;
@@ -76,6 +79,15 @@ export interface Mention {
   path: string;
 }
 
+/** A completion for `/`. */
+export interface CommandOption {
+  /** Without the slash. It holds no space or slash. */
+  name: string;
+  description: string;
+  /** Its arguments, such as `[pull request]`. */
+  hint?: string;
+}
+
 export type HostMessage =
   | { type: 'tabs'; tabs: Tab[]; selected: string }
   /** What an editor tab needs to show its chat again after a reload. */
@@ -83,6 +95,7 @@ export type HostMessage =
   /** The active file or selection, which goes with a message unless the user removes its chip. */
   | { type: 'editorContext'; chip?: Chip }
   | { type: 'mentions'; query: string; options: Mention[] }
+  | { type: 'commands'; options: CommandOption[] }
   | { type: 'reset'; feedId: string; items: Item[]; draft: string; status: ChatStatus }
   | { type: 'update'; feedId: string; patches: Patch[]; status: ChatStatus }
   | { type: 'settings'; settings: PanelSettings }
@@ -104,7 +117,9 @@ export type WebviewMessage =
   /** Replaces the user message at this entry and runs again from there. */
   | { type: 'rerun'; entry: number; text: string }
   | { type: 'takeBack'; id: string }
-  | { type: 'carryOutPlan' }
+  /** `text` is what stands in the composer. */
+  | { type: 'carryOutPlan'; text: string }
+  | { type: 'listCommands' }
   | { type: 'findMentions'; query: string }
   | { type: 'attachMention'; mention: Mention }
   /** A pasted or dropped file. The host refuses what the API would; above 25 MB, `base64` is left empty. */
@@ -117,6 +132,8 @@ export type WebviewMessage =
   | { type: 'stop' }
   | { type: 'resume' }
   | { type: 'answer'; callId: string; allow: boolean; note?: string; remember?: boolean }
+  /** Answers a prompt, or without `text` skips it. */
+  | { type: 'reply'; callId: string; text?: string }
   | { type: 'approveUrl'; callId: string }
   | { type: 'openDiff'; callId: string }
   | { type: 'review'; range: ChangeRange }

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorText } from '../base/errors';
+import { oneLine } from '../base/text';
 import { scriptOf, type ClientCall } from '../log/blocks';
+import type { Prompt } from '../log/details';
 import type { EntryOf } from '../log/entry';
-import { INTERRUPTED, NEVER_RAN } from '../log/history/open-calls';
+import { INTERRUPTED, interruption, NEVER_RAN } from '../log/history/open-calls';
 import { unavailable } from '../policy/features';
 import { decide, isDeniedPath } from '../policy/permissions/decide';
 import type { CallContext, PreparedCall, Tool, ToolOutput } from '../tools/tool';
@@ -111,7 +113,7 @@ async function executeEffect(attempt: Attempt, prepared: PreparedCall): Promise<
 }
 
 function resultOf(output: ToolOutput | undefined, prepared: PreparedCall, signal: AbortSignal, began: number): Result {
-  if (!output) return { outcome: 'interrupted', content: INTERRUPTED };
+  if (!output) return { outcome: 'interrupted', content: interruption(prepared.detail) };
   const { isError, title = prepared.summary, detail = prepared.detail, ...rest } = output;
   const failure = signal.aborted ? 'interrupted' : 'failed';
   return { ...rest, title, detail, outcome: isError ? failure : 'done', ms: Date.now() - began };
@@ -121,6 +123,14 @@ async function effectHappened(attempt: Attempt): Promise<void> {
   const { afterEffect } = attempt;
   attempt.afterEffect = undefined;
   await afterEffect?.();
+}
+
+async function askInWords({ run, call }: Attempt, prompt: Prompt, until?: AbortSignal): Promise<string | undefined> {
+  const title = oneLine(prompt.text, 200);
+  // So the question is still there after a reload.
+  if (!run.log.history.starts.has(call.id))
+    run.log.append({ type: 'start', id: call.id, title, detail: { type: 'question', ...prompt } });
+  return (await run.ask({ callId: call.id, title, approval: { prompt }, until })).text;
 }
 
 function callContext(attempt: Attempt): CallContext {
@@ -133,6 +143,7 @@ function callContext(attempt: Attempt): CallContext {
     redact: run.log.redact,
     background: run.background,
     cutOutputs: run.log.cutOutputs,
+    ask: (prompt, until) => askInWords(attempt, prompt, until),
     written: () => effectHappened(attempt),
     seenHash: (path) => seen.get(path),
     firstToShow(path, hash) {

@@ -15,12 +15,16 @@ export interface Question {
   title: string;
   approval: Approval;
   preview?: EditPreview;
+  /** When this aborts, the question is withdrawn and counts as denied. */
+  until?: AbortSignal;
 }
 
 export interface Answer {
   allow: boolean;
   /** What the user tells the model along with a denial. */
   note?: string;
+  /** The answer to a prompt. */
+  text?: string;
 }
 
 /** The money that `limits.dollarsPerTurn` bounds. Runs that share a budget pause together. */

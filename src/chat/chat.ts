@@ -20,6 +20,7 @@ import { otherWorkspace, recordWorkspace } from './own-workspace';
 import { loadLog, reopen } from './reopen';
 import { rewind } from './rewind';
 import type { ChatServices } from './services';
+import type { Expansion } from './slash/expansion';
 import { turnOf, type ChatState } from './state';
 import { addPolicyNotices } from './turn/policy-notices';
 import { prepareRun } from './turn/prepare-run';
@@ -97,20 +98,23 @@ export class Chat {
   }
 
   /** Sends a message, or queues it while the chat is busy. A closed chat keeps it as its draft. */
-  send(typed: string, attachments: Attachment[] = []): void {
+  send(typed: string, attachments: Attachment[] = [], expansion?: Expansion): void {
     if (!typed.trim()) return;
-    const draft = { text: this.log.redact(typed), attachments };
+    const draft = { text: this.log.redact(typed), attachments, expansion };
     if (this.state === 'closed' || this.elsewhere) return this.composer.restore(draft);
-    if (this.state !== 'idle') return this.composer.enqueue(draft);
+    if (this.state !== 'idle') {
+      this.composer.enqueue(draft);
+      return turnOf(this.#state)?.skipModelQuestion();
+    }
     recordWorkspace(this.folder, this.services.workspace.roots());
     addMessage(this, draft);
     this.idle = this.#runTurn();
   }
 
   /** Replaces one of the user's messages and runs again from there. False if that cannot be done now. */
-  rerun(entry: number, text: string): boolean {
+  rerun(entry: number, text: string, expansion?: Expansion): boolean {
     const attachments = this.state === 'idle' && !this.elsewhere && text.trim() ? rewind(this.log, entry) : undefined;
-    if (attachments) this.send(text, attachments);
+    if (attachments) this.send(text, attachments, expansion);
     return attachments !== undefined;
   }
 

@@ -12,6 +12,22 @@ export interface FileDiff {
   removed: number;
 }
 
+export interface Todo {
+  text: string;
+  status: 'pending' | 'active' | 'done';
+}
+
+/** A question that is answered in words, by an option or by typing. */
+export interface Prompt {
+  text: string;
+  options: string[];
+  /** Who asks, if not the model. */
+  from?: string;
+}
+
 /** What a local tool shows on its card, beside its output. */
 export type LocalDetail =
-  { type: 'command'; command: string; cwd?: string; exitCode?: number } | { type: 'diff'; files: FileDiff[] };
+  | { type: 'command'; command: string; cwd?: string; exitCode?: number }
+  | { type: 'diff'; files: FileDiff[] }
+  | { type: 'todos'; todos: Todo[] }
+  | ({ type: 'question'; answer?: string } & Prompt);

@@ -37,6 +37,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     at: z.number(),
     text: z.string(),
     context: z.array(typed<RequestBlock>()),
+    /** What the slash command in `text` stands for. */
+    expansion: z.array(typed<RequestBlock>()).optional(),
     files: z.array(sharedFile).optional(),
     chips: z.array(object<Chip>()).optional(),
   }),
@@ -59,7 +61,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     /** The size of the context once this is part of it. */
     contextTokens: z.number().optional(),
   }),
-  /** A side effect is about to begin. It is on disk before the effect runs. */
+  /** A side effect is about to begin, or a question to be asked. It is on disk before the effect runs. */
   z.object({ type: z.literal('start'), id: z.string(), title: z.string(), detail: typed<LocalDetail>().optional() }),
   z.object({
     type: z.literal('result'),

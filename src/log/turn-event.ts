@@ -1,5 +1,5 @@
 import type { ResponseBlock, StreamEvent } from './blocks';
-import type { LocalDetail } from './details';
+import type { LocalDetail, Prompt } from './details';
 
 export interface Approval {
   /** Why the user is asked, when that is not plain from the call. */
@@ -8,6 +8,8 @@ export interface Approval {
   prefix?: string;
   /** The edit can be opened in the diff editor. */
   previewable?: boolean;
+  /** Set if the call wants an answer in words, and not a permission. */
+  prompt?: Prompt;
 }
 
 /** What happens in a turn that is live, and is not stored. All else is an entry of the log. */

@@ -1,4 +1,6 @@
 import type { Workspace } from '../workspace/workspace';
+import { askUser } from './chat/ask-user';
+import { updateTodos } from './chat/update-todos';
 import { commandOutput } from './command/command-output';
 import { runCommand } from './command/run-command';
 import { deleteFile } from './files/delete-file';
@@ -23,6 +25,8 @@ export function builtInTools(workspace: Workspace): Tool[] {
     writeFile,
     runCommand,
     getDiagnostics,
+    updateTodos,
+    askUser,
     moveFile,
     deleteFile,
     commandOutput,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ResultContent } from '../log/blocks';
 import type { CutOutputs } from '../log/cut-outputs';
-import type { LocalDetail } from '../log/details';
+import type { LocalDetail, Prompt } from '../log/details';
 import type { SharedFile } from '../log/entry';
 import type { Effect, PathUse } from '../policy/permissions/effect';
 import type { BackgroundCommands } from '../shell/background';
@@ -26,6 +26,11 @@ export interface CallContext {
   written(): Promise<void>;
   background: BackgroundCommands;
   cutOutputs: CutOutputs;
+  /**
+   * Asks on the call's card, one question at a time. Undefined if the user skips it, the turn is stopped, or `until`
+   * aborts.
+   */
+  ask(prompt: Prompt, until?: AbortSignal): Promise<string | undefined>;
   /** Shows output on the call's card while it runs. */
   progress(text: string): void;
 }

@@ -4,6 +4,7 @@ import { dropTarget } from './composer/dropped-files';
 import { Elsewhere } from './composer/elsewhere';
 import { Footer } from './composer/footer';
 import { Queue } from './composer/queue';
+import { Todos } from './composer/todos';
 import { announcement, chat, elsewhere } from './state/panel';
 import { Tabs } from './tabs';
 import { Transcript } from './transcript/transcript';
@@ -19,6 +20,7 @@ export function App() {
       <div class="dock">
         {current && <KeyReminder chat={current} />}
         <Activity />
+        <Todos />
         <Queue />
         {elsewhere.value === undefined ? <Composer /> : <Elsewhere folder={elsewhere.value} />}
         <Footer />

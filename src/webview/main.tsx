@@ -5,6 +5,7 @@ import './styles/markdown.css';
 import './styles/code.css';
 import './styles/cards.css';
 import './styles/composer.css';
+import './styles/steering.css';
 import './styles/usage.css';
 import './styles/tabs.css';
 import { render } from 'preact';

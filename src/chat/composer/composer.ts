@@ -6,6 +6,7 @@ import { redactProse } from '../../log/redact';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { ChatStatus } from '../../protocol';
 import type { ChatFolder } from '../../store/chat-folder';
+import type { Expansion } from '../slash/expansion';
 
 /** A request may hold 32 MB, and the chat so far needs some of that. */
 const ATTACHED_BYTES = 20_000_000;
@@ -26,6 +27,8 @@ const idOf = ({ source, label }: Attachment) => (source ? `${source.real} ${labe
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  /** It is dropped if the text returns to the composer, and made anew when that is sent. */
+  expansion?: Expansion;
 }
 
 export type ComposerEvent = { type: 'status' } | { type: 'compose'; text: string };

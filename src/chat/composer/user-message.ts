@@ -21,6 +21,7 @@ export function addMessage(
     const text = 'An attachment was left out: outrider.permissions.denyPaths now protects it.';
     log.append({ type: 'notice', level: 'warning', text });
   }
+  if (draft.expansion?.notice) log.append({ type: 'notice', level: 'info', text: draft.expansion.notice });
   if (!folder.meta.title) folder.updateMeta({ title: oneLine(draft.text, 80) });
 }
 
@@ -42,7 +43,8 @@ function userEntry(draft: Draft, policy: Policy, environment: string): EntryOf<'
     at: now.getTime(),
     text: draft.text,
     context: [...attachments.flatMap(({ blocks }) => blocks), { type: 'text', text: context }],
-    files: attachments.flatMap(({ files = [] }) => files),
+    expansion: draft.expansion?.blocks,
+    files: [...(draft.expansion?.files ?? []), ...attachments.flatMap(({ files = [] }) => files)],
     chips: attachments.map(({ kind, label }) => ({ kind, label })),
   };
 }

@@ -30,19 +30,31 @@ export class Turn {
   };
 
   readonly ask = (question: Question): Promise<Answer> => {
-    if (this.signal.aborted) return Promise.resolve({ allow: false });
+    const { callId, until } = question;
+    if (this.signal.aborted || until?.aborted) return Promise.resolve({ allow: false });
+    until?.addEventListener('abort', () => {
+      if (this.#waiting.get(callId)?.question === question) this.answer(callId, { allow: false });
+    });
     return new Promise((resolve) => {
-      this.#waiting.set(question.callId, { question, resolve });
-      this.emit({ type: 'question', callId: question.callId, approval: question.approval });
+      this.#waiting.set(callId, { question, resolve });
+      this.emit({ type: 'question', callId, approval: question.approval });
     });
   };
 
   answer(callId: string, answer: Answer): void {
     const waiting = this.#waiting.get(callId);
-    if (!waiting) return;
+    // A bare Allow is no answer to a prompt.
+    if (!waiting || (waiting.question.approval.prompt && answer.allow && answer.text === undefined)) return;
     this.#waiting.delete(callId);
     this.emit({ type: 'answered', callId });
     waiting.resolve(answer);
+  }
+
+  /** A message that the user sends in place of an answer would otherwise wait behind the model's question. */
+  skipModelQuestion(): void {
+    for (const { callId, approval } of this.questions) {
+      if (approval.prompt && !approval.prompt.from) this.answer(callId, { allow: false });
+    }
   }
 
   stop(notice: Notice): void {

@@ -1,3 +1,4 @@
+import { unansweredQuestion } from '../../log/history/questions';
 import type { Log } from '../../log/log';
 import type { Policy } from '../../policy/policy';
 import type { ChatStatus } from '../../protocol';
@@ -18,6 +19,8 @@ export function chatStatus(log: Log, policy: Policy, composer: Composer, state: 
     resume: end?.type === 'end' ? end.resume : undefined,
     retry: turn?.retry,
     asking: question && log.redact(question.title),
+    unanswered: state.kind === 'idle' ? unansweredQuestion(history)?.callId : undefined,
+    todos: history.todos,
     compacting: turn?.compacting,
     planReady: mode === 'plan' && maxMode !== 'plan' && last?.type === 'response' && last.stopReason === 'end_turn',
     usage:

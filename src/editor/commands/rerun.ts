@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
+import type { Expansion } from '../../chat/slash/expansion';
 import { undoChanges } from './changes';
 
 /** Replaces an earlier message and runs again from there. If the user backs out, the new text goes to the composer. */
-export async function rerun(chat: Chat, entry: number, text: string): Promise<void> {
+export async function rerun(chat: Chat, entry: number, text: string, expansion?: Expansion): Promise<void> {
   let ran = false;
   try {
-    ran = (await offerUndo(chat, entry)) && chat.rerun(entry, text);
+    ran = (await offerUndo(chat, entry)) && chat.rerun(entry, text, expansion);
   } finally {
     if (!ran) chat.composer.restore({ text, attachments: [] });
   }

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { addAttachment, attachMedia } from '../../chat/composer/attach';
+import { replyTo } from '../../chat/reply';
+import { SlashCommands } from '../../chat/slash/slash-command';
 import type { Remedy } from '../../log/notice';
 import { approvableUrl, findServerCall } from '../../log/server-calls';
 import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
@@ -15,6 +17,7 @@ import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
 import type { VirtualFiles } from '../virtual-files';
 import { activeAttachments, attachMention } from './editor-context';
+import { slashSources } from './slash-sources';
 
 export type Action = Exclude<WebviewMessage, TabMessage | { type: 'ready' | 'switched' }>;
 type Reply = (message: HostMessage) => void;
@@ -38,6 +41,7 @@ export function panelActions(parts: {
   virtualFiles: VirtualFiles;
 }): PerformAction {
   const { extensionId, policies, mcp, reports, virtualFiles } = parts;
+  const commands = new SlashCommands(slashSources());
 
   const remedies: Record<Remedy, () => Thenable<unknown>> = {
     setApiKey: run('outrider.setApiKey'),
@@ -53,16 +57,25 @@ export function panelActions(parts: {
   };
 
   const actions: Actions = {
-    send(chat, { text, withEditorContext }) {
-      chat.send(text, [...chat.composer.takeAttachments(), ...(withEditorContext ? activeAttachments(chat) : [])]);
+    async send(chat, { text, withEditorContext }) {
+      const fromEditor = withEditorContext ? activeAttachments(chat) : [];
+      const sent = commands.submit(chat, text, (expansion) =>
+        chat.send(text, [...chat.composer.takeAttachments(), ...fromEditor], expansion),
+      );
       chat.setDraft('');
+      await sent;
     },
-    rerun: (chat, { entry, text }) => rerun(chat, entry, text),
+    async rerun(chat, { entry, text }) {
+      await commands.submit(chat, text, (expansion) => rerun(chat, entry, text, expansion));
+    },
+    listCommands: async (chat, _, reply) => reply({ type: 'commands', options: await commands.options(chat) }),
+    reply: (chat, { callId, text }) => replyTo(chat, callId, text),
     takeBack: (chat, { id }) => chat.composer.takeBack(id),
-    carryOutPlan(chat) {
+    carryOutPlan(chat, { text }) {
       const usual = policies.current.permissions.mode;
       chat.choose({ mode: usual === 'plan' ? 'ask' : usual });
-      chat.send('Carry out the plan.');
+      chat.send(`Carry out the plan.\n\n${text}`.trim(), chat.composer.takeAttachments());
+      chat.setDraft('');
     },
     findMentions: async (chat, { query }, reply) =>
       reply({ type: 'mentions', query, options: await findMentions(chat, query) }),

@@ -35,10 +35,11 @@ export function compactionEntry(log: Log, summary: string, kept: readonly Slot[]
           .join('\n')}`
       : '';
   const changed = log.changes.between(0).map(({ path }) => path);
+  const todos = log.history.todos.map(({ text, status }) => `${status}: ${text}`);
   return {
     type: 'compaction',
     requests: ends(asked.map((text) => shorten(text, REQUESTS_CHARS / 4)).join('\n\n'), REQUESTS_CHARS),
-    summary: summary + list('Files changed', changed) + list('Sources', urls),
+    summary: summary + list('Files changed', changed) + list('Sources', urls) + list('To-do list', todos),
     kept: kept.length,
     context: context?.type === 'text' ? context.text : undefined,
   };

@@ -9,6 +9,7 @@ import {
   type ClientCall,
   type Message,
 } from '../blocks';
+import type { Todo } from '../details';
 import { isBefore, type Entry, type EntryOf, type Setup } from '../entry';
 import { compactedSlots, DIGESTS, hasMedia, withhold } from './digest';
 import { documentsIn, type CitedDocument } from './documents';
@@ -30,6 +31,8 @@ export class History {
   readonly results = new Map<string, EntryOf<'result'>>();
   /** The version of each file that the model last saw. */
   readonly seen = new Map<string, string>();
+  /** A finished list goes with the user's next message. */
+  todos: Todo[] = [];
   /** As the API last counted it, plus an estimate for what came after. */
   contextTokens = 0;
   /** The entries whose files are left out. */
@@ -58,7 +61,8 @@ export class History {
         this.#changeSetup(entry);
         break;
       case 'user':
-        add('user', [...entry.context, { type: 'text', text: entry.text }]);
+        if (this.todos.every(({ status }) => status === 'done')) this.todos = [];
+        add('user', [...(entry.expansion ?? []), ...entry.context, { type: 'text', text: entry.text }]);
         break;
       case 'note':
         add('user', [{ type: 'text', text: entry.text }]);
@@ -74,6 +78,7 @@ export class History {
         break;
       case 'result': {
         this.results.set(entry.id, entry);
+        if (entry.detail?.type === 'todos') this.todos = entry.detail.todos;
         const failed = entry.outcome === 'done' ? {} : { is_error: true };
         add('user', [{ type: 'tool_result', tool_use_id: entry.id, content: entry.content, ...failed }]);
         break;
@@ -105,6 +110,7 @@ export class History {
         this.setup = undefined;
         this.container = undefined;
         this.withheld.clear();
+        this.todos = [];
         this.#replace([]);
         this.contextTokens = 0;
         for (const each of earlier) this.apply(...each);

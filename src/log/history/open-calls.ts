@@ -1,5 +1,6 @@
 import { oneLine } from '../../base/text';
 import { answeredId, isCall, isThinking, type Call } from '../blocks';
+import type { LocalDetail } from '../details';
 import type { EntryOf } from '../entry';
 import { withoutHosts } from '../redact';
 import type { History } from './history';
@@ -7,13 +8,18 @@ import type { History } from './history';
 export const INTERRUPTED = 'Interrupted: this call may have run, in part or in full. Check before repeating it.';
 export const NEVER_RAN = 'Interrupted before this call began. It did not run.';
 
+const UNANSWERED = 'The turn ended before the user answered.';
+
+/** What the model is told of a call that began and did not end. */
+export const interruption = (detail?: LocalDetail): string => (detail?.type === 'question' ? UNANSWERED : INTERRUPTED);
+
 /** An error result for each client call that an abandoned turn left open. */
 export function closingResults(history: History): EntryOf<'result'>[] {
   return history
     .openClientCalls()
     .map(({ id }) =>
       history.starts.has(id)
-        ? { type: 'result', id, outcome: 'interrupted', content: INTERRUPTED }
+        ? { type: 'result', id, outcome: 'interrupted', content: interruption(history.starts.get(id)?.detail) }
         : { type: 'result', id, outcome: 'skipped', content: NEVER_RAN },
     );
 }

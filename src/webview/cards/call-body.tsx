@@ -1,4 +1,5 @@
 import type { CallItem } from '../../protocol';
+import { TodoList } from '../composer/todos';
 import { Link } from '../controls/link';
 import { hostOf } from '../controls/web-url';
 import { Command } from './command';
@@ -50,6 +51,10 @@ export function CallBody({ call }: { call: CallItem }) {
           <Output label="Result" text={output} />
         </>
       );
+    case 'todos':
+      return <TodoList todos={detail.todos} />;
+    case 'question':
+      return <Output text={[detail.text, ...detail.options].join('\n• ')} look="prose" />;
     case undefined:
       return (
         <>

@@ -9,9 +9,12 @@ import { CallBody } from './call-body';
 import { CardLine } from './card-line';
 import { duration } from './duration';
 import { NestedCalls } from './nested-calls';
+import { openPrompt, QuestionCard } from './question-card';
 import { StateIcon } from './state-icon';
 
 export function CallCard({ row, call }: { row: Row; call: CallItem }) {
+  const prompt = openPrompt(call);
+  if (prompt) return <QuestionCard call={call} prompt={prompt} />;
   const { title, state, approval } = call;
   const live =
     state === 'running' && (call.where === 'sandbox' || (call.detail?.type === 'command' && call.output !== ''));
@@ -43,6 +46,7 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
       ) : (
         <>
           {call.reason && <p class="card-reason">{call.reason}</p>}
+          {call.detail?.type === 'question' && call.detail.answer && <p class="card-reason">{call.detail.answer}</p>}
           {call.detail?.type === 'fetch' && call.detail.approvable && (
             <ApproveUrl callId={call.id} url={call.detail.url} />
           )}

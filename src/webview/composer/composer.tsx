@@ -4,6 +4,7 @@ import { AttachmentChip } from '../controls/chip';
 import { IconButton } from '../controls/icon-button';
 import { composing, submits } from '../controls/keys';
 import { post } from '../host';
+import { closeCommands, completeCommand } from '../state/commands';
 import { closeMentions, completeMention, typedMention } from '../state/mentions';
 import {
   chat,
@@ -17,6 +18,7 @@ import {
   status,
 } from '../state/panel';
 import { Choices } from './choices';
+import { commandAttributes, Commands, steerCommands } from './commands';
 import { dragging, pasteFiles, unreadable } from './dropped-files';
 import { chooseMention, mentionAttributes, Mentions, steerMentions } from './mentions';
 import { Recall } from './recall';
@@ -26,10 +28,15 @@ function send(): void {
   if (!text.trim()) return;
   post({ type: 'send', text, withEditorContext: editorContext.value !== undefined });
   setDraft('');
-  closeMentions();
+  closeLists();
   unreadable.value = undefined;
   chat.value?.window.follow();
   focusComposer();
+}
+
+function closeLists(): void {
+  closeMentions();
+  closeCommands();
 }
 
 function stop(): void {
@@ -44,7 +51,7 @@ function complete({ value, selectionEnd }: HTMLTextAreaElement): void {
 /** Returns whether the key had a meaning here. */
 function press(input: HTMLTextAreaElement, event: KeyboardEvent, recall: Recall): boolean {
   if (composing(event)) return false;
-  if (steerMentions(input, event)) return true;
+  if (steerMentions(input, event) || steerCommands(event)) return true;
   if (submits(event)) {
     send();
     return true;
@@ -66,6 +73,7 @@ export function Composer() {
   return (
     <div class="composer" data-dragging={dragging.value}>
       <Mentions onChoose={(mention) => input.current && chooseMention(input.current, mention)} />
+      <Commands />
       <Attached />
       {unreadable.value && (
         <p class="caption" role="alert">
@@ -77,17 +85,19 @@ export function Composer() {
         aria-label="Message"
         aria-autocomplete="list"
         {...mentionAttributes()}
-        placeholder={running.value ? 'Add to this turn' : 'Ask anything, @ to add context'}
+        {...commandAttributes()}
+        placeholder={running.value ? 'Add to this turn' : 'Message, / for commands, @ for files'}
         dir="auto"
         value={draft.value}
         onInput={({ currentTarget }) => {
           setDraft(currentTarget.value);
           complete(currentTarget);
+          completeCommand(currentTarget.value);
         }}
         onKeyDown={(event) => press(event.currentTarget, event, recall) && event.preventDefault()}
         onKeyUp={followCaret}
         onClick={followCaret}
-        onBlur={closeMentions}
+        onBlur={closeLists}
         onPaste={pasteFiles}
       />
       <div class="composer-bar">

@@ -1,7 +1,8 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Activity, ChatStatus, Chip, HostMessage, Item, PanelSettings, Tab } from '../../protocol';
+import type { Activity, CallItem, ChatStatus, Chip, HostMessage, Item, PanelSettings, Tab } from '../../protocol';
 import { post, remember } from '../host';
 import { ChatView } from './chat-view';
+import { closeCommands, knownCommands } from './commands';
 import { closeMentions, offerMentions } from './mentions';
 
 export const chat = signal<ChatView>();
@@ -9,6 +10,7 @@ export const openTabs = signal<{ tabs: Tab[]; selected: string }>({ tabs: [], se
 export const status = signal<ChatStatus>({ running: false, queued: [], attached: [] });
 export const running = computed(() => status.value.running);
 export const elsewhere = computed(() => status.value.elsewhere);
+export const unanswered = computed(() => status.value.unanswered);
 export const latestChange = computed(() => status.value.latestChange ?? -1);
 /** The active file or selection, unless the user has removed its chip. */
 export const editorChip = signal<Chip>();
@@ -63,6 +65,9 @@ export function receive(message: HostMessage): void {
         return;
       case 'mentions':
         return offerMentions(message.query, message.options);
+      case 'commands':
+        knownCommands.value = message.options;
+        return;
       case 'compose':
         setDraft(draft.value + (/\S$/.test(draft.value) ? '\n' : '') + message.text);
         return focusComposer();
@@ -81,6 +86,7 @@ function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
   images.value = {};
   editorChip.value = offeredChip;
   closeMentions();
+  closeCommands();
   status.value = message.status;
 }
 
@@ -91,7 +97,7 @@ function update({ feedId, patches, status: next }: Extract<HostMessage, { type: 
   for (const patch of patches) view.apply(patch);
   const asking = view.approvals.value[0];
 
-  if (asking && asking.id !== asked?.id) announcement.value = `Approval needed: ${asking.title}`;
+  if (asking && asking.id !== asked?.id) announcement.value = `${waitsFor(asking)}: ${asking.title}`;
   else if (running.value && !next.running) announcement.value = ending(next, view.last.value);
   // Emptied in between, since a live region keeps quiet when the same words are set twice.
   else if ((asked && !asking) || (!running.value && next.running)) announcement.value = '';
@@ -99,6 +105,8 @@ function update({ feedId, patches, status: next }: Extract<HostMessage, { type: 
   // Every batch repeats the status, and most leave it as it was.
   if (JSON.stringify(next) !== JSON.stringify(status.value)) status.value = next;
 }
+
+export const waitsFor = ({ approval }: CallItem): string => (approval?.prompt ? 'Answer needed' : 'Approval needed');
 
 function ending({ resume }: ChatStatus, last: Item | undefined): string {
   if (resume === 'continue') return 'The turn is paused.';

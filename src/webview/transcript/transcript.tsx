@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon } from '../controls/icon';
 import type { ChatView } from '../state/chat-view';
-import { focusComposer } from '../state/panel';
+import { focusComposer, waitsFor } from '../state/panel';
 import { ItemView } from './item-view';
 import { Scroller } from './scroller';
 import { TurnStatus } from './turn-status';
@@ -13,7 +13,7 @@ export function Transcript({ chat }: { chat: ChatView }) {
   const scroller = useRef<Scroller>(null);
   const rows = chat.visible.value;
   const { following, hasEarlier, hasLater } = chat.window;
-  const asking = chat.approvals.value.length > 0;
+  const [asking] = chat.approvals.value;
 
   useLayoutEffect(() => {
     if (viewport.current && content.current)
@@ -53,7 +53,7 @@ export function Transcript({ chat }: { chat: ChatView }) {
             </button>
           ) : (
             <div class="turn-status">
-              <TurnStatus asking={asking} />
+              <TurnStatus asking={asking !== undefined} />
             </div>
           )}
         </div>
@@ -66,7 +66,7 @@ export function Transcript({ chat }: { chat: ChatView }) {
           aria-label={asking ? undefined : 'Go to the end'}
           onClick={jump}
         >
-          {asking && 'Approval needed'}
+          {asking && waitsFor(asking)}
           <Icon name="arrow-down" />
         </button>
       )}

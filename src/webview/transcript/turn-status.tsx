@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { Icon } from '../controls/icon';
 import { post } from '../host';
-import { focusComposer, status } from '../state/panel';
+import { draft, focusComposer, setDraft, status } from '../state/panel';
 import { NoticeView } from './notice';
 
 const LABELS = { continue: 'Continue', retry: 'Retry', plan: 'Carry out plan' };
@@ -19,7 +19,8 @@ export function TurnStatus({ asking }: { asking: boolean }) {
   }
   if (!resume && !planReady) return null;
   const goOn = () => {
-    post({ type: resume ? 'resume' : 'carryOutPlan' });
+    post(resume ? { type: 'resume' } : { type: 'carryOutPlan', text: draft.value });
+    if (!resume) setDraft('');
     focusComposer();
   };
   return (

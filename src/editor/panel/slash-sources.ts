@@ -1,0 +1,10 @@
+import * as vscode from 'vscode';
+import { builtInCommands } from '../../chat/slash/built-in';
+import type { CommandSource } from '../../chat/slash/slash-command';
+
+const BUILT_IN = builtInCommands(() => vscode.commands.executeCommand('outrider.newChat'));
+
+/** Where slash commands come from. The built-in ones are first, so that nothing can take their names. */
+export function slashSources(): CommandSource[] {
+  return [() => BUILT_IN];
+}
