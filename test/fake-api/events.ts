@@ -55,8 +55,14 @@ export function* messageEvents(message: ResponseMessage, reply: ContentReply): G
     yield { type: 'message_start', message };
   } else {
     const { content, stop_reason, stop_details, container, usage } = message;
-    const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = usage;
-    const opening = { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens: 1 };
+    const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, cache_creation } = usage;
+    const opening = {
+      input_tokens,
+      cache_creation_input_tokens,
+      cache_read_input_tokens,
+      cache_creation,
+      output_tokens: 1,
+    };
     yield {
       type: 'message_start',
       message: { ...message, content: [], stop_reason: null, stop_details: null, container: null, usage: opening },

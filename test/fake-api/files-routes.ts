@@ -1,3 +1,4 @@
+import type { Conditions } from './conditions';
 import { newId } from './digest';
 import { sendJson, type Route } from './http';
 import { reject, Rejection } from './rejection';
@@ -8,18 +9,22 @@ export interface StoredFile {
   content: Buffer;
   /** Made in the sandbox. Only these can be downloaded. */
   generated: boolean;
+  /** In seconds. */
+  lifetime?: number;
 }
 
-export function filesRoutes(files: Map<string, StoredFile>): Route[] {
+export function filesRoutes(files: Map<string, StoredFile>, conditions: Conditions): Route[] {
   const find = (id: string): StoredFile => {
     const file = files.get(id);
     if (!file) throw new Rejection(`File not found: ${id}`, 404, 'not_found_error');
     return file;
   };
   const metadata = (id: string) => {
-    const { name, type, content, generated } = find(id);
+    const { name, type, content, generated, lifetime } = find(id);
+    const now = Date.now();
+    const expires_at = lifetime ? new Date(now + lifetime * 1000).toISOString() : null;
     const about = { filename: name, mime_type: type, size_bytes: content.length, downloadable: generated };
-    return { type: 'file', id, created_at: new Date().toISOString(), ...about };
+    return { type: 'file', id, created_at: new Date(now).toISOString(), expires_at, ...about };
   };
   return [
     {
@@ -27,7 +32,8 @@ export function filesRoutes(files: Map<string, StoredFile>): Route[] {
       path: /^\/v1\/files$/,
       async handle({ request, response, raw }) {
         const headers = { 'content-type': request.headers['content-type'] ?? '' };
-        const file = (await new Response(new Uint8Array(raw), { headers }).formData()).get('file');
+        const form = await new Response(new Uint8Array(raw), { headers }).formData();
+        const file = form.get('file');
         if (!(file instanceof File)) reject('file: Field required');
         const id = newId('file');
         files.set(id, {
@@ -35,8 +41,11 @@ export function filesRoutes(files: Map<string, StoredFile>): Route[] {
           type: file.type,
           content: Buffer.from(await file.arrayBuffer()),
           generated: false,
+          lifetime: Number(form.get('expires_in_seconds')),
         });
-        sendJson(response, 200, metadata(id));
+        if (!conditions.lostUploadAnswers) return sendJson(response, 200, metadata(id));
+        conditions.lostUploadAnswers--;
+        request.socket.resetAndDestroy();
       },
     },
     {

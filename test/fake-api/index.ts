@@ -1,4 +1,5 @@
 export * from './builders';
+export { asksForSummary } from './summary';
 export { defaultModels, fakeModel, type FakeModel } from './models';
 export type { FakeApiOptions, Unverified } from './options';
 export type { ContentReply, Reply, Responder } from './reply';

@@ -1,3 +1,5 @@
+import { FakeCache } from './cache';
+import { checkConditions, type Conditions } from './conditions';
 import { digest } from './digest';
 import { rememberSealed } from './encrypted';
 import { messageEvents } from './events';
@@ -24,6 +26,7 @@ export class MessagesRoute implements Route {
   readonly path = /^\/v1\/messages$/;
   readonly queue: (Reply | Responder)[] = [];
   readonly expiredContainers = new Set<string>();
+  readonly cache = new FakeCache();
   responder: Responder | undefined;
   private readonly served: Served = { sealed: new Set(), pausedOn: new Set() };
 
@@ -31,11 +34,13 @@ export class MessagesRoute implements Route {
     private readonly models: FakeModel[],
     private readonly options: FakeApiOptions,
     private readonly files: ReadonlyMap<string, unknown>,
+    private readonly conditions: Conditions,
   ) {}
 
   reset(): void {
     this.queue.length = 0;
     this.responder = undefined;
+    this.cache.clear();
     for (const set of [this.expiredContainers, this.served.sealed, this.served.pausedOn]) set.clear();
   }
 
@@ -46,6 +51,7 @@ export class MessagesRoute implements Route {
       return sendError(response, { status: 500, error: { type: 'api_error', message: 'Internal server error' } });
     }
 
+    const cached = (this.options.validate ?? true) ? this.cache.read(body, asked.model) : undefined;
     const reply = await this.nextReply(body);
     if ('error' in reply) return sendError(response, reply);
     if ('raw' in reply) {
@@ -56,7 +62,10 @@ export class MessagesRoute implements Route {
     }
     if ('events' in reply) return stream(response, reply.events, reply);
 
-    const message = this.compose(reply, asked);
+    const message = this.compose(reply, { ...asked, cached: cached?.usage });
+    const write = () => cached?.write(message.content);
+    if (reply.holdAt?.event === 0) reply.holdAt.until.then(write, write);
+    else write();
     if (body.stream) return stream(response, messageEvents(message, reply), reply);
     if (reply.holdAt) await whileConnected(response, reply.holdAt.until);
     if (reply.dropAt === undefined) sendJson(response, 200, message);
@@ -68,6 +77,7 @@ export class MessagesRoute implements Route {
     const strict = this.options.validate ?? true;
     if (strict) checkSurrogates(raw.toString());
     checkShape(body);
+    checkConditions(body, this.conditions);
     const model = findModel(this.models, body.model) ?? (strict ? undefined : fakeModel(body.model));
     if (!model) throw new Rejection(`model: ${body.model}`, 404, 'not_found_error');
     const betas = String(request.headers['anthropic-beta'] ?? '').split(/\s*,\s*/);
@@ -99,7 +109,7 @@ export class MessagesRoute implements Route {
 
   private remember({ content, stop_reason }: ResponseMessage): void {
     rememberSealed(content, this.served.sealed);
-    const last = content.findLast((block) => block.text !== '');
+    const last = content.findLast((block) => block.text?.trim() !== '');
     if (stop_reason === 'pause_turn' && last?.text) this.served.pausedOn.add(digest(last.text));
   }
 }

@@ -1,7 +1,7 @@
 import type { FakeModel } from './models';
 import type { FakeApiOptions } from './options';
 import { reject } from './rejection';
-import { isScriptable } from './tool-rules';
+import { isScriptable, runsScripts } from './tool-rules';
 import type { MessagesBody } from './wire';
 
 export function checkModel(body: MessagesBody, model: FakeModel, options: FakeApiOptions): void {
@@ -27,6 +27,8 @@ export function checkModel(body: MessagesBody, model: FakeModel, options: FakeAp
       `'${model.id}' does not support programmatic tool calling. Set \`allowed_callers\` to ["direct"] on \`${scripted.name}\`.`,
     );
   }
+  const sandbox = body.tools?.find(runsScripts);
+  if (sandbox && !model.scripts) reject(`'${model.id}' does not support tool types: ${sandbox.type}.`);
   const choice = body.tool_choice?.type;
   if ((choice === 'any' || choice === 'tool') && !model.forcedToolChoice) {
     reject('tool_choice: type "tool" and "any" are not supported for this model.');

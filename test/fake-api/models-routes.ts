@@ -1,7 +1,8 @@
+import type { Conditions } from './conditions';
 import { sendError, sendJson, type Route } from './http';
 import { findModel, modelInfo, modelPage, type FakeModel } from './models';
 
-export const modelsRoutes = (models: FakeModel[]): Route[] => [
+export const modelsRoutes = (models: FakeModel[], conditions: Conditions): Route[] => [
   {
     method: 'GET',
     path: /^\/v1\/models$/,
@@ -12,7 +13,9 @@ export const modelsRoutes = (models: FakeModel[]): Route[] => [
     path: /^\/v1\/models\/([^/]+)$/,
     handle({ response }, id) {
       const model = findModel(models, decodeURIComponent(id));
-      if (model) sendJson(response, 200, modelInfo(model));
+      if (conditions.modelsDown)
+        sendError(response, { status: 529, error: { type: 'overloaded_error', message: 'Overloaded' } });
+      else if (model) sendJson(response, 200, modelInfo(model));
       else sendError(response, { status: 404, error: { type: 'not_found_error', message: `model: ${id}` } });
     },
   },

@@ -18,6 +18,8 @@ export interface FakeModel {
   forcedToolChoice: boolean;
   compaction: boolean;
   requiresRetention: boolean;
+  /** A prefix of fewer tokens is not cached. */
+  leastCached: number;
 }
 
 /** A model with the traits of the newest generation, except where `traits` says otherwise. */
@@ -35,13 +37,14 @@ export const fakeModel = (id: string, traits: Partial<FakeModel> = {}): FakeMode
   forcedToolChoice: false,
   compaction: true,
   requiresRetention: false,
+  leastCached: 512,
   ...traits,
 });
 
 const optionalThinking = { thinking: ['adaptive', 'disabled'], forcedToolChoice: true };
 
 export const defaultModels: FakeModel[] = [
-  fakeModel('claude-opus-5-6'),
+  fakeModel('claude-opus-5-6', { requiresRetention: true }),
   fakeModel('claude-sonnet-5-6'),
   fakeModel('claude-fable-5-2', { requiresRetention: true }),
   fakeModel('claude-mythos-5-2', { requiresRetention: true }),
@@ -63,6 +66,7 @@ export const defaultModels: FakeModel[] = [
     systemMessages: false,
     forcedToolChoice: true,
     compaction: false,
+    leastCached: 4096,
   }),
 ];
 

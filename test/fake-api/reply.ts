@@ -9,6 +9,8 @@ export interface Delivery {
   delayMs?: number;
   /** Stalls before an event or before a block starts, until the promise settles or the client leaves. */
   holdAt?: { event?: number; block?: number; until: Promise<unknown> };
+  /** While it stalls, a `ping` is sent this often. Without it, the stream is dead. */
+  pingMs?: number;
   /** Destroys the connection. */
   dropAt?: number;
   /** Ends the stream with an error event. */
@@ -64,6 +66,8 @@ export interface Asked {
   bytes: number;
   model: FakeModel;
   prefix: Prefix | undefined;
+  /** The prompt's tokens as the cache divides them. */
+  cached?: Record<string, unknown>;
 }
 
 const CONTAINER_IDLE_MS = 5 * 60_000;
@@ -88,6 +92,8 @@ export function composeMessage(reply: ContentReply, asked: Asked): ResponseMessa
       output_tokens: tokens(JSON.stringify(content).length),
       cache_creation_input_tokens: 0,
       cache_read_input_tokens: 0,
+      // A script that states the size of the prompt states all of it.
+      ...(reply.usage?.input_tokens === undefined && asked.cached),
       server_tool_use: {
         // Failed searches are free.
         web_search_requests: content.filter(

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { FakeBatches } from './batches';
 import { batchesRoutes } from './batches-routes';
+import { checkWorkspace, type Conditions } from './conditions';
 import { newId } from './digest';
 import { filesRoutes, type StoredFile } from './files-routes';
 import { sendError, type Route } from './http';
@@ -42,6 +43,9 @@ export interface FakeApi {
   files: Map<string, StoredFile>;
   /** The Batches API. Its requests are answered by the same script, unless it is given its own. */
   batches: FakeBatches;
+  conditions: Conditions;
+  /** Moves the prompt cache's clock ahead of the machine's. */
+  advanceClock(ms: number): void;
   /** Forgets the script, the expired containers and everything received. */
   reset(): void;
   close(): Promise<void>;
@@ -64,10 +68,16 @@ function isAuthorized(request: IncomingMessage, apiKey: string | undefined): boo
 export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeApi> {
   const models = options.models ?? defaultModels;
   const files = new Map<string, StoredFile>();
-  const script = new MessagesRoute(models, options, files);
+  const conditions: Conditions = {};
+  const script = new MessagesRoute(models, options, files, conditions);
   const rejections: string[] = [];
   const batches = new FakeBatches(script, rejections);
-  const routes: Route[] = [script, ...batchesRoutes(batches), ...modelsRoutes(models), ...filesRoutes(files)];
+  const routes: Route[] = [
+    script,
+    ...batchesRoutes(batches),
+    ...modelsRoutes(models, conditions),
+    ...filesRoutes(files, conditions),
+  ];
   const requests: ReceivedRequest[] = [];
   const messages: MessagesBody[] = [];
   const keep = options.keepRequests ?? true;
@@ -98,6 +108,7 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
         error: { type: 'authentication_error', message: 'Invalid bearer token' },
       });
     }
+    checkWorkspace(headers, conditions);
     if (!route) throw new Rejection(`Not found: ${method} ${url.pathname}`, 404, 'not_found_error');
     await route.handle({ request, response, url, raw, body }, ...(route.path.exec(url.pathname)?.slice(1) ?? []));
   }
@@ -131,12 +142,15 @@ export async function startFakeApi(options: FakeApiOptions = {}): Promise<FakeAp
     rejections,
     files,
     batches,
+    conditions,
+    advanceClock: (ms) => script.cache.advance(ms),
     play: (...replies) => void script.queue.push(...replies),
     respondWith: (responder) => void (script.responder = responder),
     expireContainer: (id) => void script.expiredContainers.add(id),
     reset() {
       script.reset();
       files.clear();
+      for (const name of Object.keys(conditions)) Reflect.deleteProperty(conditions, name);
       batches.reset();
       for (const list of [requests, messages, rejections]) list.length = 0;
     },

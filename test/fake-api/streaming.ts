@@ -29,12 +29,16 @@ export async function stream(
   events: Iterable<StreamEvent>,
   delivery: Delivery,
 ): Promise<void> {
-  const { holdAt, delayMs, dropAt, errorAt } = delivery;
+  const { holdAt, pingMs, delayMs, dropAt, errorAt } = delivery;
   response.writeHead(200, { 'content-type': 'text/event-stream; charset=utf-8', 'cache-control': 'no-cache' });
   response.flushHeaders();
   let number = 0;
   for (const event of events) {
-    if (holdAt && holdsAt(delivery, event, number)) await whileConnected(response, holdAt.until);
+    if (holdAt && holdsAt(delivery, event, number)) {
+      const pings = pingMs && setInterval(() => response.write(frame({ type: 'ping' })), pingMs);
+      await whileConnected(response, holdAt.until);
+      clearInterval(pings);
+    }
     if (delayMs && event.type === 'content_block_delta') await sleep(delayMs);
     if (response.destroyed) return;
     if (number === dropAt) {

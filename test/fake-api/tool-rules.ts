@@ -25,7 +25,7 @@ export const isScriptable = (tool: Tool): boolean =>
 
 export const filtersDynamically = (tool: Tool): boolean => isWebTool(tool) && isScriptable(tool);
 export const usesContainer = (tool: Tool): boolean => familyOf(tool) === 'code_execution' || filtersDynamically(tool);
-const runsScripts = (tool: Tool): boolean => familyOf(tool) === 'code_execution' && versionOf(tool) >= 20260120;
+export const runsScripts = (tool: Tool): boolean => familyOf(tool) === 'code_execution' && versionOf(tool) >= 20260120;
 
 export function checkTools(body: MessagesBody): void {
   const tools = body.tools ?? [];
