@@ -15,8 +15,9 @@ import {
   prices,
   servers,
   wholeNumber,
+  workspaceId,
 } from './kinds';
-import { derived, joined, losesEntry } from './rules';
+import { adminOrUser, derived, joined, losesEntry } from './rules';
 import { limit, plain, restriction, setting } from './setting';
 
 /** From the strictest to the most permissive. */
@@ -54,11 +55,19 @@ export const settings = {
     whenInvalid: '',
     rule: derived<string>((next, previous) => next !== previous),
   }),
+  workspaceId: plain('grants', 'Anthropic workspace', workspaceId, undefined),
   headers: plain('grants', 'Extra headers', headers, {} as Record<string, string>),
   modelAliases: plain('grants', 'Model aliases', aliases, {} as Record<string, string>),
   model: plain('preference', 'Model', modelId, 'claude-opus-5-5'),
   effort: plain('preference', 'Effort', oneOf(efforts), undefined),
   zeroDataRetention: restriction('Zero Data Retention', flag, false, true),
+  zeroDataRetentionModels: setting('Further models under Zero Data Retention', list(), {
+    role: 'grants',
+    adminCanSet: true,
+    default: none,
+    whenInvalid: none,
+    rule: adminOrUser,
+  }),
 
   'web.search': webTool('Web search'),
   'web.fetch': webTool('Web fetch'),
@@ -121,6 +130,7 @@ export const settings = {
   'limits.steps': limit('Steps per turn', wholeNumber(1), 200),
   'limits.dollarsPerTurn': limit('Dollars per turn', dollars, 5),
 
+  'cache.lifetime': plain('preference', 'Prompt cache lifetime', oneOf(['auto', '5m', '1h']), 'auto'),
   prices: plain('grants', 'Own prices for', prices, {} as z.output<typeof prices.schema>),
   'history.save': restriction('Save chats', flag, true, false),
 };

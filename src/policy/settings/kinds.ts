@@ -23,6 +23,8 @@ export const dollars = kind(z.number().min(0), 'a number, 0 or more');
 
 export const modelId = kind(z.string().regex(/^\S+$/), 'a model id such as claude-opus-5-5');
 
+export const workspaceId = kind(z.string().regex(/^wrkspc_\w+$/), 'a workspace ID that starts with wrkspc_');
+
 export const address = kind(z.string(), 'an address that starts with https://');
 
 export const headers = kind(

@@ -76,3 +76,17 @@ export function joined(entries: 'allow' | 'deny'): Rule<string[]> {
     stricter: (next, previous) => (entries === 'allow' ? losesEntry(next, previous) : losesEntry(previous, next)),
   };
 }
+
+/** A list that grants something. The administrator's replaces the user's. */
+export const adminOrUser: Rule<string[]> = {
+  combine(stated, fallback, overrule) {
+    const chosen = stated.find(({ scope }) => scope.kind === 'admin') ?? stated.at(-1);
+    if (!chosen) return { value: fallback, by: [] };
+    for (const { scope, value } of stated) {
+      if (value.some((entry) => !chosen.value.includes(entry)))
+        overrule(scope, `It is replaced by ${chosen.scope.label}.`);
+    }
+    return { value: chosen.value.map((entry) => entry.trim()).filter(Boolean), by: [chosen] };
+  },
+  stricter: losesEntry,
+};
