@@ -201,7 +201,7 @@ export class Transcript {
     this.#live = undefined;
     view.showAll(entry.content, entry.durations);
     for (const [id, block] of view.began) {
-      if (entry.discarded) this.#cut(id);
+      if (entry.discarded) this.#cut(id, entry.stopReason === null ? { unfinished: true } : {});
       else this.#placed.push({ id, position: { entry: index, block } });
     }
     if (entry.discarded || entry.stopReason !== 'tool_use') return;
@@ -238,12 +238,12 @@ export class Transcript {
     });
   }
 
-  #cut(id: string): void {
+  #cut(id: string, why: { unfinished?: true } = {}): void {
     const item = this.items.get(id);
     if (item?.kind === 'call' && (item.state === 'running' || item.state === 'waiting')) {
-      this.items.put({ ...item, cut: true, state: 'stopped', reason: 'The turn ended before this finished.' });
+      this.items.put({ ...item, ...why, cut: true, state: 'stopped', reason: 'The turn ended before this finished.' });
     } else if (item) {
-      this.items.put({ ...item, cut: true });
+      this.items.put({ ...item, ...why, cut: true });
     }
   }
 

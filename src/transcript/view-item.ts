@@ -22,6 +22,8 @@ interface ItemBase {
   id: string;
   /** Still on screen and on disk, but left out of what the model sees from now on. */
   cut?: boolean;
+  /** It is cut because its response was stopped or broke off. */
+  unfinished?: boolean;
 }
 
 export interface UserItem extends ItemBase {

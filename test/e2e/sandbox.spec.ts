@@ -105,7 +105,7 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   await expect.poll(() => [api.files.size, fs.readdirSync(path.join(editor.globalStorage, 'chats'))]).toEqual([0, []]);
 });
 
-test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it is left', async ({ api, open }) => {
+test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it is closed', async ({ api, open }) => {
   const editor = await open({ workspaceSettings: { 'outrider.history.save': false } });
   const plot = serverCall('bash_code_execution', { command: 'python plot.py' });
   api.files.set('file_chart', { name: 'c.svg', type: 'image/svg+xml', content: Buffer.from(CHART), generated: true });
@@ -113,6 +113,7 @@ test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it i
   await editor.say('Plot it.');
   await expect(editor.panel.getByRole('img', { name: 'c.svg' })).toHaveJSProperty('naturalWidth', 240);
   await editor.runCommand('Outrider: New Chat');
+  await editor.panel.getByRole('tab', { name: 'Plot it.' }).click({ button: 'middle' });
   await expect.poll(() => api.files.size).toBe(0);
   expect(fs.readdirSync(editor.globalStorage)).toEqual(['ledger']);
 });

@@ -3,8 +3,9 @@ import * as vscode from 'vscode';
 import { toRoots } from '../../workspace/paths';
 import type { Root, SearchSettings, Workspace } from '../../workspace/workspace';
 import { commandSettings } from './command-settings';
-import { openDocument, unsavedFiles, uriOf } from './documents';
+import { unsavedFiles, uriOf } from './documents';
 import { createFile, editFile, reloadFile, saveUnsaved } from './edits';
+import { decode, encode } from './encoding';
 import { createLanguage } from './language';
 import { CommandTerminal } from './terminal';
 
@@ -24,17 +25,8 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     commandSettings: (cwd) => commandSettings(roots(), cwd),
     searchSettings,
     unsavedFiles,
-    // An open document may have been reopened with an encoding of the user's choice.
-    async decode(bytes, file) {
-      const encoding = openDocument(file)?.encoding;
-      if (encoding) return vscode.workspace.decode(bytes, { encoding });
-      return vscode.workspace.decode(bytes, { uri: uriOf(roots(), file) });
-    },
-    async encode(text, file) {
-      const encoding = openDocument(file)?.encoding;
-      if (encoding) return vscode.workspace.encode(text, { encoding });
-      return vscode.workspace.encode(text, { uri: uriOf(roots(), file) });
-    },
+    decode: (bytes, file) => decode(bytes, file, uriOf(roots(), file)),
+    encode: (text, file) => encode(text, file, uriOf(roots(), file)),
     create: (file, text) => createFile(uriOf(roots(), file), file, text),
     edit: (file, before, edits) => editFile(uriOf(roots(), file), file, before, edits),
     // Not a WorkspaceEdit, which would let other extensions change further files that undo knows nothing of.

@@ -12,12 +12,15 @@ import { Sources } from './sources';
 import { Summary } from './summary';
 import { UserMessage } from './user-message';
 
+const CUT = 'The model no longer sees this part.';
+const UNFINISHED = 'Stopped before the end. The model does not see this part.';
+
 export function ItemView({ row }: { row: Row }) {
   const item = row.item.value;
   return (
     <div class={item.cut ? 'item cut' : 'item'} data-kind={item.kind}>
       {content(row, item)}
-      {item.cut && <p class="caption cut-hint">The model no longer sees this part.</p>}
+      {item.cut && <p class="caption cut-hint">{item.unfinished ? UNFINISHED : CUT}</p>}
     </div>
   );
 }
