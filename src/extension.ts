@@ -37,7 +37,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const keys = new ApiKeys(context.secrets);
   const mcp = new McpServers({ context, policies, knownSecrets: keys.known, output });
   const ledger = new Ledger(storage('ledger'), onProblem);
-  const connect = connector({ policies, keys, ledger }, output);
+  const connect = connector({ policies, keys, ledger, storage: context.globalState }, output);
   const workspace = createWorkspace(context.extensionPath);
   const services = chatServices({ workspace, policies, keys, connect, mcp }, output);
   const batches = new Batches({ root: storage('batches'), policies, connect, services });

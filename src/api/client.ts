@@ -18,6 +18,10 @@ export interface Connection {
   policy(): Policy;
   /** Told of each request before it leaves or when it is refused. What it returns is told of the answer. */
   report(request: RequestReport): (answer: { status?: number; requestId?: string }) => void;
+  /** Asks the user which workspace the key should use. True once the policy names it. */
+  askWorkspace?(signal: AbortSignal): Promise<boolean>;
+  /** What the Models API said last, kept for when it does not answer. */
+  modelStore?: { get(key: string): unknown; update(key: string, info: unknown): unknown };
   firstRetryMs?: number;
 }
 
@@ -35,7 +39,10 @@ function gatedClient(connection: Connection, params: readonly Params[]): Anthrop
     authToken: null,
     webhookKey: null,
     baseURL: connection.baseUrl,
-    defaultHeaders: Object.fromEntries(ambient.filter(Boolean).map((name) => [name, undefined])),
+    defaultHeaders: {
+      ...Object.fromEntries(ambient.filter(Boolean).map((name) => [name, undefined])),
+      'anthropic-workspace-id': connection.policy().workspaceId,
+    },
     maxRetries: 0,
     openTelemetry: false,
     logLevel: 'off',

@@ -34,6 +34,11 @@ const STATUS_OF_TYPE: Partial<Record<string, number>> = {
 };
 const CHECK_ADDRESS = 'Check outrider.baseUrl and your proxy.';
 const PROXY_SIGN_IN = 'Your proxy wants you to sign in. Check http.proxy.';
+const ANTHROPIC_HOST = 'api.anthropic.com';
+const GATEWAY_DOWN = 'Try again later. If it lasts, tell whoever runs that host.';
+const UNKNOWN_MODEL = /^model: |(invalid|unknown|no such) model|model\b.{0,80}(not found|does not exist)/i;
+const USE_ITS_NAME =
+  'Set outrider.model to its name there. If that is no Anthropic id, say in outrider.modelAliases which model it is.';
 const GATEWAY_FIXES: Partial<Record<number, string>> = {
   401: 'Check the API key and outrider.headers.',
   403: 'Check outrider.headers, outrider.baseUrl and your proxy.',
@@ -97,7 +102,7 @@ function answered(error: APIError, host: string, clean: Clean): Fault {
     text: `${cause}${requestId ? ` (request ${requestId})` : ''}. ${fix}`.trim(),
     remedy,
     status,
-    rejection: classifyRejection(code, words ?? ''),
+    rejection,
     retryAfterMs: retryAfter(headers),
   });
   const said = apiWords
@@ -105,6 +110,7 @@ function answered(error: APIError, host: string, clean: Clean): Fault {
     : ` ("${gist(clean(words ?? error.message))}")`;
   // An error event has no status of its own. One that names no lasting cause is a broken stream like any other.
   const code = status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
+  const rejection = classifyRejection(code, words ?? '', error.errorCode);
   const advice = status === undefined ? undefined : headers?.get('x-should-retry');
   const mayPass = [408, 409, 429].includes(code) || (code >= 500 && ![501, 505, 511].includes(code));
   const kind = (advice ? advice === 'true' : mayPass) ? 'transient' : 'final';
@@ -120,6 +126,20 @@ function answered(error: APIError, host: string, clean: Clean): Fault {
       `Billing stopped this request${said}`,
       'Check credit and spending limits in the Claude Console.',
     );
+  if (rejection?.type === 'workspace') {
+    const cause = code === 404 ? `This key cannot use that workspace${said}` : `This key needs a workspace ID${said}`;
+    return fault('final', cause, 'Set outrider.workspaceId.', 'setWorkspaceId');
+  }
+  const isGateway = host !== ANTHROPIC_HOST;
+  if (isGateway && [502, 503, 504].includes(code))
+    return fault(
+      kind,
+      `${host} answered ${code}: it is down, or cannot reach the model${said}`,
+      GATEWAY_DOWN,
+      'checkConnection',
+    );
+  if (isGateway && [400, 404].includes(code) && !rejection && UNKNOWN_MODEL.test(words ?? ''))
+    return fault('final', `${host} does not know this model${said}`, USE_ITS_NAME, 'selectModel');
   if (code === 429) return fault(kind, `The rate limit was reached${said}`);
   if (!apiWords) {
     const cause = `${host} answered ${status ?? 'with an error'} in words that are not the API's${said}`;

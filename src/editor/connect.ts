@@ -7,6 +7,7 @@ import type { Policy } from '../policy/policy';
 import type { Ledger, LedgerRequest } from '../store/ledger';
 import type { ApiKeys } from './api-keys';
 import type { PolicySource } from './policy/policy-source';
+import { askWorkspaceId } from './workspace-id';
 
 /** Whoever sends: a chat or a batch job. Both of these are asked anew for every request. */
 export interface Sender {
@@ -17,7 +18,7 @@ export interface Sender {
 export type Connector = (sender: Sender) => Promise<Connection | Notice>;
 
 export function connector(
-  parts: { policies: PolicySource; keys: ApiKeys; ledger: Ledger },
+  parts: { policies: PolicySource; keys: ApiKeys; ledger: Ledger; storage: vscode.Memento },
   output: vscode.LogOutputChannel,
 ): Connector {
   return async (sender) => {
@@ -37,6 +38,12 @@ export function connector(
       secrets: parts.keys.known,
       baseUrl,
       policy: () => sender.policy(),
+      modelStore: parts.storage,
+      async askWorkspace(signal) {
+        const answered = await askWorkspaceId(signal);
+        await parts.policies.readFiles();
+        return answered;
+      },
       report(request) {
         const name = `${request.method} ${request.host}${request.endpoint}`;
         const answered = parts.ledger.record({ ...sender.identity(), ...request });

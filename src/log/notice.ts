@@ -1,6 +1,8 @@
 /** A button on a notice that leads to the fix. */
 export type Remedy =
   | 'setApiKey'
+  | 'setWorkspaceId'
+  | 'setAliases'
   | 'openSettings'
   | 'showLog'
   | 'newChat'

@@ -16,6 +16,7 @@ import type { McpServers } from '../mcp';
 import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
 import type { VirtualFiles } from '../virtual-files';
+import { askWorkspaceId } from '../workspace-id';
 import { activeAttachments, attachMention } from './editor-context';
 import { slashSources } from './slash-sources';
 
@@ -45,6 +46,8 @@ export function panelActions(parts: {
 
   const remedies: Record<Remedy, () => Thenable<unknown>> = {
     setApiKey: run('outrider.setApiKey'),
+    setWorkspaceId: () => askWorkspaceId(),
+    setAliases: run('workbench.action.openSettings', 'outrider.modelAliases'),
     openSettings: run('workbench.action.openSettings', `@ext:${extensionId}`),
     showLog: run('outrider.showLog'),
     newChat: run('outrider.newChat'),

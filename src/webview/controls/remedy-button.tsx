@@ -3,6 +3,8 @@ import { post } from '../host';
 
 const LABELS: Record<Remedy, string> = {
   setApiKey: 'Set API Key',
+  setWorkspaceId: 'Set Workspace ID',
+  setAliases: 'Set Model Aliases',
   openSettings: 'Open Settings',
   showLog: 'Show Log',
   newChat: 'New Chat',
