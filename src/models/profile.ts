@@ -48,9 +48,10 @@ const current: Traits = {
 };
 
 const known = new Map<string, Traits>([
-  ...['opus-5-6', 'opus-5-5', 'sonnet-5-5', 'haiku-5-5', 'opus-5'].map((key) => [key, current] as const),
+  ...['opus-5-6', 'opus-5-5', 'opus-5', 'sonnet-5-6', 'sonnet-5-5', 'sonnet-5', 'haiku-5-5'].map(
+    (key) => [key, current] as const,
+  ),
   ...['fable-5-2', 'fable-5-1', 'mythos-5-2', 'mythos-5-1'].map((key) => [key, current] as const),
-  ['sonnet-5', { ...current, toolSearch: false }],
   ['haiku-4-5', haiku45],
 ]);
 
@@ -68,8 +69,13 @@ export function unaliased(id: string, aliases: ModelAliases): string {
 
 export function modelProfile(id: string, info?: BetaModelInfo, aliases: ModelAliases = {}): ModelProfile {
   const model = identify(unaliased(id, aliases));
-  // Tool search cannot be discovered; it came with the 4.5 models.
-  const table = known.get(model?.key ?? '') ?? { ...careful, toolSearch: (model?.version ?? 0) >= 4.5 };
+  const version = model?.version ?? 0;
+  // Tool search cannot be discovered. It came with the 4.5 models, and the long context with those of 4.6.
+  const table = known.get(model?.key ?? '') ?? {
+    ...careful,
+    toolSearch: version >= 4.5,
+    ...(version >= 4.6 && { contextWindow: current.contextWindow }),
+  };
   const name = model ? `Claude ${model.line.charAt(0).toUpperCase()}${model.line.slice(1)} ${model.version}` : id;
   // A gateway may leave out any part of the answer.
   const can: Partial<NonNullable<BetaModelInfo['capabilities']>> = info?.capabilities ?? {};

@@ -18,3 +18,9 @@ export function reasoning(
     ...(effort && { output_config: { effort } }),
   };
 }
+
+/** Enough for any ordinary response, and leaves room to try a cut-off call again. Hard thinking alone can use 32K. */
+export function usualMaxTokens(model: ModelProfile, wanted: string | undefined): number {
+  const effort = model.efforts.find((level) => level === wanted);
+  return Math.min(effort === 'xhigh' || effort === 'max' ? 64_000 : 32_000, model.maxOutput);
+}

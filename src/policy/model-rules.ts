@@ -4,6 +4,6 @@ import type { Policy } from './policy';
 /** Why no request may go to this model. */
 export function refusal(policy: Policy, modelId: string): string | undefined {
   if (policy.blocked) return policy.blocked.reason;
-  if (!policy.zeroDataRetention || retention(modelId, policy.modelAliases) !== 'required') return undefined;
-  return `${modelId} requires Anthropic to retain data, and Zero Data Retention is on. Select another model.`;
+  if (!policy.zeroDataRetention || retention(modelId, policy) !== 'required') return undefined;
+  return `${modelId} requires Anthropic to retain data, and Zero Data Retention is on. Select another model or, if your agreement covers this one, name it in outrider.zeroDataRetentionModels.`;
 }

@@ -1,5 +1,6 @@
 import type { Log } from '../../log/log';
 import { priceOf } from '../../models/prices';
+import { identify, unaliased } from '../../models/profile';
 import { retention } from '../../models/retention';
 import { unavailable } from '../../policy/features';
 import type { Policy } from '../../policy/policy';
@@ -14,7 +15,7 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
       'In Restricted Mode, chat, reading and the web work. Commands, edits, MCP servers and instruction files are off.',
     );
   }
-  if (policy.zeroDataRetention && retention(policy.model, policy.modelAliases) === 'unknown') {
+  if (policy.zeroDataRetention && retention(policy.model, policy) === 'unknown') {
     texts.push(
       `Outrider does not know whether ${policy.model} qualifies for Zero Data Retention. Check your contract.`,
     );
@@ -25,7 +26,12 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
   if (noSandbox && !told.includes(noSandbox)) {
     log.append({ type: 'notice', level: 'info', text: `${noSandbox} Tools are called directly, without scripts.` });
   }
-  const unpriced = `The price of ${policy.model} is not known, so the spending limit does not count its tokens.`;
+  const unknown = `Outrider does not know which model ${policy.model} is, so it may run without thinking, the sandbox and its full context.`;
+  if (!identify(unaliased(policy.model, policy.modelAliases)) && !told.includes(unknown)) {
+    const text = `${unknown} Say which in outrider.modelAliases, such as {"${policy.model}": "claude-opus-5-5"}.`;
+    log.append({ type: 'notice', level: 'warning', text, remedy: 'setAliases' });
+  }
+  const unpriced = `The price of ${policy.model} is not known, so its cost is unknown. The spending limit counts it at the highest list price.`;
   if (!priceOf(policy, policy.model) && !told.includes(unpriced)) {
     log.append({ type: 'notice', level: 'info', text: unpriced, remedy: 'setPrices' });
   }

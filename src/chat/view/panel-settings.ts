@@ -11,7 +11,7 @@ export function panelSettings(policy: Policy, hasKey: boolean): PanelSettings {
     model,
     effort: policy.effort,
     zeroDataRetention,
-    retentionUnknown: zeroDataRetention && retention(model, policy.modelAliases) === 'unknown',
+    retentionUnknown: zeroDataRetention && retention(model, policy) === 'unknown',
     domains: domainLabel(policy),
     mode: permissions.mode,
     modes: modes.slice(0, modes.indexOf(permissions.maxMode) + 1),

@@ -46,7 +46,7 @@ function describe(model: ModelProfile, policy: Policy): vscode.QuickPickItem & {
   const facts = [
     `${model.contextWindow.toLocaleString('en-US', { notation: 'compact' })} context`,
     price ? `$${price.input.toFixed(2)} in, $${price.output.toFixed(2)} out per million tokens` : 'Price unknown',
-    policy.zeroDataRetention && marks[retention(model.id, policy.modelAliases)],
+    policy.zeroDataRetention && marks[retention(model.id, policy)],
   ];
   const description = model.id + (model.id === policy.model ? ' (current)' : '');
   return { model, label: model.name, description, detail: facts.filter(Boolean).join(' · ') };

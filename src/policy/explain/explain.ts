@@ -44,8 +44,7 @@ const RETENTION_MARKS = {
 const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   baseUrl: ({ blocked, baseUrl }) => blocked?.reason ?? baseUrl,
   modelAliases: ({ modelAliases }) => listed(Object.entries(modelAliases).map((pair) => pair.join(' is '))),
-  model: ({ model, zeroDataRetention, modelAliases }) =>
-    model + (zeroDataRetention ? RETENTION_MARKS[retention(model, modelAliases)] : ''),
+  model: (policy) => policy.model + (policy.zeroDataRetention ? RETENTION_MARKS[retention(policy.model, policy)] : ''),
   effort: ({ effort }) => effort ?? "The model's own",
   'web.search': ({ web }) => describeAccess(web.search),
   'web.fetch': ({ web }) => describeAccess(web.fetch),
