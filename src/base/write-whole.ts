@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { renameWhenFreeSync } from './rename';
 
 /** A reader sees the old file or the new one, never half of either. */
 export function writeWhole(file: string, data: string | Uint8Array, { flush = false } = {}): void {
@@ -8,7 +9,7 @@ export function writeWhole(file: string, data: string | Uint8Array, { flush = fa
   const temporary = `${file}.${randomUUID()}.tmp`;
   try {
     fs.writeFileSync(temporary, data, { mode: 0o600, flush });
-    fs.renameSync(temporary, file);
+    renameWhenFreeSync(temporary, file);
   } finally {
     fs.rmSync(temporary, { force: true });
   }

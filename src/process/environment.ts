@@ -1,7 +1,7 @@
 export const holdsAnthropicKey = (text: string): boolean => /(?<![a-z])sk-ant-/i.test(text);
 
 /** The API's credentials, and the extension host's own switches, which would turn an Electron app into plain Node. */
-const WITHHELD = /^(ANTHROPIC_|VSCODE_|ELECTRON_RUN_AS_NODE$)/i;
+const WITHHELD = /^(ANTHROPIC_|AWS_BEARER_TOKEN_BEDROCK$|VSCODE_|ELECTRON_RUN_AS_NODE$)/i;
 
 /** Programs that open an editor look here before they look at their own settings. */
 const EDITORS = [

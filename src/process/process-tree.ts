@@ -36,11 +36,16 @@ export const thisSystem: System = {
   },
 };
 
+/** The program and arguments that end whole trees on Windows. It finds a tree only while its root is alive. */
+export function taskkill(pids: number[]): [string, string[]] {
+  const program = path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  return [program, [...pids.flatMap((pid) => ['/pid', String(pid)]), '/t', '/f']];
+}
+
 /** Ends a process and all that it started. Outside Windows, it must lead a process group. */
 export async function endTree(pid: number, system = thisSystem): Promise<void> {
   if (system.platform === 'win32') {
-    const taskkill = path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-    await system.run(taskkill, ['/pid', String(pid), '/t', '/f']);
+    await system.run(...taskkill([pid]));
     return;
   }
   // These flags mean the same to the ps of Linux and of macOS.

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import spawnCommand from 'cross-spawn';
 import { endTree } from './process-tree';
-import { endGroupWithHost } from './watchdog';
+import { endGroupWithHost, endTreeOnExit } from './watchdog';
 
 export interface ProcessOptions extends Pick<SpawnOptions, 'cwd' | 'stdio' | 'windowsVerbatimArguments'> {
   /** All of the environment: nothing is inherited. */
@@ -21,8 +21,23 @@ export interface Supervised {
   isRunning(): boolean;
   /** Ends the process and all that it started. */
   end(): Promise<void>;
-  /** Calls off the watchdog. Until then, all that the process started ends with the extension host, even in a crash. */
+  /** Calls off the watchdog. Until then, all that the process started ends with the extension host. */
   release(): void;
+}
+
+const supervised = new Set<Supervised>();
+
+/** For a window that closes: resolves when all that was started, and all that this started, has ended. */
+export async function endAllProcesses(): Promise<void> {
+  await Promise.all([...supervised].map((each) => each.end()));
+}
+
+/**
+ * On Windows, cross-spawn takes whatever it cannot find through cmd.exe, which cuts an argument at its first line
+ * break. It cannot find an app from the Store, whose execution alias fails `stat`. Node starts such an alias directly.
+ */
+export function needsCrossSpawn(program: string, args: string[]): boolean {
+  return !/\.(exe|com)$/i.test(program) && !args.some((arg) => /[\r\n]/.test(arg));
 }
 
 /** Starts a command's shell, ripgrep or an MCP server. Rejects with the system's error if it does not start. */
@@ -30,7 +45,8 @@ export async function startProcess(program: string, args: string[], options: Pro
   const { alone = false, mayBeScript = false, ...rest } = options;
   // A session of its own has no terminal to prompt on, and can be signalled as one. On Windows it would open a console.
   const grouped = !alone && process.platform !== 'win32';
-  const child = (mayBeScript ? spawnCommand : spawn)(program, args, { ...rest, detached: grouped, windowsHide: true });
+  const start = mayBeScript && needsCrossSpawn(program, args) ? spawnCommand : spawn;
+  const child = start(program, args, { ...rest, detached: grouped, windowsHide: true });
   const { pid } = child;
   if (pid === undefined) {
     const [error] = (await once(child, 'error')) as [Error];
@@ -39,7 +55,9 @@ export async function startProcess(program: string, args: string[], options: Pro
   }
   const exited = new Promise<void>((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
   const isRunning = () => child.exitCode === null && child.signalCode === null;
-  return {
+  const guard = () => (grouped ? endGroupWithHost(pid) : endTreeOnExit(pid, isRunning));
+  const callOff = alone ? undefined : guard();
+  const started: Supervised = {
     child,
     exited,
     isRunning,
@@ -48,6 +66,11 @@ export async function startProcess(program: string, args: string[], options: Pro
       // Windows soon gives a finished process's id to another.
       else if (grouped || isRunning()) await endTree(pid);
     },
-    release: grouped ? endGroupWithHost(pid) : () => undefined,
+    release() {
+      supervised.delete(started);
+      callOff?.();
+    },
   };
+  if (!alone) supervised.add(started);
+  return started;
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import nodePath from 'node:path';
 import { byteSize } from '../base/text';
 import type { PathUse } from '../policy/permissions/effect';
+import { wasRespelt } from '../workspace/files/letter-case';
 import { fileSize, unsavedText } from '../workspace/files/text-file';
 import { confirmPath } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
@@ -18,6 +19,7 @@ export interface Snapshot {
 }
 
 export async function takeSnapshot(workspace: Workspace, path: PathUse): Promise<Snapshot> {
+  if (await wasRespelt(path)) return {};
   const size = await fileSize(path);
   const unsaved = unsavedText(workspace, path);
   if (size === undefined) return { unsaved, missingFolder: await outermostMissing(nodePath.dirname(path.real)) };

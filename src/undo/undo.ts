@@ -6,6 +6,7 @@ import type { Log } from '../log/log';
 import { withoutUrls } from '../log/redact';
 import type { PathUse } from '../policy/permissions/effect';
 import type { ChatFolder } from '../store/chat-folder';
+import { differOnlyInCase } from '../workspace/files/letter-case';
 import { fileDiff } from '../workspace/files/line-diff';
 import { withLf } from '../workspace/files/text-file';
 import type { Workspace } from '../workspace/workspace';
@@ -89,9 +90,15 @@ export async function undoFiles(
   const failures: string[] = [];
   // New files go last, newest first: a folder made for one is then empty, and a moved file is back before its copy goes.
   const created = files.filter(({ status }) => status === 'created').reverse();
+  const older = files.filter(({ status }) => status !== 'created');
+  // On Windows and macOS, a new name that differs from an old one only in letter case has to make way for it.
+  const twinOf = (file: FileChange) => older.find(({ real }) => differOnlyInCase(real, file.real));
   let holdsOnlyCopy = false;
-  for (const file of [...files.filter(({ status }) => status !== 'created'), ...created]) {
+  for (const file of new Set([...created.filter(twinOf), ...older, ...created])) {
     try {
+      const twin = twinOf(file);
+      // This throws, while the file is still there, if its earlier content is lost.
+      if (twin) await load(parts.folder, twin.before);
       const snapshot = await load(parts.folder, file.before);
       if (holdsOnlyCopy && !snapshot.bytes)
         throw new Error('It was kept, since it may be the only copy of a moved file.');

@@ -103,9 +103,11 @@ export function absolutePath(roots: Root[], input: string, path: PlatformPath = 
   if (first === '~') return path.join(os.homedir(), ...rest);
   if (path.isAbsolute(input)) {
     const absolute = path.resolve(input);
-    // Merely looking such a path up makes Windows sign in to the host that it names.
+    // Merely looking such a path up makes Windows sign in to the host that it names. The real path of a folder on a
+    // mapped drive names its share, which is in use already.
     const share = path.sep === '\\' && absolute.startsWith('\\\\');
-    if (share && roots.every((root) => relativeWithin(root.path, absolute, path) === undefined))
+    const folders = roots.flatMap((root) => [root.path, path.parse(root.real).root]);
+    if (share && folders.every((folder) => relativeWithin(folder, absolute, path) === undefined))
       throw new Error(`${input} is a network or device path outside the workspace.`);
     return absolute;
   }

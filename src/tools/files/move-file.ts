@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { asSpelt } from '../../workspace/files/letter-case';
 import { confirmPlainFile } from '../../workspace/files/rewrite-file';
 import { fileSize } from '../../workspace/files/text-file';
 import { confirmPath, resolvePath } from '../../workspace/paths';
@@ -16,15 +17,18 @@ export function moveFile(workspace: Workspace): Tool {
     input: z.object({ from: pathInput, to: newPathInput }),
     async prepare(input, context) {
       const from = await resolvePath(workspace.roots(), input.from);
-      const to = await resolvePath(workspace.roots(), input.to);
+      const found = await resolvePath(workspace.roots(), input.to);
+      const to = found.real === from.real ? await asSpelt(found) : found;
+      const onlyCaseChanges = to.real !== found.real;
       return {
         effect: { kind: 'edit', paths: [from, to] },
         summary: `Move ${from.shown} to ${to.shown}`,
         async run() {
           for (const path of [from, to]) refuseDenied(path, context);
           await confirmPlainFile(from);
-          await confirmPath(to);
-          if ((await fileSize(to)) !== undefined) throw new Error(`${to.shown} exists already. Nothing was moved.`);
+          await confirmPath(found);
+          if (!onlyCaseChanges && (await fileSize(to)) !== undefined)
+            throw new Error(`${to.shown} exists already. Nothing was moved.`);
           await workspace.saveUnsaved(from);
           await workspace.move(from, to);
           const title = `Moved ${from.shown} to ${to.shown}`;

@@ -59,7 +59,9 @@ function globsByRoot(roots: Root[], input: string) {
   const glob = slashed.replace(/^\.(\/|$)|\/+$/g, '');
   if (path.isAbsolute(slashed) || glob.split('/').includes('..')) {
     for (const root of roots.toSorted((a, b) => b.path.length - a.path.length)) {
-      const within = relativeWithin(root.path, path.resolve(root.path, slashed));
+      // Programs print real paths, which differ under a link or on a mapped drive.
+      const absolute = path.resolve(root.path, slashed);
+      const within = relativeWithin(root.path, absolute) ?? relativeWithin(root.real, absolute);
       if (within !== undefined) return [{ root, glob: within, anchored: true }];
     }
     throw new Error(`${input} is outside the workspace. Listing and search cover the workspace only.`);
