@@ -1,4 +1,4 @@
-// One seeded life of a chat: the real Chat, loop, SDK client and store against the strict fake API, under mishaps.
+// One seeded life of a chat, often with a second beside it: the real Chat, loop, SDK client and store against the strict fake API, under mishaps.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -27,6 +27,8 @@ const CHANGES: Settings[] = [
   { model: 'claude-sonnet-5-5' },
   { model: 'claude-haiku-4-5' },
 ];
+/** It stands in the second chat's tools, and so in each of its requests. */
+const SECOND = 'second chat';
 const input = z.object({ name: z.string(), fail: z.boolean().optional() });
 
 export class Schedule {
@@ -37,6 +39,10 @@ export class Schedule {
   readonly #store;
   readonly #errors: unknown[] = [];
   readonly #waits: Promise<unknown>[] = [];
+  /** The chats that share the settings, the store and the API. */
+  readonly #all: Schedule[];
+  readonly #apiDice: Dice;
+  readonly #name: string;
   #chat!: Chat;
   /** False from a crash on: a dead window can do nothing more. */
   #window = { alive: false };
@@ -48,46 +54,77 @@ export class Schedule {
     seed: number,
     private readonly api: FakeApi,
     root: string,
+    first?: Schedule,
   ) {
-    this.#dice = new Dice(`user ${seed}`);
-    const dice = new Dice(`api ${seed}`);
-    this.#settings = { baseUrl: api.url, 'limits.continuations': 2, 'limits.steps': 3 };
+    this.#name = first ? SECOND : 'first chat';
+    this.#all = first ? first.#all : [];
+    this.#all.push(this);
+    this.#dice = new Dice(`user ${this.#name} ${seed}`);
+    this.#apiDice = new Dice(`api ${this.#name} ${seed}`);
+    this.#settings = first ? first.#settings : { baseUrl: api.url, 'limits.continuations': 2, 'limits.steps': 3 };
     this.#store = {
       root,
       maySave: () => true,
       onProblem: (problem: string) => this.#window.alive && this.#errors.push(problem),
     };
-    api.reset();
-    api.respondWith((body) => (this.#calm ? respond(body, dice, true) : spoil(respond(body, dice, false), dice)));
+    if (!first && seed % 3 === 0) new Schedule(seed, api, root, this);
+  }
+
+  get chats(): readonly Schedule[] {
+    return this.#all;
   }
 
   async run(): Promise<void> {
+    const senderOf = (json: string) => this.#all[json.includes(SECOND) ? 1 : 0];
+    this.api.reset();
+    this.api.respondWith((body) => senderOf(JSON.stringify(body.tools)).#reply(body));
     const realFetch = globalThis.fetch;
     globalThis.fetch = (url, init) => {
-      if (!this.#window.alive) return Promise.reject(new Error('A dead window sends nothing, not even a retry.'));
-      if (init?.body) this.witness.request(String(init.body), this.#settings, this.#chat.log.entries);
+      if (!init?.body) return realFetch(url, init);
+      const sender = senderOf(String(init.body));
+      if (!sender.#window.alive) return Promise.reject(new Error('A dead window sends nothing, not even a retry.'));
+      sender.witness.request(String(init.body), this.#settings, sender.#chat.log.entries);
       return realFetch(url, init);
     };
     try {
-      this.#open(new ChatFolder(this.#store));
-      for (let turns = 1 + this.#dice.below(2); turns > 0; turns--) {
-        if (this.#chat.status.resume && this.#dice.chance(60)) this.#chat.resume();
-        else this.#type();
-        await this.#quiet();
-        if (this.#dice.chance(30)) this.#mishap();
-        await this.#quiet();
-      }
-      this.#calm = true;
-      this.#type();
-      await this.#quiet();
-      const stored = await ChatFolder.open(this.#store, this.#chat.folder.id);
-      assert.deepEqual([...this.api.rejections, ...this.#errors], []);
-      this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
+      for (const each of this.#all) each.#open(new ChatFolder(each.#store));
+      await Promise.all(this.#all.map((each) => each.#suffer()));
+      // One chat's last mishap can still stop the other.
+      for (const each of this.#all) each.#calm = true;
+      await Promise.all(this.#all.map((each) => each.#quiet()));
+      await Promise.all(this.#all.map((each) => each.#check()));
     } finally {
       globalThis.fetch = realFetch;
-      await this.#chat.close();
-      fs.rmSync(this.#chat.folder.path, { recursive: true, force: true });
+      for (const each of this.#all) {
+        await each.#chat.close();
+        fs.rmSync(each.#chat.folder.path, { recursive: true, force: true });
+      }
     }
+  }
+
+  #reply(body) {
+    const dice = this.#apiDice;
+    return this.#calm ? respond(body, dice, true) : spoil(respond(body, dice, false), dice);
+  }
+
+  async #suffer(): Promise<void> {
+    for (let turns = 1 + this.#dice.below(2); turns > 0; turns--) {
+      if (this.#chat.status.resume && this.#dice.chance(60)) this.#chat.resume();
+      else this.#type();
+      await this.#quiet();
+      if (this.#dice.chance(30)) this.#mishap();
+      await this.#quiet();
+    }
+  }
+
+  async #check(): Promise<void> {
+    this.#type();
+    await this.#quiet();
+    const stored = await ChatFolder.open(this.#store, this.#chat.folder.id);
+    assert.deepEqual([...this.api.rejections, ...this.#errors], []);
+    this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
+    for (const other of this.#all.filter((each) => each !== this))
+      assert(!JSON.stringify(stored.entries).includes(other.#name), 'one chat holds something of the other');
   }
 
   async #quiet(): Promise<void> {
@@ -96,7 +133,7 @@ export class Schedule {
   }
 
   #type(): void {
-    const text = `<message ${this.witness.typed.size}>`;
+    const text = `<${this.#name}, message ${this.witness.typed.size}>`;
     const { draft } = this.#chat.folder.meta;
     const chat = this.#chat;
     this.witness.typed.add(text);
@@ -121,7 +158,7 @@ export class Schedule {
       type: () => this.#type(),
       change: () => {
         Object.assign(this.#settings, this.#dice.pick(CHANGES));
-        chat.refreshPolicy();
+        for (const each of this.#all) each.#chat.refreshPolicy();
       },
       expire: () => this.api.expireContainer(chat.log.history.container ?? ''),
       unplug: () => (this.#hasServer = !this.#hasServer),
@@ -182,7 +219,7 @@ export class Schedule {
     const tool = (name: string) =>
       defineTool({
         name,
-        description: name,
+        description: `${name}, for the ${this.#name}`,
         input,
         readOnly: name === 'look',
         deferred: name === MCP_TOOL,

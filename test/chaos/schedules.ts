@@ -26,11 +26,19 @@ export async function runSchedules(
     const schedule = new Schedule(seed, api, root);
     await schedule
       .run()
-      .catch((error) => tally.failures.push({ seed, mishaps: schedule.mishaps, message: error.message }));
+      .catch((error) =>
+        tally.failures.push({
+          seed,
+          mishaps: schedule.chats.flatMap(({ mishaps }) => mishaps),
+          message: error.message,
+        }),
+      );
     tally.schedules++;
-    tally.requests += schedule.witness.requests;
-    tally.extensions += schedule.witness.extensions;
-    tally.mishaps += schedule.mishaps.length;
+    for (const { witness, mishaps } of schedule.chats) {
+      tally.requests += witness.requests;
+      tally.extensions += witness.extensions;
+      tally.mishaps += mishaps.length;
+    }
     onProgress?.(tally);
   }
   await api.close();
