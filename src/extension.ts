@@ -25,6 +25,7 @@ import { createStatusItem, showStatus } from './editor/policy/status-bar';
 import { Reports } from './editor/reports';
 import { VirtualFiles } from './editor/virtual-files';
 import { createWorkspace } from './editor/workspace';
+import { endAllProcesses } from './process/supervisor';
 import { Ledger } from './store/ledger';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -119,3 +120,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ),
   );
 }
+
+/** The editor waits a few seconds for this, and not at all for what is disposed. */
+export const deactivate = endAllProcesses;

@@ -123,6 +123,7 @@ export type WebviewMessage =
   | { type: 'findMentions'; query: string }
   | { type: 'attachMention'; mention: Mention }
   /** A pasted or dropped file. The host refuses what the API would; above 25 MB, `base64` is left empty. */
+  | { type: 'attachUris'; uris: string[] }
   | { type: 'attachData'; name: string; bytes: number; base64: string }
   | { type: 'pickAttachment' }
   | { type: 'insertCode'; text: string }

@@ -80,7 +80,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await expect(code(editor)).toContainText(/let\s\$1;/);
 
   await code(editor).click();
-  await page.keyboard.press('Control+Alt+K');
+  await page.keyboard.press(process.platform === 'win32' ? 'Shift+Alt+K' : 'Control+Alt+K');
   await expect(attached(editor)).toContainText('user-card.txt');
   await editor.runCommand('Terminal: Create New Terminal');
   const terminal = page.locator('.terminal-wrapper.active');

@@ -25,13 +25,18 @@ test('the manual lists every command, with its title and keys', () => {
   const keys = (id: string) =>
     contributes.keybindings
       .filter(({ command }) => command === id)
-      .map(({ key, mac }) => `${key}, ${mac}`)
+      .map(({ key, mac, win }) => [key, mac, win].filter(Boolean).join(', '))
       .join();
   expect(
     table('Commands')
       .map((row) => row.slice(0, 3))
       .sort(),
   ).toEqual(contributes.commands.map(({ command, title }) => [title, command, keys(command)]).sort());
+});
+
+test('no key on Windows is ctrl+alt, which is AltGr on many layouts and would swallow a typed character', () => {
+  const keys = contributes.keybindings.map(({ key, win = key }) => win);
+  expect(keys.filter((key) => key.includes('ctrl') && key.includes('alt'))).toEqual([]);
 });
 
 test('the manual lists every setting, with its default', () => {

@@ -3,6 +3,7 @@ import { oneLine } from '../../base/text';
 import type { Chat } from '../../chat/chat';
 import { addAttachment, attachPath, quoted } from '../../chat/composer/attach';
 import type { Attachment } from '../../chat/composer/composer';
+import { droppedPath } from '../../workspace/dropped-path';
 import { showingErrors } from '../dialogs';
 import { attachSelection } from '../panel/editor-context';
 
@@ -28,6 +29,11 @@ export async function addToChat(chat: Chat, one?: vscode.Uri, all?: unknown): Pr
     }
   }
   await vscode.commands.executeCommand('outrider.openChat');
+}
+
+export function addDropped(chat: Chat, uris: string[]): Promise<void> {
+  const files = uris.map((uri) => vscode.Uri.file(droppedPath(uri, vscode.env.remoteName !== undefined)));
+  return addToChat(chat, files[0], files);
 }
 
 export async function pickAttachment(chat: Chat): Promise<void> {

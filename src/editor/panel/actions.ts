@@ -6,7 +6,7 @@ import { SlashCommands } from '../../chat/slash/slash-command';
 import type { Remedy } from '../../log/notice';
 import { approvableUrl, findServerCall } from '../../log/server-calls';
 import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
-import { pickAttachment } from '../commands/add-to-chat';
+import { addDropped, pickAttachment } from '../commands/add-to-chat';
 import { openDiff, reviewChanges, undoChanges } from '../commands/changes';
 import { findMentions } from '../commands/mentions';
 import { insertCode, openFile, openPage } from '../commands/open';
@@ -87,6 +87,7 @@ export function panelActions(parts: {
       const read = () => Promise.resolve(Buffer.from(base64, 'base64'));
       await addAttachment(chat, await attachMedia(name, bytes, read));
     },
+    attachUris: (chat, { uris }) => addDropped(chat, uris),
     pickAttachment: (chat) => pickAttachment(chat),
     insertCode: (_, { text }) => insertCode(text),
     openFile: ({ services }, { path, line }) => openFile(services.workspace, path, line),

@@ -38,8 +38,18 @@ export function pasteFiles(event: ClipboardEvent): void {
   void attach([...data.files]);
 }
 
+/** A drag from the explorer or a tab holds no file, only URIs. The standard list has just the first of them. */
+const EDITOR_URIS = 'application/vnd.code.uri-list';
+
+function fileUris(data: DataTransfer | null): string[] {
+  const list = data?.getData(EDITOR_URIS) || data?.getData('text/uri-list') || '';
+  return list.split(/\r?\n/).filter((line) => /^(file|vscode-remote):/i.test(line));
+}
+
 function claim(event: DragEvent): boolean {
-  if (!event.dataTransfer?.types.includes('Files')) return false;
+  const data = event.dataTransfer;
+  if (!data?.types.some((type) => type === 'Files' || type === EDITOR_URIS) && fileUris(data).length === 0)
+    return false;
   event.preventDefault();
   // VS Code takes over a drag that reaches the window, to open the file in an editor.
   event.stopPropagation();
@@ -52,6 +62,9 @@ export const dropTarget = {
   onDragLeave: () => (dragging.value = false),
   onDrop: (event: DragEvent) => {
     dragging.value = false;
-    if (claim(event)) void attach([...(event.dataTransfer?.files ?? [])]);
+    if (!claim(event)) return;
+    const [files, uris] = [[...(event.dataTransfer?.files ?? [])], fileUris(event.dataTransfer)];
+    if (files.length === 0 && uris.length > 0) post({ type: 'attachUris', uris });
+    else void attach(files);
   },
 };
