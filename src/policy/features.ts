@@ -1,3 +1,4 @@
+import { hostOf, offers, type Part } from './hosts/hosts';
 import type { Policy } from './policy';
 import type { SettingName } from './settings/descriptors';
 
@@ -23,7 +24,9 @@ function cause(feature: Feature, policy: Policy): string | undefined {
     policy.zeroDataRetention,
     `under Zero Data Retention (${origin('zeroDataRetention')}), because Anthropic would keep the data.`,
   );
-  const noSandbox = retained ?? switchedOff('sandbox.enabled', policy.sandbox.enabled);
+  const lacked = (part: Part) =>
+    when(!offers(policy.cloud, part), `on ${hostOf(policy.cloud).title}, which lacks that feature.`);
+  const noSandbox = lacked('sandbox') ?? retained ?? switchedOff('sandbox.enabled', policy.sandbox.enabled);
   const restricted = when(!policy.trusted, 'in Restricted Mode. Trust this workspace to change that.');
   switch (feature) {
     case 'sandbox':
@@ -32,7 +35,7 @@ function cause(feature: Feature, policy: Policy): string | undefined {
     case 'scriptTools':
       return noSandbox ?? switchedOff('sandbox.callTools', policy.sandbox.callTools);
     case 'batches':
-      return retained;
+      return lacked('batches') ?? retained;
     case 'mcpServers':
     case 'instructionFiles':
       return restricted;

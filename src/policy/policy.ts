@@ -2,8 +2,10 @@ import { resolveCommands, type CommandFacts } from './commands/resolve-commands'
 import { blockedPlaces, type BlockedPlace } from './domains/blocked';
 import type { DomainEntry } from './domains/compile';
 import { followsWorkspaceLinks, resolveWeb } from './domains/resolve-web';
+import { hostOf, offers } from './hosts/hosts';
+import { resolveHost } from './hosts/resolve-host';
 import { resolveAllowCommands, resolveDenyCommands, resolveDenyPaths, resolveMode } from './permissions/resolve';
-import { resolveBaseUrl, type Blocked } from './settings/base-url';
+import type { Blocked } from './settings/base-url';
 import { combine, THIS_CHAT, type Combined } from './settings/combine';
 import type { Mode, SettingValue } from './settings/descriptors';
 import { checkGateway } from './settings/gateway';
@@ -18,7 +20,7 @@ export type { ScopeRef } from './settings/stated';
 
 /**
  * Plain data: each setting under its own name, such as `policy.web.maxUses`, and a few facts more.
- * Every value is the effective one: under Zero Data Retention, `sandbox.enabled` is false.
+ * Every value is the effective one: under Zero Data Retention, or on a host without one, `sandbox.enabled` is false.
  */
 export type Policy = NestedValues & {
   web: { blocked: BlockedPlace[]; entries: DomainEntry[] };
@@ -71,9 +73,9 @@ export function resolvePolicy({
   chat = {},
 }: PolicyInput): Policy {
   const scopes = combine(readScopes(given));
-  const { values, credit, sources } = scopes;
-  const address = resolveBaseUrl(scopes, envBaseUrl, httpConsent);
-  credit('baseUrl', [address.source]);
+  const { values, sources } = scopes;
+  const address = resolveHost(scopes, envBaseUrl, httpConsent);
+  const { cloud } = address;
   checkGateway(scopes);
   const blocked = unreadableScope([...given, ...scopes.misread]) ?? address.blocked;
 
@@ -81,8 +83,9 @@ export function resolvePolicy({
   if (chat.effort) sources.effort = [THIS_CHAT];
   if (chat.zeroDataRetention) sources.zeroDataRetention ??= [THIS_CHAT];
   const zeroDataRetention = values.zeroDataRetention || chat.zeroDataRetention === true;
-  const sandbox = values['sandbox.enabled'] && !zeroDataRetention;
-  const web = resolveWeb(scopes, chat.barredDomains ?? []);
+  const sandbox = values['sandbox.enabled'] && !zeroDataRetention && offers(cloud, 'sandbox');
+  const toolVersion = hostOf(cloud).basicWebTools ? 'basic' : values['web.toolVersion'];
+  const web = resolveWeb(scopes, cloud, chat.barredDomains ?? []);
   const location = values['web.location'];
   const { mode, maxMode } = resolveMode(scopes, chat.mode);
   const commands = resolveCommands(scopes, maxMode, chat.allowedHosts ?? []);
@@ -96,10 +99,12 @@ export function resolvePolicy({
     'web.search': web.search,
     'web.fetch': web.fetch,
     'web.followWorkspaceLinks': followsWorkspaceLinks(scopes),
-    'web.dynamicFiltering': values['web.dynamicFiltering'] && sandbox && values['web.toolVersion'] === 'latest',
+    'web.dynamicFiltering': values['web.dynamicFiltering'] && sandbox && toolVersion === 'latest',
+    'web.toolVersion': toolVersion,
     'web.location': location && Object.keys(location).length > 0 ? location : undefined,
     'sandbox.enabled': sandbox,
     'sandbox.callTools': values['sandbox.callTools'] && sandbox,
+    toolSearch: offers(cloud, 'toolSearch') ? values.toolSearch : 'off',
     'permissions.mode': mode,
     'permissions.allowCommands': resolveAllowCommands(scopes, chat.allowCommands ?? []),
     'permissions.denyCommands': resolveDenyCommands(scopes),

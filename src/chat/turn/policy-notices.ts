@@ -3,6 +3,7 @@ import { priceOf } from '../../models/prices';
 import { identify, unaliased } from '../../models/profile';
 import { retention } from '../../models/retention';
 import { unavailable } from '../../policy/features';
+import { missedOn } from '../../policy/hosts/hosts';
 import type { Policy } from '../../policy/policy';
 
 const SHOWN = 4;
@@ -23,6 +24,9 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
   texts.push(...policy.notices.map(({ text }) => text));
   const noSandbox = policy.zeroDataRetention ? unavailable('sandbox', policy) : undefined;
   const told = log.entries.flatMap((entry) => (entry.type === 'notice' ? entry.text : [])).join('\n');
+  const missed = policy.blocked ? undefined : missedOn(policy.cloud);
+  if (missed && !told.includes(missed))
+    log.append({ type: 'notice', level: 'info', text: missed, remedy: 'showPolicy' });
   if (noSandbox && !told.includes(noSandbox)) {
     log.append({ type: 'notice', level: 'info', text: `${noSandbox} Tools are called directly, without scripts.` });
   }

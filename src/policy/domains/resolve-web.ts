@@ -1,3 +1,4 @@
+import { notOffered, type Cloud } from '../hosts/hosts';
 import { labelsOf, type Combined } from '../settings/combine';
 import type { SettingName } from '../settings/descriptors';
 import { joined, strictest } from '../settings/rules';
@@ -5,7 +6,7 @@ import type { WebAccess } from './access';
 import { compileDomains, type CompiledDomains } from './compile';
 
 /** What each web tool can reach. `barred` are sites that bar Anthropic's crawler. */
-export function resolveWeb(scopes: Combined, barred: string[]): CompiledDomains {
+export function resolveWeb(scopes: Combined, cloud: Cloud, barred: string[]): CompiledDomains {
   const domains = compileDomains(scopes, barred);
   scopes.apply('web.allowedDomains', joined('allow'));
   scopes.apply('web.blockedDomains', joined('deny'));
@@ -15,6 +16,8 @@ export function resolveWeb(scopes: Combined, barred: string[]): CompiledDomains 
   });
   const access = (name: 'web.search' | 'web.fetch', compiled: WebAccess): WebAccess => {
     if (!scopes.apply(name, strictest<boolean>(false))) return offBy(name);
+    const reason = notOffered(cloud, name === 'web.search' ? 'search' : 'fetch');
+    if (reason) return { on: false, reason };
     return scopes.values['web.maxUses'] === 0 ? offBy('web.maxUses') : compiled;
   };
   return { ...domains, search: access('web.search', domains.search), fetch: access('web.fetch', domains.fetch) };

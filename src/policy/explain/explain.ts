@@ -1,5 +1,6 @@
 import { retention } from '../../models/retention';
 import { unavailable } from '../features';
+import { hostOf, missedOn, notOffered } from '../hosts/hosts';
 import type { PathRules } from '../permissions/path-rules';
 import type { Policy, WebAccess } from '../policy';
 import { settings, type SettingName } from '../settings/descriptors';
@@ -43,11 +44,15 @@ const RETENTION_MARKS = {
 /** The settings that need more words than their value. */
 const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   baseUrl: ({ blocked, baseUrl }) => blocked?.reason ?? baseUrl,
+  'cloud.provider': ({ cloud }) => [hostOf(cloud).title, missedOn(cloud)].filter(Boolean).join('. '),
   modelAliases: ({ modelAliases }) => listed(Object.entries(modelAliases).map((pair) => pair.join(' is '))),
   model: (policy) => policy.model + (policy.zeroDataRetention ? RETENTION_MARKS[retention(policy.model, policy)] : ''),
   effort: ({ effort }) => effort ?? "The model's own",
   'web.search': ({ web }) => describeAccess(web.search),
   'web.fetch': ({ web }) => describeAccess(web.fetch),
+  'web.toolVersion': ({ web, cloud }) =>
+    hostOf(cloud).basicWebTools ? `basic. ${hostOf(cloud).title} knows no other.` : web.toolVersion,
+  toolSearch: ({ toolSearch, cloud }) => [toolSearch, notOffered(cloud, 'toolSearch')].filter(Boolean).join('. '),
   'web.location': ({ web }) => listed(Object.values(web.location ?? {})),
   'sandbox.enabled': (policy) => unavailable('sandbox', policy) ?? 'On',
   'sandbox.callTools': (policy) => unavailable('scriptTools', policy) ?? 'On',

@@ -1,5 +1,6 @@
 import { settings } from './descriptors';
 import type { Reading } from './scopes';
+import type { Stated } from './stated';
 
 /** Why nothing may be sent. With `http-consent`, `origin` is what the user has to agree to. */
 export interface Blocked {
@@ -10,7 +11,7 @@ export interface Blocked {
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-function clean(text: string): string | undefined {
+export function cleanBaseUrl(text: string): string | undefined {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return undefined;
   const url = new URL(text);
   if (url.username || url.password || url.search || url.hash) return undefined;
@@ -20,14 +21,15 @@ function clean(text: string): string | undefined {
 
 export function resolveBaseUrl(
   reading: Reading,
+  candidates: Stated<string>[],
   fromEnvironment: string | undefined,
   httpConsent: string[],
 ): { baseUrl: string; source?: string; blocked?: Blocked } {
-  const [chosen, ...overruled] = reading.stated('baseUrl');
+  const [chosen, ...overruled] = candidates;
   const text = chosen?.value ?? (fromEnvironment?.trim() || undefined);
   if (text === undefined) return { baseUrl: settings.baseUrl.default };
   const source = chosen?.scope.label ?? 'ANTHROPIC_BASE_URL';
-  const baseUrl = clean(text);
+  const baseUrl = cleanBaseUrl(text);
   if (baseUrl === undefined) {
     // The value is not repeated, since it may hold a password.
     const problem = 'It must start with https:// or http:// and hold no user name, password or query.';
@@ -36,7 +38,8 @@ export function resolveBaseUrl(
     return { baseUrl: settings.baseUrl.default, source, blocked: { kind: 'base-url', reason } };
   }
   for (const { scope, value } of overruled) {
-    if (clean(value) !== baseUrl) reading.notify('baseUrl', scope, `It is ignored, because ${source} pins ${baseUrl}.`);
+    if (cleanBaseUrl(value) !== baseUrl)
+      reading.notify('baseUrl', scope, `It is ignored, because ${source} pins ${baseUrl}.`);
   }
   const { protocol, hostname, origin } = new URL(baseUrl);
   if (protocol === 'https:' || LOOPBACK.test(hostname) || httpConsent.includes(origin)) return { baseUrl, source };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { efforts } from '../../models/profile';
 import { reachesLess } from '../domains/access';
+import { foundryHostings, providers } from '../hosts/hosts';
 import { deniesMore } from '../permissions/path-rules';
 import {
   address,
@@ -13,12 +14,16 @@ import {
   modelId,
   oneOf,
   prices,
+  profile,
+  project,
+  region,
+  resource,
   servers,
   wholeNumber,
   workspaceId,
 } from './kinds';
 import { adminOrUser, derived, joined, losesEntry } from './rules';
-import { limit, plain, restriction, setting } from './setting';
+import { destination, limit, plain, restriction, setting } from './setting';
 
 /** From the strictest to the most permissive. */
 export const modes = ['plan', 'ask', 'edit', 'confined', 'auto'] as const;
@@ -55,6 +60,12 @@ export const settings = {
     whenInvalid: '',
     rule: derived<string>((next, previous) => next !== previous),
   }),
+  'cloud.provider': destination('Provider', oneOf(providers), 'anthropic'),
+  'cloud.region': destination('Cloud region', region, undefined),
+  'cloud.project': destination('Google Cloud project', project, undefined),
+  'cloud.resource': destination('Foundry resource', resource, undefined),
+  'cloud.foundryHosting': destination('Foundry deployment is hosted on', oneOf(foundryHostings), undefined),
+  'cloud.profile': plain('grants', 'AWS profile', profile, undefined),
   workspaceId: plain('grants', 'Anthropic workspace', workspaceId, undefined),
   headers: plain('grants', 'Extra headers', headers, {} as Record<string, string>),
   modelAliases: plain('grants', 'Model aliases', aliases, {} as Record<string, string>),

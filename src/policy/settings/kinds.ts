@@ -25,6 +25,22 @@ export const modelId = kind(z.string().regex(/^\S+$/), 'a model id such as claud
 
 export const workspaceId = kind(z.string().regex(/^wrkspc_\w+$/), 'a workspace ID that starts with wrkspc_');
 
+// These become part of a host name or a path, so nothing else may pass.
+const name = z.string().toLowerCase();
+export const region = kind(name.regex(/^[a-z][a-z0-9-]*$/), 'a region such as us-east-1 or europe-west4');
+
+export const project = kind(name.regex(/^[a-z0-9][a-z0-9.:-]*$/), "a project's ID such as my-project-123");
+
+/** The portal shows a resource as its endpoint, so that is what gets pasted. */
+export const resource = kind(
+  name
+    .overwrite((text) => text.replace(/^(?:https:\/\/)?([^./]+)\.[a-z.]+\.azure\.com(\/.*)?$/, '$1'))
+    .regex(/^[a-z0-9][a-z0-9-]*$/),
+  'the name of a Foundry resource, or its endpoint',
+);
+
+export const profile = kind(z.string().regex(/^[^\n[\]]+$/), 'the name of an AWS profile');
+
 export const address = kind(z.string(), 'an address that starts with https://');
 
 export const headers = kind(

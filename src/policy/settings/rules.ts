@@ -90,3 +90,19 @@ export const adminOrUser: Rule<string[]> = {
   },
   stricter: losesEntry,
 };
+
+/** The administrator's value, or else the user's. A change leads elsewhere, so no running turn may outlast it. */
+export function pinnable<T>(): Rule<T> {
+  return {
+    combine(stated, fallback, overrule) {
+      const [chosen] = stated;
+      if (!chosen) return { value: fallback, by: [] };
+      for (const { scope, value } of stated) {
+        if (value !== chosen.value)
+          overrule(scope, `It is ignored, because ${chosen.scope.label} pins ${String(chosen.value)}.`);
+      }
+      return { value: chosen.value, by: [chosen] };
+    },
+    stricter: (next, previous) => next !== previous,
+  };
+}

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { Kind } from './kinds';
-import { latest, lowest, strictest } from './rules';
+import { latest, lowest, pinnable, strictest } from './rules';
 
 /**
  * `grants`: only the user's own settings count, and the administrator's where they tighten.
@@ -52,4 +52,13 @@ export function restriction<T>(title: string, kind: Kind<T>, fallback: NoInfer<T
 /** Any scope can lower it. */
 export function limit(title: string, kind: Kind<number>, fallback: number) {
   return setting(title, kind, { role: 'tightens', default: fallback, whenInvalid: fallback, rule: lowest });
+}
+
+/** It says where requests go. The user sets it, unless the administrator pins it. */
+export function destination<T, Default extends NoInfer<T> | undefined>(
+  title: string,
+  kind: Kind<T>,
+  fallback: Default,
+) {
+  return setting(title, kind, { role: 'grants', adminCanSet: true, default: fallback, rule: pinnable<T | Default>() });
 }
