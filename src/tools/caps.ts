@@ -8,6 +8,8 @@ export const CAPS = {
   /** A larger file is scanned for the wanted lines and never held whole. */
   wholeFileBytes: 10_000_000,
   ...MEDIA_LIMITS,
+  notebookOutputChars: 30_000,
+  notebookImages: 8,
 
   listedFiles: 500,
   listedFolders: 40,
@@ -27,6 +29,7 @@ export const CAPS = {
   /** The lines that an edit's error names or quotes. */
   errorLines: 20,
   quoteChars: 4000,
+  changedLinesChars: 2000,
   cardDiffChars: 200_000,
 
   commandHeadChars: 8000,

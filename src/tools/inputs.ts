@@ -10,6 +10,8 @@ export const scopeInputs = {
   include_ignored: z.boolean().optional().describe('Also gitignored and excluded files, such as installed packages'),
 };
 
+export const offsetInput = z.int32().min(0).optional().describe('To continue a cut answer');
+
 export function nothingFound(what: string, includeIgnored: boolean | undefined): string {
   return `No ${what}.${includeIgnored ? '' : ' Ignored files were left out; include_ignored adds them.'}`;
 }

@@ -84,7 +84,13 @@ interface ToolDefinition<Schema extends z.ZodObject> extends Omit<Tool, 'inputSc
 
 export function defineTool<Schema extends z.ZodObject>(definition: ToolDefinition<Schema>): Tool {
   const { input: schema, ...rest } = definition;
-  const inputSchema = z.toJSONSchema(schema, { io: 'input' });
+  const inputSchema = z.toJSONSchema(schema, {
+    io: 'input',
+    // The bound of a 32-bit number tells the model nothing, and every request would carry it.
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === 2 ** 31 - 1) delete jsonSchema.maximum;
+    },
+  });
   delete inputSchema.$schema;
   return {
     ...rest,

@@ -4,6 +4,7 @@ import os from 'node:os';
 import nodePath, { type PlatformPath } from 'node:path';
 import { errorCode } from '../base/errors';
 import type { PathUse } from '../policy/permissions/effect';
+import { asStored } from './stored-name';
 import type { Root } from './workspace';
 
 /** Folders may share a name, and a workspace file may give them any name at all. */
@@ -120,10 +121,13 @@ export function absolutePath(roots: Root[], input: string, path: PlatformPath = 
   throw new Error(`This workspace has several folders, so begin ${input} with one of their names: ${names}.`);
 }
 
-export async function resolvePath(roots: Root[], input: string): Promise<PathUse> {
-  const named = absolutePath(roots, input);
+/** A name that is missing stands for the one that looks the same, unless the path is to be taken `exactly`. */
+export async function resolvePath(roots: Root[], input: string, { exactly = false } = {}): Promise<PathUse> {
+  const typed = absolutePath(roots, input);
   const links = linksOf(roots);
-  return describePath(roots, named, await realPath(named), nodePath, links);
+  const real = await fs.realpath(typed).catch(() => undefined);
+  const named = real !== undefined || exactly ? typed : await asStored(typed);
+  return describePath(roots, named, real ?? (await realPath(named)), nodePath, links);
 }
 
 /** A link can be redirected while an approval waits, and the approval was for where it led then. */

@@ -2,6 +2,9 @@ import * as vscode from 'vscode';
 import type { PathUse } from '../../policy/permissions/effect';
 import { locate, realOrSame } from '../../workspace/paths';
 import type { Root, UnsavedFile } from '../../workspace/workspace';
+import { notebookJson } from './notebook-json';
+
+export const JUPYTER = 'jupyter-notebook';
 
 /** Spares a system call for each open document on each read. A link can change, so a hit is checked afresh. */
 const realPaths = new WeakMap<vscode.TextDocument, string>();
@@ -17,10 +20,25 @@ function fileDocuments(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
 }
 
+function fileNotebooks(): vscode.NotebookDocument[] {
+  return vscode.workspace.notebookDocuments.filter(({ uri }) => uri.scheme === 'file');
+}
+
 export function unsavedFiles(): UnsavedFile[] {
-  return fileDocuments()
+  const texts = fileDocuments()
     .filter(({ isDirty }) => isDirty)
     .map((document) => ({ real: realOrSame(document.uri.fsPath), text: () => document.getText() }));
+  const notebooks = fileNotebooks()
+    .filter(({ isDirty, notebookType }) => isDirty && notebookType === JUPYTER)
+    .map((notebook) => ({ real: realOrSame(notebook.uri.fsPath), text: () => notebookJson(notebook) }));
+  return [...texts, ...notebooks];
+}
+
+/** A file can be open as a notebook and as text at once. Typing in the text counts first. */
+export function openNotebook(path: PathUse): vscode.NotebookDocument | undefined {
+  if (openDocument(path)?.isDirty) return undefined;
+  const notebooks = fileNotebooks().filter(({ uri }) => realOrSame(uri.fsPath) === path.real);
+  return notebooks.find(({ isDirty }) => isDirty) ?? notebooks[0];
 }
 
 /** Through links, one file can be open under several names. The one with the user's typing counts. */

@@ -4,6 +4,7 @@ import { rangeEdits } from '../../workspace/files/line-diff';
 import { withLf } from '../../workspace/files/text-file';
 import type { RangeEdit } from '../../workspace/workspace';
 import { openDocument } from './documents';
+import { editNotebook, reloadNotebook, saveUnsavedNotebook } from './notebooks';
 
 /** How long the file watcher has to bring an open document up to date. */
 const WATCHER_MS = 700;
@@ -19,6 +20,8 @@ export async function createFile(uri: vscode.Uri, path: PathUse, text: string): 
 }
 
 export async function editFile(uri: vscode.Uri, path: PathUse, before: string, edits: RangeEdit[]): Promise<string> {
+  const notebook = await editNotebook(path, before, edits);
+  if (notebook !== undefined) return notebook;
   const document = openDocument(path) ?? (await vscode.workspace.openTextDocument(uri));
   if (!document.isDirty) await catchUp(document);
   const how = { encoding: document.encoding };
@@ -41,6 +44,7 @@ export async function editFile(uri: vscode.Uri, path: PathUse, before: string, e
 }
 
 export async function saveUnsaved(path: PathUse): Promise<void> {
+  await saveUnsavedNotebook(path);
   const document = openDocument(path);
   if (document?.isDirty && !(await document.save()) && !(await isOnDisk(document))) {
     throw new Error(`VS Code could not save the unsaved changes in ${path.shown}. Save or revert them first.`);
@@ -48,6 +52,7 @@ export async function saveUnsaved(path: PathUse): Promise<void> {
 }
 
 export async function reloadFile(uri: vscode.Uri, path: PathUse, unsaved: string | undefined): Promise<void> {
+  if (await reloadNotebook(path, unsaved)) return;
   const document =
     openDocument(path) ?? (unsaved === undefined ? undefined : await vscode.workspace.openTextDocument(uri));
   if (!document) return;

@@ -7,6 +7,7 @@ import { unsavedFiles, uriOf } from './documents';
 import { createFile, editFile, reloadFile, saveUnsaved } from './edits';
 import { decode, encode } from './encoding';
 import { createLanguage } from './language';
+import { refuseUnsavedNotebook } from './notebooks';
 import { CommandTerminal } from './terminal';
 
 export function createWorkspace(extensionPath: string): Workspace & vscode.Disposable {
@@ -31,7 +32,10 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     edit: (file, before, edits) => editFile(uriOf(roots(), file), file, before, edits),
     // Not a WorkspaceEdit, which would let other extensions change further files that undo knows nothing of.
     move: async (from, to) => vscode.workspace.fs.rename(uriOf(roots(), from), uriOf(roots(), to)),
-    delete: async (file) => vscode.workspace.fs.delete(uriOf(roots(), file)),
+    async delete(file) {
+      refuseUnsavedNotebook(file);
+      await vscode.workspace.fs.delete(uriOf(roots(), file));
+    },
     saveUnsaved,
     reload: (file, unsaved) => reloadFile(uriOf(roots(), file), file, unsaved),
     showCommand: (command, interrupt) => terminal.show(command, interrupt),

@@ -17,7 +17,10 @@ export function moveFile(workspace: Workspace): Tool {
     input: z.object({ from: pathInput, to: newPathInput }),
     async prepare(input, context) {
       const from = await resolvePath(workspace.roots(), input.from);
-      const found = await resolvePath(workspace.roots(), input.to);
+      const alike = await resolvePath(workspace.roots(), input.to);
+      // The point of the move may be to take an odd character out of the name.
+      const found =
+        alike.real === from.real ? await resolvePath(workspace.roots(), input.to, { exactly: true }) : alike;
       const to = found.real === from.real ? await asSpelt(found) : found;
       const onlyCaseChanges = to.real !== found.real;
       return {

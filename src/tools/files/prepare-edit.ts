@@ -4,11 +4,15 @@ import type { PathUse } from '../../policy/permissions/effect';
 import { fileDiff } from '../../workspace/files/line-diff';
 import { changeFile, type FileChange, type Rewrite } from '../../workspace/files/rewrite-file';
 import { hashText, readEditable, withLf } from '../../workspace/files/text-file';
+import { readableText } from '../../workspace/notebook/cell-text';
+import { isNotebook, parseNotebook } from '../../workspace/notebook/ipynb';
+import { throughCells } from '../../workspace/notebook/rewrite-notebook';
 import type { Workspace } from '../../workspace/workspace';
 import { capped, CAPS } from '../caps';
 import { refuseDenied } from '../denial';
 import { watchErrors } from '../language/problems';
 import type { CallContext, PreparedCall, ToolOutput } from '../tool';
+import { changedLines } from './changed-lines';
 
 interface ChangePlan {
   path: PathUse;
@@ -21,12 +25,15 @@ interface ChangePlan {
 /** The part that tools which change a file share: a diff to approve, then the same rewrite of the text as it is then. */
 export async function prepareChange(workspace: Workspace, plan: ChangePlan, context: CallContext) {
   const { path } = plan;
-  const rewrite = keepingSecrets(plan, context);
+  const rewrite = isNotebook(path.real) ? throughCells(keepingSecrets(plan, context)) : keepingSecrets(plan, context);
+  // A notebook that is given as JSON can change more than its cells' sources, and the user has to see that too.
+  const givenAsJson = isNotebook(path.real) && parseNotebook(plan.sketch.after) !== undefined;
+  const shown = (text = '') => (givenAsJson ? text : readableText(path.real, text));
   let { before, after } = plan.sketch;
   let verb = plan.verb;
   if (path.inside && !context.isDenied(path)) {
     const file = await readEditable(workspace, path);
-    [before, after] = [file?.text ?? '', rewrite(file?.text)];
+    [before, after] = [shown(file?.text), shown(rewrite(file?.text))];
     if (!file) verb = 'Create';
   }
   return {
@@ -39,7 +46,7 @@ export async function prepareChange(workspace: Workspace, plan: ChangePlan, cont
       const newErrors = await watchErrors(workspace, path, context);
       const change = await changeFile(workspace, path, rewrite, context.signal);
       await context.written();
-      return report(path, change, await newErrors(!change.before), context);
+      return report(path, asRead(path, change), await newErrors(!change.before), context);
     },
   } satisfies PreparedCall;
 }
@@ -63,6 +70,14 @@ function diffDetail(diff: FileDiff): LocalDetail {
   return { type: 'diff', files: [{ ...diff, patch }] };
 }
 
+function asRead({ real }: PathUse, { before, wanted, saved }: FileChange): FileChange {
+  return {
+    before: before && { ...before, text: readableText(real, before.text) },
+    wanted: readableText(real, wanted),
+    saved: readableText(real, saved),
+  };
+}
+
 function report(
   path: PathUse,
   { before, wanted, saved }: FileChange,
@@ -78,10 +93,11 @@ function report(
   if (before?.mixedLineBreaks && !unchanged) notes.push('Its line endings were mixed, and are now all of one kind.');
   const onSave = saved === wanted ? '' : fileDiff(path.shown, wanted, saved).patch;
   if (onSave) notes.push(`On saving, the editor changed it further:\n${capped(onSave, CAPS.quoteChars, 'Read it.')}`);
+  if (before && !unchanged) notes.push(changedLines(before.text, saved));
   if (errors) notes.push(errors);
 
   const knewAll = !before?.text || context.seenHash(path.shown) === hashText(before.text);
   const knowsAll = knewAll && onSave.length <= CAPS.quoteChars;
-  const files = [{ path: path.shown, ...(knowsAll && { hash: hashText(saved) }) }];
+  const files = [{ path: path.shown, hash: knowsAll ? hashText(saved) : `${hashText(saved)}:0` }];
   return { content: notes.join('\n'), title, meta, detail: diffDetail(diff), files };
 }

@@ -2,15 +2,26 @@ import fs from 'node:fs/promises';
 import * as z from 'zod';
 import { byteSize, count, head, tail } from '../../base/text';
 import type { PathUse } from '../../policy/permissions/effect';
-import { bytesFromLine, decodeFile, fileSize, hashText, unsavedText, withLf } from '../../workspace/files/text-file';
+import {
+  bytesFromLine,
+  decodeFile,
+  EDITABLE_BYTES,
+  fileSize,
+  hashText,
+  unsavedText,
+  withLf,
+} from '../../workspace/files/text-file';
 import { nestedInstructions, type Instructions } from '../../workspace/instructions';
 import { mediaKind } from '../../workspace/media/media';
+import { textOfCell } from '../../workspace/notebook/cell-text';
+import { isNotebook, parseNotebook } from '../../workspace/notebook/ipynb';
 import { confirmPath, resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { CAPS } from '../caps';
 import { refuseDenied } from '../denial';
 import { pathInput } from '../inputs';
 import { defineTool, type CallContext, type Tool, type ToolOutput } from '../tool';
+import { withOutputs } from './notebook-outputs';
 import { readMedia } from './read-media';
 import { seenAfter } from './seen';
 
@@ -30,7 +41,7 @@ export function readFile(workspace: Workspace): Tool {
   return defineTool({
     name: 'read_file',
     description:
-      'Reads a text file, unsaved changes included, or an image or PDF. ' +
+      'Reads a text file or notebook, unsaved changes included, or an image or PDF. ' +
       'Each line comes after its number and a tab, which are not part of the file.',
     readOnly: true,
     scriptOutput: 'the text itself, whole, with LF line breaks and no numbers. Over 5 MB it gets an error.',
@@ -102,13 +113,14 @@ function withInstructions(path: PathUse, output: ToolOutput, found: Instructions
 
 async function read(workspace: Workspace, path: PathUse, range: Range, context: CallContext): Promise<ToolOutput> {
   const unsaved = unsavedText(workspace, path);
-  if (unsaved !== undefined) return fromText(path, unsaved, range, context);
+  if (unsaved !== undefined) return fromWhole(path, unsaved, range, context);
   const size = await fileSize(path);
   if (size === undefined) throw new Error(`${path.shown} does not exist.`);
   const media = mediaKind(path.real);
   if (media) return readMedia(path, size, media);
   const decode = async (bytes: Uint8Array) => withLf(await decodeFile(workspace, path, bytes));
-  if (size <= CAPS.wholeFileBytes) return fromText(path, await decode(await fs.readFile(path.real)), range, context);
+  if (size <= (isNotebook(path.real) ? EDITABLE_BYTES : CAPS.wholeFileBytes))
+    return fromWhole(path, await decode(await fs.readFile(path.real)), range, context);
 
   // No encoding takes over four bytes a unit, so the answer is full before these bytes run out.
   const length = 4 * (range.column + CAPS.readChars + CAPS.readLines);
@@ -123,17 +135,24 @@ function splitLines(text: string): string[] {
   return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
-function fromText(path: PathUse, text: string, range: Range, context: CallContext): ToolOutput {
+function fromWhole(path: PathUse, text: string, range: Range, context: CallContext): ToolOutput {
+  const notebook = isNotebook(path.real) ? parseNotebook(text) : undefined;
+  if (!notebook) return fromText(path, text, range, context);
+  const output = fromText(path, notebook.cells.map(textOfCell).join(''), range, context);
+  return { ...output, content: withOutputs(notebook, output.content) };
+}
+
+function fromText(path: PathUse, text: string, range: Range, context: CallContext) {
   const lines = splitLines(text);
   if (range.start > Math.max(lines.length, 1))
     throw new Error(`${path.shown} has only ${count(lines.length, 'line')}.`);
   const [{ start }, total] = [range, lines.length];
   const { content, meta, last } = present({ lines: lines.slice(start - 1), total }, range);
-  const hash = last !== undefined && seenAfter(context.seenHash(path.shown), hashText(text), { start, last, total });
+  const hash = seenAfter(context.seenHash(path.shown), hashText(text), { start, last: last ?? 0, total });
   const warning = content.includes('\uFFFD')
     ? '\n[\uFFFD may stand for bytes in another encoding than the "files.encoding" setting names.]'
     : '';
-  return { content: content + warning, meta, files: [{ path: path.shown, ...(hash && { hash }) }] };
+  return { content: content + warning, meta, files: [{ path: path.shown, hash }] };
 }
 
 /** `last` is the last line shown, if every line is shown in full. */

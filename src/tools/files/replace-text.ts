@@ -1,6 +1,7 @@
 import { head } from '../../base/text';
 import { withLf } from '../../workspace/files/text-file';
 import { capped, CAPS } from '../caps';
+import { unseenDifference } from './unseen-difference';
 
 export interface TextEdit {
   old_text: string;
@@ -15,7 +16,11 @@ export function replaceText(original: string, edits: TextEdit[]): string {
       new Error(`Nothing was changed. ${edits.length > 1 ? `In edit ${index + 1}, ` : ''}old_text ${why}`);
     const old = withLf(edit.old_text);
     const first = text.indexOf(old);
-    if (first < 0) throw refuse(`was not found.${nearest(text, old)}`);
+    if (first < 0) {
+      const difference = unseenDifference(text, old);
+      const hint = difference ? ` ${difference} Match that, or choose old_text that leaves it out.` : '';
+      throw refuse(`was not found.${hint}${nearest(text, old) ?? (hint ? '' : ' Read the file again.')}`);
+    }
     if (!edit.replace_all && text.includes(old, first + 1))
       throw refuse(`matches more than once, at lines ${matchLines(text, old)}. Add context, or set replace_all.`);
     // String.replace would give $& and its like a meaning.
@@ -35,7 +40,7 @@ function matchLines(text: string, old: string): string {
 }
 
 /** Quotes the stretch of the file that is most like `old`, which usually differs in spacing or by a word. */
-function nearest(text: string, old: string): string {
+function nearest(text: string, old: string): string | undefined {
   const lines = text.split('\n');
   const all = old.trim().split('\n');
   const wanted = all.slice(0, CAPS.errorLines);
@@ -51,7 +56,7 @@ function nearest(text: string, old: string): string {
     });
   });
   const best = scores.reduce((a, b) => Math.max(a, b), 0);
-  if (best < wanted.length / 3) return ' Read the file again.';
+  if (best < wanted.length / 3) return undefined;
   const top = scores.indexOf(best);
   // The quote of a long text has to reach the line that differs. Its first and last lines may be parts of lines.
   const wrong = all.findIndex((line, index) =>

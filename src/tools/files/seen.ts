@@ -4,14 +4,16 @@ export function linesSeen(seen: string | undefined, hash: string): number {
   return seen?.startsWith(`${hash}:`) ? Number(seen.slice(hash.length + 1)) : 0;
 }
 
-/** What to record after a read of some whole lines, so that pages add up. Undefined if it adds nothing. */
+/** The version of a file that the model has seen, whether whole or in part. */
+export const versionSeen = (seen: string): string => seen.replace(/:\d+$/, '');
+
+/** What to record after a read of some whole lines, so that pages add up. */
 export function seenAfter(
   seen: string | undefined,
   hash: string,
   read: { start: number; last: number; total: number },
 ) {
   const lines = linesSeen(seen, hash);
-  if (read.start > lines + 1) return undefined;
-  if (read.last === read.total) return hash;
-  return read.last > lines ? `${hash}:${read.last}` : undefined;
+  const upTo = read.start > lines + 1 ? lines : Math.max(lines, read.last);
+  return upTo >= read.total ? hash : `${hash}:${upTo}`;
 }

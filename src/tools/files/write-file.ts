@@ -5,7 +5,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { newPathInput } from '../inputs';
 import { defineTool, type Tool } from '../tool';
 import { prepareChange } from './prepare-edit';
-import { linesSeen } from './seen';
+import { linesSeen, versionSeen } from './seen';
 
 export function writeFile(workspace: Workspace): Tool {
   return defineTool({
@@ -21,7 +21,9 @@ export function writeFile(workspace: Workspace): Tool {
         if (!text || seen === hashText(text)) return content;
         const lines = linesSeen(seen, hashText(text));
         const why =
-          seen === undefined || lines > 0 ? 'exists, and you have not read all of it' : 'has changed since you read it';
+          seen === undefined || versionSeen(seen) === hashText(text)
+            ? 'exists, and you have not read all of it'
+            : 'has changed since you read it';
         throw new Error(`Nothing was written: ${path.shown} ${why}. Read it from line ${lines + 1}, or use edit_file.`);
       };
       const sketch = { before: '', after: content };

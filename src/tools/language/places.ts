@@ -41,9 +41,11 @@ export function filesOf(places: Located<Place>[]): ToolOutput['files'] {
   return [...new Set(places.map(({ path }) => path.shown))].map((path) => ({ path }));
 }
 
-/** One `path:line: text` each, for the first of `total` places. */
-export function listPlaces(shown: Located<Place & { text: string }>[], total: number, howToGetMore: string) {
+/** One `path:line: text` each, for some of `total` places. */
+export function listPlaces(shown: Located<Place & { text: string }>[], total: number, offset: number) {
+  if (offset > 0 && offset >= total) throw new Error(`There are only ${total}, so none at that offset.`);
   const lines = shown.map(({ path, line, text }) => `${path.shown}:${line}: ${text}`);
-  if (total > shown.length) lines.push(`[And ${total - shown.length} more. ${howToGetMore}]`);
+  const next = offset + shown.length;
+  if (total > next) lines.push(`[And ${total - next} more. Continue with offset=${next}.]`);
   return { content: lines.join('\n'), files: filesOf(shown) };
 }

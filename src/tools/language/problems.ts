@@ -12,11 +12,12 @@ const ONLY_KNOWN =
 export async function reportProblems(
   workspace: Workspace,
   path: PathUse | undefined,
+  offset: number,
   context: CallContext,
 ): Promise<ToolOutput> {
   if (!path) {
     const known = await admitted(workspace, workspace.language.knownProblems(), context);
-    return present(known, false, ONLY_KNOWN, context);
+    return present(known, false, ONLY_KNOWN, offset, context);
   }
   const { analysed, problems } = await analyse(workspace, path, 'asked', context);
   const doubt = `[No language server answered for ${path.shown} just now, so it is not known to be clean. Check it with the project's compiler or linter.]`;
@@ -24,6 +25,7 @@ export async function reportProblems(
     problems.map((problem) => ({ ...problem, path })),
     analysed,
     doubt,
+    offset,
     context,
   );
 }
@@ -47,13 +49,9 @@ export async function watchErrors(workspace: Workspace, path: PathUse, context: 
     });
     if (fresh.length === 0) return undefined;
     const heading = before.sure || created ? 'New errors:' : 'Errors, of which some may be older than this change:';
-    return `${heading}\n${
-      list(
-        fresh.map((problem) => ({ ...problem, path })),
-        CAPS.errorLines,
-        'Use get_diagnostics.',
-      ).content
-    }`;
+    const shown = fresh.slice(0, CAPS.errorLines).map((problem) => described({ ...problem, path }));
+    const more = fresh.length > shown.length ? `\n[And ${fresh.length - shown.length} more. Use get_diagnostics.]` : '';
+    return `${heading}\n${listPlaces(shown, shown.length, 0).content}${more}`;
   };
 }
 
@@ -67,11 +65,17 @@ async function analyse(
   return workspace.language.analyse(path, occasion, context.signal);
 }
 
-function present(found: Located<Problem>[], analysed: boolean, doubt: string, context: CallContext): ToolOutput {
+function present(
+  found: Located<Problem>[],
+  analysed: boolean,
+  doubt: string,
+  offset: number,
+  context: CallContext,
+): ToolOutput {
   const all = found.toSorted((a, b) => a.severity.localeCompare(b.severity));
   const meta = all.length > 0 || analysed ? count(all.length, 'problem') : 'not analysed';
   if (context.forScript) {
-    const kept = all.slice(0, CAPS.scriptMatches);
+    const kept = all.slice(offset, offset + CAPS.scriptMatches);
     const problems = kept.map(({ path, line, severity, message }) => ({
       path: path.shown,
       line,
@@ -79,18 +83,15 @@ function present(found: Located<Problem>[], analysed: boolean, doubt: string, co
       message: oneLine(message, CAPS.scriptMatchChars),
     }));
     return {
-      content: JSON.stringify({ problems, analysed, truncated: all.length > kept.length }),
+      content: JSON.stringify({ problems, analysed, truncated: all.length > offset + kept.length }),
       meta,
       files: filesOf(kept),
     };
   }
-  const { content, files } = list(all, CAPS.places, 'Fix these first, or ask about one file.');
+  const { content, files } = listPlaces(all.slice(offset, offset + CAPS.places).map(described), all.length, offset);
   return { content: analysed ? content || 'No errors or warnings.' : `${content}\n${doubt}`.trim(), meta, files };
 }
 
-function list(problems: Located<Problem>[], limit: number, howToGetMore: string) {
-  const shown = problems
-    .slice(0, limit)
-    .map((each) => ({ ...each, text: `${each.severity}: ${oneLine(each.message, CAPS.problemChars)}` }));
-  return listPlaces(shown, problems.length, howToGetMore);
+function described(problem: Located<Problem>) {
+  return { ...problem, text: `${problem.severity}: ${oneLine(problem.message, CAPS.problemChars)}` };
 }

@@ -14,7 +14,12 @@ const UNSURE = 'A language server may be missing or still loading, so confirm wi
 
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-export async function reportSymbols(workspace: Workspace, name: string, context: CallContext): Promise<ToolOutput> {
+export async function reportSymbols(
+  workspace: Workspace,
+  name: string,
+  offset: number,
+  context: CallContext,
+): Promise<ToolOutput> {
   const { scripts, others, complete } = await startingFiles(workspace, `(?i)${literal(name)}`, context);
   const found = await admitted(
     workspace,
@@ -24,15 +29,15 @@ export async function reportSymbols(workspace: Workspace, name: string, context:
   if (found.length === 0) return { content: `No symbol was found. ${UNSURE}`, meta: 'none found' };
   // Servers match loosely, so the cap must not fall on the name itself. TypeScript puts () after a function's.
   const inexact = (symbol: { name: string }) => Number(symbol.name.replace(/\(.*/, '') !== name);
-  const best = found.sort((a, b) => inexact(a) - inexact(b)).slice(0, CAPS.places);
+  const best = found.sort((a, b) => inexact(a) - inexact(b)).slice(offset, offset + CAPS.places);
   const shown = best.map((symbol) => ({ ...symbol, text: `${symbol.kind} ${oneLine(symbol.name, CAPS.matchChars)}` }));
-  const { content, files } = listPlaces(shown, found.length, 'Give more of the name.');
+  const { content, files } = listPlaces(shown, found.length, offset);
   return { content: complete ? content : `${content}\n${PARTIAL}`, files, meta: count(found.length, 'symbol') };
 }
 
 export async function reportReferences(
   workspace: Workspace,
-  { path, line, name }: { path: PathUse; line: number; name: string },
+  { path, line, name, offset }: { path: PathUse; line: number; name: string; offset: number },
   context: CallContext,
 ): Promise<ToolOutput> {
   const text = (await readLines(workspace, path, context))[line - 1] ?? '';
@@ -52,12 +57,12 @@ export async function reportReferences(
 
   const shown = [];
   let current: { file: string; lines: string[] } | undefined;
-  for (const place of found.slice(0, CAPS.places)) {
+  for (const place of found.slice(offset, offset + CAPS.places)) {
     if (current?.file !== place.file)
       current = { file: place.file, lines: await readLines(workspace, place.path, context).catch(() => []) };
     shown.push({ ...place, text: oneLine(current.lines[place.line - 1] ?? '', CAPS.matchChars) });
   }
-  const { content, files } = listPlaces(shown, found.length, 'Use search_files, folder by folder.');
+  const { content, files } = listPlaces(shown, found.length, offset);
   return { content: complete ? content : `${content}\n${PARTIAL}`, files, meta: count(found.length, 'reference') };
 }
 

@@ -7,7 +7,7 @@ import { isMissing } from '../paths';
 import type { Workspace } from '../workspace';
 
 /** VS Code keeps larger documents from extensions. */
-const EDITABLE_BYTES = 50_000_000;
+export const EDITABLE_BYTES = 50_000_000;
 
 /** The editor takes CRLF, CR and LF alike for a line break. */
 export function withLf(text: string): string {

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch';
 import type { PathUse } from '../../policy/permissions/effect';
 import { aliasesOf, linksOf, realOrSame, relativeWithin, shownPath } from '../paths';
 import type { Root, Workspace } from '../workspace';
+import { globMatcher } from './glob';
 
 export interface FileQuery {
   glob?: string;
   includeIgnored?: boolean;
+  /** How many levels of folders to enter; 1 is the root alone. */
+  depth?: number;
   isDenied(path: PathUse): boolean;
   signal: AbortSignal;
 }
@@ -30,12 +32,18 @@ export function fileScopes(workspace: Workspace, query: FileQuery): FileScope[] 
   const links = linksOf(roots);
   return globs.map(({ root, glob: given, anchored }) => {
     const glob = anchored ? throughLinks(root, given) : given;
-    const matches = matcher(glob, anchored);
+    // A leading ! excludes, unless a folder is really called so.
+    const isName = glob.startsWith('!') && existsSync(path.join(root.real, glob.split('/')[0] ?? ''));
+    const matches = globMatcher(glob, anchored, !isName);
     const nested = roots.flatMap((other) => relativeWithin(root.real, other.real) || []);
     const [named, real] = [path.join(root.path, path.sep), path.join(root.real, path.sep)];
     return {
       root,
-      args: [...ignoreArgs(workspace, root, query), ...(anchored ? prefixArgs(glob) : []), ...extensionArgs(glob)],
+      args: [
+        ...ignoreArgs(workspace, root, query),
+        ...(anchored ? prefixArgs(glob.normalize()) : []),
+        ...extensionArgs(glob),
+      ],
       admit(relative) {
         if (!matches(relative)) return undefined;
         const native = relative.replaceAll('/', path.sep);
@@ -79,23 +87,10 @@ function throughLinks(root: Root, glob: string): string {
   return real ? real + glob.slice(literal.length) : glob;
 }
 
-/** ripgrep's own `--glob` would override `.gitignore`, so the glob is matched here and ripgrep only gets hints. */
-function matcher(glob: string, anchored: boolean): (relative: string) => boolean {
-  if (!glob) return () => true;
-  // picomatch reads bare parentheses as a regex group.
-  const escaped = glob.replace(/(?<![@?!+*\\])\(([^()|]*)\)/g, '\\($1\\)');
-  // A glob that ends in a name, as packages/*/src does, may mean folders.
-  const folders = anchored && /^[^!].*\/[^*?/]+$/.test(glob) ? [`${escaped}/**`] : [];
-  const matches = picomatch([escaped, ...folders], { dot: true, basename: !anchored });
-  // A folder's name stands for its files, and may hold brackets, as in app/(shop)/[id].
-  const names = (relative: string) =>
-    anchored ? `${relative}/`.startsWith(`${glob}/`) : `/${relative}/`.includes(`/${glob}/`);
-  return (relative) => names(relative) || matches(relative);
-}
-
-function ignoreArgs(workspace: Workspace, root: Root, { includeIgnored }: FileQuery): string[] {
+function ignoreArgs(workspace: Workspace, root: Root, { includeIgnored, depth }: FileQuery): string[] {
   // Results are read line by line, so a name with a line break in it could pass for another.
   const always = ['--hidden', '--path-separator=/', '--glob=!.git', '--glob=!*\n*'];
+  if (depth) always.push(`--max-depth=${depth}`);
   if (includeIgnored) return [...always, '--no-ignore'];
   const excludes = workspace.searchSettings(root).excludes.map((glob) => `--glob=!/${glob.replace(/^\.?\//, '')}`);
   // The flag also lets ignore files from above a repository apply, so a repository goes without it.

@@ -1,4 +1,8 @@
+import fs from 'node:fs/promises';
 import type { PathUse } from '../../policy/permissions/effect';
+import { EDITABLE_BYTES, fileSize } from '../files/text-file';
+import { readableText } from '../notebook/cell-text';
+import { isNotebook } from '../notebook/ipynb';
 import { relativeWithin } from '../paths';
 import type { Workspace } from '../workspace';
 import { fileScopes, prefixArgs, type FileQuery, type FileScope } from './file-scope';
@@ -6,16 +10,19 @@ import { encodingArgs, runRipgrep } from './ripgrep';
 
 export interface TextQuery extends FileQuery {
   pattern: string;
-  /** The search ends at this many matches, and a line is cut at this many characters. */
+  /** The search ends at this many lines, and a line is cut at this many characters. */
   limit: number;
   lineChars: number;
+  contextLines?: number;
+  /** Gives one match for each file. */
+  firstInFile?: boolean;
 }
 
 export interface Match {
   path: string;
   line: number;
-  /** In bytes, from 1. */
-  column: number;
+  /** In bytes, from 1. A line of context has none. */
+  column?: number;
   text: string;
 }
 
@@ -36,38 +43,54 @@ export async function findFiles(workspace: Workspace, query: FileQuery, limit: n
   return found.slice(0, limit);
 }
 
-/** Sorted by path and line. A file with unsaved changes is searched as the user sees it. */
+/** Sorted by path and line. A file with unsaved changes is searched as the user sees it, a notebook by its cells. */
 export async function findText(workspace: Workspace, query: TextQuery): Promise<Match[]> {
   const { signal, limit } = query;
   const matches: Match[] = [];
   const collect = (fileOf: (printed: string) => PathUse | undefined) => (output: string) => {
-    const [, printed, line, column, text = ''] = /^([^\0]+)\0(\d+):(\d+):(.*?)\r?$/s.exec(output) ?? [];
+    const [, printed, line, column, text = ''] = /^([^\0]+)\0(\d+)(?::(\d+):|-)(.*?)\r?$/s.exec(output) ?? [];
     const file = printed === undefined ? undefined : fileOf(printed);
-    if (file) matches.push({ path: file.shown, line: Number(line), column: Number(column), text });
+    if (file) matches.push({ path: file.shown, line: Number(line), column: Number(column) || undefined, text });
     return matches.length < limit;
   };
 
   const searches = fileScopes(workspace, query).flatMap((scope) => {
     const cwd = scope.root.real;
     const unsaved = new Map(workspace.unsavedFiles().map((file) => [relativeWithin(cwd, file.real), file]));
-    const onDisk = runRipgrep(workspace.ripgrep, {
-      args: diskSearchArgs(workspace, scope, query),
-      cwd,
-      signal,
-      onLine: collect((printed) => {
-        const relative = printed.slice(HERE.length);
-        return unsaved.has(relative) ? undefined : scope.admit(relative);
-      }),
-    });
+    const searchText = (file: PathUse, text: string) => {
+      const [args, input] = [[...searchArgs(query), '-'], readableText(file.real, text)];
+      return runRipgrep(workspace.ripgrep, { args, cwd, signal, input, onLine: collect(() => file) });
+    };
+    const onDisk = async () => {
+      const notebooks = new Map<string, PathUse>();
+      const fileOf = (relative: string) => {
+        const file = unsaved.has(relative) ? undefined : scope.admit(relative);
+        if (!file || !isNotebook(relative)) return file;
+        notebooks.set(relative, file);
+        return undefined;
+      };
+      const onLine = collect((printed) => fileOf(printed.slice(HERE.length)));
+      await runRipgrep(workspace.ripgrep, { args: diskSearchArgs(workspace, scope, query), cwd, signal, onLine });
+      // JSON hides quotes and the ends of lines from a pattern. Finding every notebook costs a walk, so it must be asked for.
+      if (isNotebook(query.glob ?? '')) {
+        await walk(workspace, scope, [], signal, (relative) => {
+          fileOf(relative);
+          return true;
+        });
+      }
+      for (const file of notebooks.values()) {
+        if (matches.length < limit && ((await fileSize(file)) ?? Infinity) <= EDITABLE_BYTES)
+          await searchText(file, await fs.readFile(file.real, 'utf8'));
+      }
+    };
     const inBuffers = async () => {
       for (const [relative, buffer] of unsaved) {
         const file = relative === undefined ? undefined : scope.admit(relative);
-        if (!relative || !file || !(await reaches(workspace, scope, relative, signal))) continue;
-        const args = [...searchArgs(query), '-'];
-        await runRipgrep(workspace.ripgrep, { args, cwd, signal, input: buffer.text(), onLine: collect(() => file) });
+        if (relative && file && (await reaches(workspace, scope, relative, signal)))
+          await searchText(file, buffer.text());
       }
     };
-    return [onDisk, inBuffers()];
+    return [onDisk(), inBuffers()];
   });
   await Promise.all(searches);
   return matches.slice(0, limit).sort((a, b) => {
@@ -80,10 +103,12 @@ export function diskSearchArgs(workspace: Workspace, scope: FileScope, query: Te
   return [...searchArgs(query), ...scope.args, ...encodingArgs(workspace.searchSettings(scope.root).encoding), HERE];
 }
 
-function searchArgs({ lineChars, pattern }: TextQuery): string[] {
+function searchArgs({ lineChars, pattern, contextLines, firstInFile }: TextQuery): string[] {
   return [
     ...['--null', '--with-filename', '--line-number', '--column', '--no-heading', '--crlf', '--engine=auto'],
     ...[`--max-columns=${lineChars}`, '--max-columns-preview', `--regexp=${pattern}`],
+    ...(contextLines ? [`--context=${contextLines}`, '--no-context-separator'] : []),
+    ...(firstInFile ? ['--max-count=1'] : []),
   ];
 }
 

@@ -68,7 +68,9 @@ test('capped answers say how to get the rest', async () => {
   const many = Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`lib/${index}.ts`, 'needle']));
   const tools = caller(diskWorkspace({ ...many, 'z.js': `${'😀'.repeat(1000)}far` }));
   expect(await tools.text('list_files', {})).toMatch(/\nz\.js\n\[500 of 601 files\. Narrow.*lib\/ \(101\)/);
-  expect(await tools.text('search_files', { pattern: 'needle' })).toMatch(/more than these 200 matches\. Narrow/);
+  expect(await tools.text('search_files', { pattern: 'needle' })).toMatch(
+    /200 of 600 matches\. Continue with offset=200/,
+  );
   expect(await tools.text('search_files', { pattern: 'far' })).toMatch(/^z\.js:1:(😀)+ \[Long line/u);
 });
 
