@@ -17,6 +17,7 @@ import { showHistory } from './editor/commands/show-history';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { showingErrors } from './editor/dialogs';
+import { serveEarlierVersions } from './editor/earlier-versions';
 import { McpServers } from './editor/mcp';
 import { panelActions } from './editor/panel/actions';
 import { ChatViews } from './editor/panel/chat-views';
@@ -26,6 +27,7 @@ import { Reports } from './editor/reports';
 import { VirtualFiles } from './editor/virtual-files';
 import { createWorkspace } from './editor/workspace';
 import { endAllProcesses } from './process/supervisor';
+import { reportUserWrites } from './editor/workspace/user-writes';
 import { Ledger } from './store/ledger';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -82,7 +84,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     lookUp: (problem?: vscode.Uri) => lookUp(chat(), problem),
     analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(chat(), all ?? (one && [one])),
 
-    reviewChanges: () => reviewChanges(chat(), reports),
+    reviewChanges: () => reviewChanges(chat()),
     undoTurn: () => undoChanges(chat()),
 
     runBatch: (...args) => batches.run(args),
@@ -109,6 +111,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     mcp,
     reports,
     virtualFiles,
+    serveEarlierVersions(chats),
+    reportUserWrites(workspace),
     policies.onDidChange(() => chats.refreshPolicy()),
     views.onPolicyChange(showPolicyEverywhere),
     chats.onClosed((closed) => deleteUnsavedFiles(chats, closed)),

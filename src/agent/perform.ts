@@ -31,7 +31,7 @@ interface Attempt extends Pick<CallToMake, 'call' | 'seen'> {
   signal: AbortSignal;
   /** Resolves when `signal` aborts, so that a tool which ignores it cannot hold the turn up. */
   stopped: Promise<undefined>;
-  afterEffect?: () => Promise<void>;
+  afterEffect?: (startedFrom?: string) => Promise<void>;
 }
 
 /** Takes one call from its input to its result, by way of the policy. It never throws. */
@@ -119,10 +119,10 @@ function resultOf(output: ToolOutput | undefined, prepared: PreparedCall, signal
   return { ...rest, title, detail, outcome: isError ? failure : 'done', ms: Date.now() - began };
 }
 
-async function effectHappened(attempt: Attempt): Promise<void> {
+async function effectHappened(attempt: Attempt, startedFrom?: string): Promise<void> {
   const { afterEffect } = attempt;
   attempt.afterEffect = undefined;
-  await afterEffect?.();
+  await afterEffect?.(startedFrom);
 }
 
 async function askInWords({ run, call }: Attempt, prompt: Prompt, until?: AbortSignal): Promise<string | undefined> {
@@ -144,7 +144,7 @@ function callContext(attempt: Attempt): CallContext {
     background: run.background,
     cutOutputs: run.log.cutOutputs,
     ask: (prompt, until) => askInWords(attempt, prompt, until),
-    written: () => effectHappened(attempt),
+    written: (startedFrom) => effectHappened(attempt, startedFrom),
     seenHash: (path) => seen.get(path),
     firstToShow(path, hash) {
       if (seen.get(path) === hash) return false;

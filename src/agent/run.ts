@@ -38,7 +38,9 @@ export interface RunHooks {
   beforeRequest?(): void | Promise<void>;
   afterResponse?(response: EntryOf<'response'>): Promise<void>;
   /** What it returns is called once the effect has happened, however late that is. */
-  beforeEffect?(effect: Effect): Promise<(() => Promise<void>) | undefined>;
+  beforeEffect?(effect: Effect): Promise<((startedFrom?: string) => Promise<void>) | undefined>;
+  /** The run is over, however it ended. */
+  beforeEnd?(): Promise<void>;
 }
 
 /** What the loop needs. It knows no view and no chat. */

@@ -216,7 +216,7 @@ export class Chat {
     let ending: Ending;
     try {
       const run = await prepareRun(this, turn, () => this.#admitQueued());
-      ending = 'api' in run ? await job(run) : run;
+      ending = 'api' in run ? await job(run).finally(() => run.hooks?.beforeEnd?.()) : run;
     } catch (error) {
       this.services.logError(error);
       const text = `Outrider ran into an error of its own: ${errorText(error)}`;

@@ -2,36 +2,35 @@ import * as vscode from 'vscode';
 
 const SCHEME = 'outrider-file';
 
+export function readOnlyFiles(
+  scheme: string,
+  readFile: (uri: vscode.Uri) => Uint8Array | Promise<Uint8Array>,
+): vscode.Disposable {
+  const refuse = () => {
+    throw vscode.FileSystemError.NoPermissions();
+  };
+  const provider: vscode.FileSystemProvider = {
+    onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
+    watch: () => vscode.Disposable.from(),
+    stat: async (uri) => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: (await readFile(uri)).length }),
+    readFile,
+    readDirectory: () => [],
+    createDirectory: refuse,
+    writeFile: refuse,
+    delete: refuse,
+    rename: refuse,
+  };
+  return vscode.workspace.registerFileSystemProvider(scheme, provider, { isReadonly: true, isCaseSensitive: true });
+}
+
 /** Bytes that open in the editor's own viewers without being written anywhere. */
 export class VirtualFiles implements vscode.Disposable {
   readonly #files = new Map<string, Uint8Array>();
-  readonly #registration: vscode.Disposable;
-
-  constructor() {
-    const readFile = (uri: vscode.Uri) => {
-      const bytes = this.#files.get(uri.path);
-      if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
-      return bytes;
-    };
-    const refuse = () => {
-      throw vscode.FileSystemError.NoPermissions();
-    };
-    const provider: vscode.FileSystemProvider = {
-      onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
-      watch: () => vscode.Disposable.from(),
-      stat: (uri) => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: readFile(uri).length }),
-      readFile,
-      readDirectory: () => [],
-      createDirectory: refuse,
-      writeFile: refuse,
-      delete: refuse,
-      rename: refuse,
-    };
-    this.#registration = vscode.workspace.registerFileSystemProvider(SCHEME, provider, {
-      isReadonly: true,
-      isCaseSensitive: true,
-    });
-  }
+  readonly #registration = readOnlyFiles(SCHEME, (uri) => {
+    const bytes = this.#files.get(uri.path);
+    if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
+    return bytes;
+  });
 
   async open(name: string, bytes: Uint8Array): Promise<void> {
     this.#dropClosed();

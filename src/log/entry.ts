@@ -75,7 +75,10 @@ export const entrySchema = z.discriminatedUnion('type', [
     files: z.array(sharedFile).optional(),
     ms: z.number().optional(),
   }),
-  /** A file is about to change. Hashes name blobs; `bytes` is null where there was no file. */
+  /**
+   * A file is about to change, or a command has just changed it. Hashes name blobs; `bytes` is null where there was no
+   * file. Two of these in a row are the two ends of a move.
+   */
   z.object({
     type: z.literal('change'),
     path: z.string(),
@@ -85,7 +88,9 @@ export const entrySchema = z.discriminatedUnion('type', [
       mode: z.number().optional(),
       unsaved: z.string().optional(),
       missingFolder: z.string().optional(),
+      link: z.boolean().optional(),
     }),
+    byCommand: z.boolean().optional(),
   }),
   /** What became of it. The line counts are for the whole turn so far. */
   z.object({
@@ -95,6 +100,11 @@ export const entrySchema = z.discriminatedUnion('type', [
     unsaved: z.string().optional(),
     added: z.number(),
     removed: z.number(),
+    mode: z.number().optional(),
+    /** Part of the change may be the work of the user, of another chat or of another program. */
+    shared: z.boolean().optional(),
+    /** The editor had unsaved typing in the file that a command changed on disk. */
+    typedIn: z.boolean().optional(),
   }),
   /** These files are back as they were before entry `from`. */
   z.object({ type: z.literal('undo'), from: z.number(), files: z.array(z.string()), note: z.string() }),

@@ -22,8 +22,8 @@ export interface CallContext {
   firstToShow(path: string, hash: string): boolean;
   /** Whether policy lets instruction files such as AGENTS.md reach the model. */
   instructions: boolean;
-  /** To be awaited as soon as files are written, so that undo does not take later typing for the tool's work. */
-  written(): Promise<void>;
+  /** To be awaited once a file is written, with the text that was rewritten, so that undo can tell others' work apart. */
+  written(startedFrom?: string): Promise<void>;
   background: BackgroundCommands;
   cutOutputs: CutOutputs;
   /**

@@ -84,6 +84,7 @@ export class Transcript {
         if (!entry.hidden) this.#showResponse(entry, index);
         break;
       case 'start':
+        if (entry.detail?.type === 'command') this.#changeCards.noteCommand(index);
         items.updateCall(entry.id, { state: 'running', title: entry.title, detail: entry.detail });
         break;
       case 'result':

@@ -144,6 +144,8 @@ export interface ChangesItem extends ItemBase {
   kind: 'changes';
   range: { from: number; to: number };
   files: ChangedFile[];
+  /** Then more may have changed than undo covers. */
+  ranCommands?: boolean;
 }
 
 export interface NoticeItem extends ItemBase, Notice {

@@ -1,24 +1,16 @@
+import nodePath from 'node:path';
 import { errorText } from '../base/errors';
-import { sha256 } from '../base/hash';
+import { count } from '../base/text';
 import type { FileChange } from '../log/changes';
 import type { EntryOf } from '../log/entry';
-import type { Log } from '../log/log';
 import { withoutUrls } from '../log/redact';
 import type { PathUse } from '../policy/permissions/effect';
-import type { ChatFolder } from '../store/chat-folder';
-import { differOnlyInCase } from '../workspace/files/letter-case';
-import { fileDiff } from '../workspace/files/line-diff';
-import { withLf } from '../workspace/files/text-file';
-import type { Workspace } from '../workspace/workspace';
-import { restoreSnapshot, takeSnapshot, type Snapshot } from './snapshot';
+import { locate } from '../workspace/paths';
+import { loadSnapshot, type UndoParts } from './record';
+import { restoreSnapshot, takeSnapshot, writeSnapshot, type Snapshot } from './snapshot';
+import { hashOf, Writers } from './writers';
 
-type Stored = EntryOf<'change'>['before'];
-
-export interface UndoParts {
-  workspace: Workspace;
-  folder: ChatFolder;
-  log: Log;
-}
+const NAMED_IN_NOTE = 100;
 
 export const pathOf = ({ path, real }: Pick<FileChange, 'path' | 'real'>): PathUse => ({
   shown: path,
@@ -27,53 +19,24 @@ export const pathOf = ({ path, real }: Pick<FileChange, 'path' | 'real'>): PathU
   inside: true,
 });
 
-/** Keeps the files as they are before an edit. What it returns records what the edit made of them. */
-export async function trackChange(parts: UndoParts, paths: readonly PathUse[]): Promise<() => Promise<void>> {
-  const { workspace, folder, log } = parts;
-  const snapshots = await Promise.all(paths.map(async (path) => ({ path, ...(await takeSnapshot(workspace, path)) })));
-  for (const { path, bytes, unsaved, ...rest } of snapshots) {
-    const before: Stored = {
-      ...rest,
-      bytes: bytes ? folder.putBlob(bytes) : null,
-      unsaved: unsaved === undefined ? undefined : folder.putBlob(Buffer.from(unsaved)),
-    };
-    log.append({ type: 'change', path: path.shown, real: path.real, before });
-  }
-  return async () => {
-    for (const path of paths) {
-      const now = await takeSnapshot(workspace, path).catch(() => undefined);
-      const first = log.changes.between(log.changes.turnStart).find(({ real }) => real === path.real);
-      if (!now || !first) continue;
-      const texts = [textBefore(parts, first), textOf(workspace, path, now)] as const;
-      // A binary file has no lines to count.
-      const [before, after] = await Promise.all(texts).catch(() => ['', ''] as const);
-      const { added, removed } = fileDiff(path.shown, before, after);
-      const unsaved = now.unsaved === undefined ? undefined : sha256(Buffer.from(now.unsaved));
-      log.append({
-        type: 'changed',
-        real: path.real,
-        after: now.bytes ? sha256(now.bytes) : null,
-        unsaved,
-        added,
-        removed,
-      });
-    }
-  };
+/** Those of `all` that are chosen, or that a move joins to one that is. */
+export function withWholeMoves(all: readonly FileChange[], isChosen: (file: FileChange) => boolean): FileChange[] {
+  const moves = new Set(all.filter(isChosen).map(({ move }) => move));
+  return all.filter((file) => isChosen(file) || (file.move !== undefined && moves.has(file.move)));
 }
 
-export async function textBefore({ workspace, folder }: UndoParts, file: FileChange): Promise<string> {
-  return textOf(workspace, pathOf(file), await load(folder, file.before));
-}
-
-/** The files in which undoing would discard something that Outrider did not write. */
+/** The files in which undoing could discard something that this chat did not write, with the other ends of their moves. */
 export async function changedSince({ workspace }: UndoParts, files: readonly FileChange[]): Promise<FileChange[]> {
-  const changed = await Promise.all(
-    files.map(async (file) => {
-      const now = await takeSnapshot(workspace, pathOf(file)).catch(() => undefined);
-      return !now || file.touched || now.unsaved !== undefined || (now.bytes ? sha256(now.bytes) : null) !== file.after;
-    }),
-  );
-  return files.filter((_, index) => changed[index]);
+  const changed = new Set<FileChange>();
+  for (const file of files) {
+    const now = await takeSnapshot(workspace, pathOf(file)).catch(() => undefined);
+    // A command may have put a folder where it deleted a file.
+    const isSame = now
+      ? hashOf(now.bytes) === file.after
+      : files.some(({ real }) => real.startsWith(file.real + nodePath.sep));
+    if (!isSame || file.touched || (now?.unsaved !== undefined && !file.typedIn)) changed.add(file);
+  }
+  return withWholeMoves(files, (file) => changed.has(file));
 }
 
 /**
@@ -88,45 +51,92 @@ export async function undoFiles(
 ) {
   const undone: FileChange[] = [];
   const failures: string[] = [];
-  // New files go last, newest first: a folder made for one is then empty, and a moved file is back before its copy goes.
-  const created = files.filter(({ status }) => status === 'created').reverse();
-  const older = files.filter(({ status }) => status !== 'created');
-  // On Windows and macOS, a new name that differs from an old one only in letter case has to make way for it.
-  const twinOf = (file: FileChange) => older.find(({ real }) => differOnlyInCase(real, file.real));
+  const agreed = new Set(discard);
   let holdsOnlyCopy = false;
-  for (const file of new Set([...created.filter(twinOf), ...older, ...created])) {
+  for (const step of inOrder(files)) {
     try {
-      const twin = twinOf(file);
-      // This throws, while the file is still there, if its earlier content is lost.
-      if (twin) await load(parts.folder, twin.before);
-      const snapshot = await load(parts.folder, file.before);
-      if (holdsOnlyCopy && !snapshot.bytes)
+      if (holdsOnlyCopy && step.every(isCreated))
         throw new Error('It was kept, since it may be the only copy of a moved file.');
-      if (!discard.includes(file) && (await changedSince(parts, [file])).length > 0)
+      if (step.some((file) => hasLeftWorkspace(parts, file)))
+        throw new Error('Its folder is no longer part of this workspace.');
+      if ((await changedSince(parts, step)).some((file) => !agreed.has(file)))
         throw new Error('It has just been changed.');
-      await restoreSnapshot(parts.workspace, pathOf(file), snapshot);
-      undone.push(file);
+      await undoTogether(parts, step);
+      undone.push(...step);
     } catch (error) {
-      holdsOnlyCopy ||= file.status === 'deleted';
-      failures.push(`${file.path}: ${errorText(error)}`);
+      holdsOnlyCopy ||= step.length === 1 && step[0]?.status === 'deleted';
+      failures.push(...step.map(({ path }) => `${path}: ${errorText(error)}`));
     }
   }
-  const names = undone.map(({ path }) => path).join(', ');
+  const names = undone.slice(0, NAMED_IN_NOTE).map(({ path }) => path);
+  if (undone.length > names.length) names.push(`and ${count(undone.length - names.length, 'more file')}`);
   const note = withoutUrls(
-    `[Outrider] The user undid your changes to: ${names}. Read them again before you edit. What shell commands did was not undone.`,
+    `[Outrider] The user undid your changes to: ${names.join(', ')}. Read them again before you edit. ` +
+      'Whatever else shell commands did, such as to ignored files or to git, still stands.',
   );
   const entry: EntryOf<'undo'> = { type: 'undo', from, files: undone.map(({ real }) => real), note };
   return { entry: undone.length > 0 ? entry : undefined, failures };
 }
 
-async function load(folder: ChatFolder, { bytes, unsaved, ...rest }: Stored): Promise<Snapshot> {
-  return {
-    ...rest,
-    bytes: bytes === null ? undefined : await folder.getBlob(bytes),
-    unsaved: unsaved === undefined ? undefined : Buffer.from(await folder.getBlob(unsaved)).toString(),
-  };
+const isCreated = ({ status }: FileChange) => status === 'created';
+
+function foldersAbove(real: string): string[] {
+  const folder = nodePath.dirname(real);
+  return folder === real ? [] : [folder, ...foldersAbove(folder)];
 }
 
-async function textOf(workspace: Workspace, path: PathUse, { bytes, unsaved }: Snapshot): Promise<string> {
-  return unsaved ?? (bytes ? withLf(await workspace.decode(bytes, path)) : '');
+/**
+ * The new files that stand where a deleted one has to go: in a folder of its name, in the place of its folder, or under
+ * its name in other letter case, which Windows and macOS take for the same.
+ */
+function inTheWay(files: readonly FileChange[]): FileChange[] {
+  const older = files.filter((file) => !isCreated(file)).map(({ real }) => real.toLowerCase());
+  const [names, folders] = [new Set(older), new Set(older.flatMap(foldersAbove))];
+  return files.filter(isCreated).filter((file) => {
+    const real = file.real.toLowerCase();
+    return folders.has(real) || [real, ...foldersAbove(real)].some((name) => names.has(name));
+  });
+}
+
+/** A path in the workspace is shown without its folder. */
+function hasLeftWorkspace({ workspace }: UndoParts, { path, real }: FileChange): boolean {
+  return !nodePath.isAbsolute(path) && !locate(workspace.roots(), real);
+}
+
+/**
+ * Each step is one file, or all the ends of a move. New files go last, newest first: a folder made for one is then
+ * empty, and a moved file is back before its copy goes. Only those that are in the way go first.
+ */
+function inOrder(files: readonly FileChange[]): FileChange[][] {
+  const created = files.filter(isCreated).reverse();
+  const steps = new Map<FileChange | number, FileChange[]>();
+  for (const file of new Set([...inTheWay(files).reverse(), ...files.filter((each) => !isCreated(each)), ...created])) {
+    const key = file.move ?? file;
+    steps.set(key, [...(steps.get(key) ?? []), file]);
+  }
+  return [...steps.values()];
+}
+
+/** If one of the files cannot be put back, the others are made again as they were. */
+async function undoTogether({ workspace, folder }: UndoParts, files: FileChange[]): Promise<void> {
+  const writers = Writers.of(workspace);
+  const done: { path: PathUse; was: Snapshot }[] = [];
+  const loaded = await Promise.all(files.map(async (file) => ({ file, snapshot: await loadSnapshot(folder, file) })));
+  try {
+    for (const { file, snapshot } of loaded) {
+      const path = pathOf(file);
+      const was = await takeSnapshot(workspace, path).catch(() => undefined);
+      const write = writers.beginWrite(file.real, was?.bytes);
+      // Typing that never took in the command's change stays in the editor as it is.
+      const restore =
+        file.typedIn && was?.unsaved !== undefined
+          ? writeSnapshot(path, snapshot)
+          : restoreSnapshot(workspace, path, snapshot);
+      await restore.finally(() => writers.endWrite(write, snapshot));
+      if (was) done.unshift({ path, was });
+    }
+  } catch (error) {
+    for (const { path, was } of done) await restoreSnapshot(workspace, path, was);
+    throw error;
+  }
 }

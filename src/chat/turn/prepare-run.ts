@@ -7,7 +7,8 @@ import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
 import type { BackgroundCommands } from '../../shell/background';
 import type { ChatFolder } from '../../store/chat-folder';
-import { trackChange } from '../../undo/undo';
+import { CommandTracker } from '../../undo/commands/command-tracker';
+import { trackChange } from '../../undo/record';
 import { rootInstructions } from '../../workspace/instructions';
 import type { ChatServices, SendingChat } from '../services';
 import { addPolicyNotices } from './policy-notices';
@@ -42,6 +43,13 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     ? []
     : await rootInstructions(workspace, (path) => isDeniedPath(path, policy));
   if (signal.aborted) return {};
+  const undoParts = { workspace, folder, log };
+  const commands = new CommandTracker({
+    ...undoParts,
+    signal,
+    policy: () => chat.policy,
+    hasBackgroundCommands: () => chat.background.list().length > 0,
+  });
   return {
     api,
     log,
@@ -57,8 +65,12 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     hooks: {
       beforeRequest: admitQueued,
       afterResponse: (response) => collectFiles(chat, api.files, response, signal),
-      beforeEffect: async (effect) =>
-        effect.kind === 'edit' ? trackChange({ workspace, folder, log }, effect.paths) : undefined,
+      async beforeEffect(effect) {
+        if (effect.kind === 'command') return commands.begin();
+        await commands.catchUp();
+        return effect.kind === 'edit' ? trackChange(undoParts, effect.paths) : undefined;
+      },
+      beforeEnd: () => commands.finish(),
     },
   };
 }

@@ -1,10 +1,16 @@
 import * as vscode from 'vscode';
+import { shorten } from '../../base/text';
 import type { Chat } from '../../chat/chat';
 import type { FileChange } from '../../log/changes';
 import type { ChangeRange } from '../../protocol';
-import { changedSince, pathOf, textBefore, undoFiles, type UndoParts } from '../../undo/undo';
+import type { UndoParts } from '../../undo/record';
+import { changedSince, pathOf, undoFiles, withWholeMoves } from '../../undo/undo';
+import { earlierVersion } from '../earlier-versions';
 import type { Reports } from '../reports';
 import { uriOf } from '../workspace/documents';
+
+const OTHERS_WORK =
+  'You, another chat or another program may have changed them too, or they were moved in from elsewhere.';
 
 function partsOf({ services, folder, log }: Chat): UndoParts {
   return { workspace: services.workspace, folder, log };
@@ -13,23 +19,18 @@ function partsOf({ services, folder, log }: Chat): UndoParts {
 /** Without a range: the last turn whose changes still stand. */
 function select({ log }: UndoParts, range?: ChangeRange): { from: number; files: FileChange[] } {
   const from = range?.from ?? log.changes.latest?.turnStart ?? 0;
-  const files = log.changes.between(from, range?.to).filter(({ path }) => path === (range?.path ?? path));
+  const files = withWholeMoves(log.changes.between(from, range?.to), ({ path }) => path === (range?.path ?? path));
   if (files.length === 0)
     void vscode.window.showInformationMessage('There are no edits by Outrider to show or undo here.');
   return { from, files };
 }
 
-export async function reviewChanges(chat: Chat, reports: Reports, range?: ChangeRange): Promise<void> {
+export async function reviewChanges(chat: Chat, range?: ChangeRange): Promise<void> {
   const parts = partsOf(chat);
-  const { from, files } = select(parts, range);
+  const { files } = select(parts, range);
   const sides = files.map((file) => {
     const now = uriOf(parts.workspace.roots(), pathOf(file));
-    // Under another path than the file's own, the diff editor would call it a rename.
-    const before = reports.uri(
-      now.path.slice(1),
-      { text: () => textBefore(parts, file) },
-      `${parts.folder.id}-${from}`,
-    );
+    const before = earlierVersion(chat, now, file);
     return [now, file.status === 'created' ? undefined : before, file.status === 'deleted' ? undefined : now];
   });
   if (sides.length > 0) await vscode.commands.executeCommand('vscode.changes', 'Changes by Outrider', sides);
@@ -47,7 +48,7 @@ export async function undoChanges(chat: Chat, range?: ChangeRange): Promise<bool
   const chosen = await confirm(files, changed);
   if (!chosen) return false;
   const { failures } = await chat.undo(() => undoFiles(parts, from, chosen, changed));
-  if (failures.length > 0) throw new Error(`Outrider could not undo ${failures.join(' ')}`);
+  if (failures.length > 0) throw new Error(`Outrider could not undo ${shorten(failures.join(' '), 1000)}`);
   return true;
 }
 
@@ -55,8 +56,8 @@ async function confirm(files: FileChange[], changed: FileChange[]): Promise<File
   if (changed.length === 0) return files;
   const [all, others] = ['Discard and Undo', 'Undo the Other Files'];
   const answer = await vscode.window.showWarningMessage(
-    'Undoing would discard changes made after Outrider’s edits.',
-    { modal: true, detail: changed.map(({ path }) => path).join('\n') },
+    'Undoing these files could discard work that is not this chat’s.',
+    { modal: true, detail: `${shorten(changed.map(({ path }) => path).join('\n'), 1000)}\n\n${OTHERS_WORK}` },
     ...(changed.length < files.length ? [others, all] : [all]),
   );
   if (answer === undefined) return undefined;

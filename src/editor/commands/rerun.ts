@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
 import type { Expansion } from '../../chat/slash/expansion';
+import { NOT_COVERED } from '../../transcript/change-cards';
 import { undoChanges } from './changes';
 
 /** Replaces an earlier message and runs again from there. If the user backs out, the new text goes to the composer. */
@@ -19,7 +20,6 @@ async function offerUndo(chat: Chat, from: number): Promise<boolean> {
   if (files.length === 0) return true;
   const [undo, keep] = ['Undo Edits', 'Keep Edits'];
   const question = `Outrider has changed ${count(files.length, 'file')} since that message. Undo those edits first?`;
-  const detail = 'Changes made by shell commands are not covered.';
-  const answer = await vscode.window.showInformationMessage(question, { modal: true, detail }, undo, keep);
+  const answer = await vscode.window.showInformationMessage(question, { modal: true, detail: NOT_COVERED }, undo, keep);
   return answer === undo ? undoChanges(chat, { from }) : answer === keep;
 }

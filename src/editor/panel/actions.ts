@@ -108,7 +108,7 @@ export function panelActions(parts: {
       if (url !== undefined) chat.send(`You may fetch ${url}`);
     },
     openDiff: (chat, { callId }) => openDiff(chat, reports, callId),
-    review: (chat, { range }) => reviewChanges(chat, reports, range),
+    review: (chat, { range }) => reviewChanges(chat, range),
     undo: (chat, { range }) => undoChanges(chat, range),
     async sandboxFile(chat, { id, action }, reply) {
       if (action === 'show') reply({ type: 'image', id, dataUrl: await imageOf(chat, id) });

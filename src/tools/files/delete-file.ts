@@ -10,7 +10,7 @@ import { defineTool, type Tool } from '../tool';
 export function deleteFile(workspace: Workspace): Tool {
   return defineTool({
     name: 'delete_file',
-    description: 'Deletes (removes) one file. Unlike with a command, the user can undo it.',
+    description: 'Deletes (removes) one file.',
     readOnly: false,
     deferred: true,
     input: z.object({ path: pathInput }),

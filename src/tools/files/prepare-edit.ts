@@ -45,7 +45,7 @@ export async function prepareChange(workspace: Workspace, plan: ChangePlan, cont
       refuseDenied(path, context);
       const newErrors = await watchErrors(workspace, path, context);
       const change = await changeFile(workspace, path, rewrite, context.signal);
-      await context.written();
+      await context.written(change.before?.text ?? '');
       return report(path, asRead(path, change), await newErrors(!change.before), context);
     },
   } satisfies PreparedCall;

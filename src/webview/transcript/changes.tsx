@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import type { ChangedFile, ChangesItem } from '../../protocol';
 import { Icon } from '../controls/icon';
 import { IconButton } from '../controls/icon-button';
@@ -11,7 +12,17 @@ const ICONS: Record<ChangedFile['status'], string> = {
   deleted: 'diff-removed',
 };
 
-export function Changes({ changes: { files, range } }: { changes: ChangesItem }) {
+/** A formatter can change thousands. */
+const ROWS_AT_A_TIME = 50;
+
+function figures({ status, added, removed, move, undone }: ChangedFile): string {
+  if (undone) return 'Undone';
+  if (move === undefined || status === 'edited') return `+${added} −${removed}`;
+  return status === 'deleted' ? 'Moved away' : 'Moved here';
+}
+
+export function Changes({ changes: { files, range, ranCommands } }: { changes: ChangesItem }) {
+  const [rows, setRows] = useState(ROWS_AT_A_TIME);
   const title = `${files.length} ${files.length === 1 ? 'file' : 'files'} changed`;
   return (
     <div class="changes" role="group" aria-label={title}>
@@ -25,7 +36,6 @@ export function Changes({ changes: { files, range } }: { changes: ChangesItem })
             <button
               type="button"
               class="text-button"
-              title="Changes made by shell commands are not covered."
               disabled={running.value}
               onClick={() => post({ type: 'undo', range })}
             >
@@ -34,7 +44,7 @@ export function Changes({ changes: { files, range } }: { changes: ChangesItem })
           </>
         )}
       </div>
-      {files.map(({ path, status, added, removed, undone }) => (
+      {files.slice(0, rows).map(({ path, status, undone, ...rest }) => (
         <div class="changes-row" key={path}>
           <Icon name={ICONS[status]} label={status} />
           <button
@@ -47,7 +57,7 @@ export function Changes({ changes: { files, range } }: { changes: ChangesItem })
           >
             <PathLabel path={path} />
           </button>
-          <span class="caption">{undone ? 'Undone' : `+${added} −${removed}`}</span>
+          <span class="caption">{figures({ path, status, undone, ...rest })}</span>
           {!undone && (
             <IconButton
               icon="discard"
@@ -58,6 +68,12 @@ export function Changes({ changes: { files, range } }: { changes: ChangesItem })
           )}
         </div>
       ))}
+      {files.length > rows && (
+        <button type="button" class="text-button" onClick={() => setRows(rows * 10)}>
+          Show more
+        </button>
+      )}
+      {ranCommands && <p class="caption">What commands did to ignored or denied files is left out.</p>}
     </div>
   );
 }
