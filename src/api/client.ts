@@ -5,6 +5,7 @@ import type { Policy } from '../policy/policy';
 import { Refusal, toFault, WrongBody } from './fault';
 import { checkParams, checkWire } from './gate/gate';
 import { describeRequest } from './report';
+import type { SilenceLimits } from './silence';
 import type { Outcome, RequestReport } from './types';
 
 export interface Connection {
@@ -23,6 +24,7 @@ export interface Connection {
   /** What the Models API said last, kept for when it does not answer. */
   modelStore?: { get(key: string): unknown; update(key: string, info: unknown): unknown };
   firstRetryMs?: number;
+  silence?: SilenceLimits;
 }
 
 const MISTYPED_SECRET = 'To be asked for the secrets of outrider.headers again, run "Outrider: Clear API Key".';

@@ -2,20 +2,28 @@ import type { BetaModelInfo } from '@anthropic-ai/sdk/resources/beta/models';
 import { modelProfile, type ModelProfile } from '../models/profile';
 import { callApi, type Connection } from './client';
 import type { Outcome } from './types';
+import { withWorkspace } from './workspace';
 
 const TIMEOUT_MS = 5000;
+const STORED = 'modelInfo.v1';
 const known = new Map<string, BetaModelInfo | undefined>();
 
 export async function describeModel(connection: Connection, id: string, signal?: AbortSignal): Promise<ModelProfile> {
   const key = `${connection.baseUrl} ${id}`;
   if (!known.has(key)) {
-    const outcome = await callApi(connection, [], (client) =>
-      client.beta.models.retrieve(id, {}, { signal, timeout: TIMEOUT_MS }),
+    const stop = signal ?? new AbortController().signal;
+    const outcome = await withWorkspace(connection, stop, () =>
+      callApi(connection, [], (client) =>
+        client.beta.models.retrieve(id, {}, { signal: AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]) }),
+      ),
     );
-    if (!outcome.fault) known.set(key, outcome.value);
-    else if (outcome.fault.status === 404) known.set(key, undefined);
+    if (!outcome.fault) {
+      known.set(key, outcome.value);
+      await connection.modelStore?.update(`${STORED} ${key}`, outcome.value);
+    } else if (outcome.fault.status === 404 && !outcome.fault.rejection) known.set(key, undefined);
   }
-  return modelProfile(id, known.get(key), connection.policy().modelAliases);
+  const info = known.get(key) ?? (connection.modelStore?.get(`${STORED} ${key}`) as BetaModelInfo | undefined);
+  return modelProfile(id, info, connection.policy().modelAliases);
 }
 
 export function listModels(connection: Connection): Promise<Outcome<ModelProfile[]>> {

@@ -47,7 +47,7 @@ const NOT_OFFERED =
   /not (been )?(supported|enabled|permitted|allowed|available)|n['o]t support|does not match|unsupported|unknown|unrecogni[sz]ed|disabled|disallowed|input should be 'custom'|invalid tool type/i;
 const SERVER_TOOL = /(web[_ ]search|web[_ ]fetch|code[_ ]execution|tool[_ ]search)(_tool_[a-z0-9]+)?(_\d{8})?/i;
 const TOOL_FIELD =
-  /\b(eager_input_streaming|allowed_callers|defer_loading|response_inclusion|user_location|url_sources|(allowed|blocked)_domains|max_uses|max_content_tokens|(?<=\.)citations)\b/;
+  /\b(eager_input_streaming|allowed_callers|defer_loading|response_inclusion|user_location|url_sources|(allowed|blocked)_domains|max_uses|max_content_tokens|ttl|(?<=\.)citations)\b/;
 
 /** Hosts word this in many ways. What comes first is the culprit: a list of what would be accepted may follow. */
 function unsupported(said: string): Rejection | undefined {

@@ -1,6 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Params, StreamEvent } from '../log/blocks';
 import type { Remedy } from '../log/notice';
+import type { Silence } from '../log/turn-event';
 import type { ModelProfile } from '../models/profile';
 import type { PolicySummary } from '../policy/explain/summary';
 import type { Rejection } from './rejection';
@@ -45,6 +46,8 @@ export interface StreamOptions extends RetryOptions {
   onEvent(event: StreamEvent, soFar: BetaMessage): void;
   /** A stream ended early. What had arrived is paid for, and its server work did happen. */
   onBroken(soFar: BetaMessage): void;
+  /** The stream has gone quiet. Called with nothing when it goes on or ends. */
+  onSilence?: (silence?: Silence) => void;
   /** After this many server errors, the container is blamed for them. */
   containerTries: number;
 }

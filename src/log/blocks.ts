@@ -7,7 +7,8 @@ export type Message = Api.BetaMessageParam;
 export type Params = Api.MessageCreateParamsBase;
 export type ToolDeclaration = Api.BetaToolUnion;
 export type StreamEvent = Api.BetaRawMessageStreamEvent;
-export type Usage = Api.BetaUsage;
+/** `estimated` is set where a gateway reported no usage. */
+export type Usage = Api.BetaUsage & { estimated?: true };
 export type ClientCall = Api.BetaToolUseBlock;
 export type ServerCall = Api.BetaServerToolUseBlock | Api.BetaMCPToolUseBlock;
 export type Call = ClientCall | ServerCall;

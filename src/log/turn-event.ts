@@ -12,6 +12,12 @@ export interface Approval {
   prompt?: Prompt;
 }
 
+/** A request that has gone quiet. `retry` gives it up and sends it again. */
+export interface Silence {
+  text: string;
+  retry(): void;
+}
+
 /** What happens in a turn that is live, and is not stored. All else is an entry of the log. */
 export type TurnEvent =
   /** `content` is the response so far, and `ms` how long a block that has just ended took. */
@@ -24,4 +30,6 @@ export type TurnEvent =
   | { type: 'answered'; callId: string }
   /** A request failed and is tried again at this time. Without `wait`, the wait is over. */
   | { type: 'retry'; wait?: { at: number; reason: string } }
+  /** Without `silence`, it is over. */
+  | { type: 'silence'; silence?: Silence }
   | { type: 'compacting'; underWay: boolean };

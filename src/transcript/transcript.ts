@@ -62,6 +62,7 @@ export class Transcript {
       case 'answered':
         return items.updateCall(event.callId, { approval: undefined });
       case 'retry':
+      case 'silence':
       case 'compacting':
         return;
     }
