@@ -12,10 +12,11 @@ const rows = [
   ['editor', 'extension'],
 ];
 
-/** What is large and loads when first needed: the SDK, the shell parser, MCP and batches. */
+/** What is large and loads when first needed: the SDK, the shell parser, confinement, MCP and batches. */
 const seams = [
   '^src/api/index',
   '^src/shell/parse',
+  '^src/shell/confine/session',
   '^src/editor/mcp/host',
   '^src/mcp/connection',
   '^src/editor/batch/load',

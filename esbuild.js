@@ -28,6 +28,8 @@ const require = __createRequire(import.meta.url), __filename = import.meta.filen
 
 /** Library modules that Outrider never reaches, each with the exports that its importers still name. */
 const UNREACHED = {
+  // Confinement's proxy never opens an encrypted connection, so it needs no certificates of its own.
+  '/node-forge/lib/index.js': 'export default {};',
   // The MCP client compiles schemas only in `listTools`, and Outrider lists tools through `request`.
   '/validation/ajv-provider.js': 'export class AjvJsonSchemaValidator {}',
   // The Anthropic SDK loads this for its own agent runner, which Outrider does not use.

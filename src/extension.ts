@@ -42,7 +42,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const ledger = new Ledger(storage('ledger'), onProblem);
   const connect = connector({ policies, keys, ledger, storage: context.globalState }, output);
   const workspace = createWorkspace(context.extensionPath);
-  const services = chatServices({ workspace, policies, keys, connect, mcp }, output);
+  const services = chatServices(
+    { workspace, policies, keys, connect, mcp, ledger, storage: context.globalStorageUri },
+    output,
+  );
   const batches = new Batches({ root: storage('batches'), policies, connect, services });
   const chats = new Chats(
     { root: storage('chats'), maySave: () => policies.current.history.save, onProblem },

@@ -142,6 +142,8 @@ function callContext(attempt: Attempt): CallContext {
     isDenied: (path) => isDeniedPath(path, run.policy()),
     redact: run.log.redact,
     background: run.background,
+    confinement: run.confinement,
+    callId: call.id,
     cutOutputs: run.log.cutOutputs,
     ask: (prompt, until) => askInWords(attempt, prompt, until),
     written: (startedFrom) => effectHappened(attempt, startedFrom),

@@ -7,6 +7,7 @@ import type { ModelProfile } from '../models/profile';
 import type { Effect } from '../policy/permissions/effect';
 import type { Policy } from '../policy/policy';
 import type { BackgroundCommands } from '../shell/background';
+import type { Confinement } from '../shell/confine/confinement';
 import type { EditPreview, Tool } from '../tools/tool';
 
 /** A call that waits for the user. */
@@ -54,6 +55,7 @@ export interface Run {
   signal: AbortSignal;
   budget: Budget;
   background: BackgroundCommands;
+  confinement: Confinement;
   /** The policy as it is now: it is asked anew for every call. */
   policy: () => Policy;
   emit: (event: TurnEvent) => void;

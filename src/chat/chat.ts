@@ -7,15 +7,19 @@ import type { Entry } from '../log/entry';
 import type { Log } from '../log/log';
 import type { Notice } from '../log/notice';
 import { priceOf } from '../models/prices';
+import { confinesMore } from '../policy/commands/confinement';
 import type { Policy } from '../policy/policy';
 import type { ChatStatus } from '../protocol';
 import { BackgroundCommands } from '../shell/background';
+import type { Confinement } from '../shell/confine/confinement';
 import type { ChatFolder } from '../store/chat-folder';
 import type { ChatMeta } from '../store/chat-meta';
 import type { Transcript } from '../transcript/transcript';
+import { confinementFor } from './chat-confinement';
 import { ChatPolicy } from './chat-policy';
 import { Composer, type Attachment, type ComposerEvent } from './composer/composer';
 import { addMessage } from './composer/user-message';
+import { HostQuestions } from './host-questions';
 import { otherWorkspace, recordWorkspace } from './own-workspace';
 import { loadLog, reopen } from './reopen';
 import { rewind } from './rewind';
@@ -39,6 +43,7 @@ export class Chat {
   readonly transcript: Transcript;
   readonly composer: Composer;
   readonly background = new BackgroundCommands();
+  readonly confinement: Confinement;
   /** Resolves when no turn or other work is under way. */
   idle: Promise<void> = Promise.resolve();
   /** A folder of the other workspace that this chat belongs to. Here it can only be read. */
@@ -46,6 +51,10 @@ export class Chat {
   readonly #events = new Emitter<ChatEvent>();
   readonly onEvent = this.#events.event;
   readonly #policy: ChatPolicy;
+  readonly #hosts = new HostQuestions((card) => {
+    this.transcript.items.put(card);
+    this.#events.fire({ type: 'status' });
+  });
   #state: ChatState = { kind: 'idle' };
   #pricing = '';
 
@@ -60,6 +69,7 @@ export class Chat {
     this.elsewhere = otherWorkspace(folder, services.workspace.roots());
     this.composer = new Composer(folder, this.log.redact, (event) => this.#events.fire(event));
     this.#policy = new ChatPolicy(this);
+    this.confinement = confinementFor(this, this.#hosts);
     this.#applyPrices();
     this.log.onEntry(({ entry }) => this.#afterEntry(entry));
   }
@@ -88,13 +98,13 @@ export class Chat {
   }
 
   get status(): ChatStatus {
-    const status = chatStatus(this.log, this.policy, this.composer, this.#state);
+    const status = chatStatus(this.log, this.policy, this.composer, this.#state, this.questions);
     return this.elsewhere ? { ...status, elsewhere: this.elsewhere, resume: undefined, planReady: false } : status;
   }
 
   /** The calls that wait for the user, oldest first. */
   get questions(): Question[] {
-    return turnOf(this.#state)?.questions ?? [];
+    return [...(turnOf(this.#state)?.questions ?? []), ...this.#hosts.questions];
   }
 
   /** Sends a message, or queues it while the chat is busy. A closed chat keeps it as its draft. */
@@ -154,6 +164,7 @@ export class Chat {
   }
 
   answer(callId: string, answer: Answer): void {
+    this.#hosts.answer(callId, answer.allow);
     turnOf(this.#state)?.answer(callId, answer);
   }
 
@@ -185,6 +196,7 @@ export class Chat {
     this.background.dispose();
     await this.idle;
     this.folder.close();
+    await this.confinement.close();
   }
 
   #requireIdle(whenBusy: string): void {
@@ -263,8 +275,11 @@ export class Chat {
   }
 
   #adoptPolicy(): ReturnType<ChatPolicy['refresh']> {
+    const previous = this.policy;
     const change = this.#policy.refresh();
     if (change === 'same') return change;
+    if (confinesMore(this.policy, previous)) this.background.stopAll('The policy for commands became stricter.');
+    this.#hosts.reconsider(this.policy);
     this.#applyPrices();
     this.#events.fire({ type: 'policy' });
     return change;

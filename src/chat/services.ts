@@ -1,6 +1,7 @@
 import type { Api } from '../api/types';
 import type { Notice } from '../log/notice';
 import type { Policy, PolicyInput } from '../policy/policy';
+import type { Ledger } from '../store/ledger';
 import type { Tool } from '../tools/tool';
 import type { Workspace } from '../workspace/workspace';
 
@@ -19,5 +20,8 @@ export interface ChatServices {
   secrets: ReadonlySet<string>;
   tools(policy: Policy, signal: AbortSignal): Promise<readonly Tool[]>;
   workspace: Workspace;
+  /** The editor's own folders, which confined commands cannot read. */
+  editorStorage: string[];
+  ledger: Pick<Ledger, 'recordConnection'>;
   logError(error: unknown): void;
 }

@@ -9,7 +9,15 @@ import type { McpServers } from './mcp';
 import type { PolicySource } from './policy/policy-source';
 
 export function chatServices(
-  parts: { workspace: Workspace; policies: PolicySource; keys: ApiKeys; connect: Connector; mcp: McpServers },
+  parts: {
+    workspace: Workspace;
+    policies: PolicySource;
+    keys: ApiKeys;
+    connect: Connector;
+    mcp: McpServers;
+    ledger: ChatServices['ledger'];
+    storage: vscode.Uri;
+  },
   output: vscode.LogOutputChannel,
 ): ChatServices {
   const { workspace } = parts;
@@ -21,6 +29,9 @@ export function chatServices(
       return [...tools, ...(await parts.mcp.tools(policy, signal))];
     },
     workspace,
+    // The folder above `User` also holds the editor's cookies, logs and unsaved files.
+    editorStorage: [parts.storage.fsPath.replace(/\/User\/(profiles\/[^/]+\/)?globalStorage\/[^/]+$/, '')],
+    ledger: parts.ledger,
     logError: (error) => output.error(error instanceof Error ? error : String(error)),
     async connect(chat) {
       const connection = await parts.connect({

@@ -27,7 +27,8 @@ export interface Prompt {
 
 /** What a local tool shows on its card, beside its output. */
 export type LocalDetail =
-  | { type: 'command'; command: string; cwd?: string; exitCode?: number }
+  /** `blocked` is what confinement kept the command from doing. */
+  | { type: 'command'; command: string; cwd?: string; exitCode?: number; confined?: boolean; blocked?: string[] }
   | { type: 'diff'; files: FileDiff[] }
   | { type: 'todos'; todos: Todo[] }
   | ({ type: 'question'; answer?: string } & Prompt);

@@ -8,6 +8,10 @@ export interface Approval {
   prefix?: string;
   /** The edit can be opened in the diff editor. */
   previewable?: boolean;
+  /** In the mode `confined` the command would not ask. */
+  confinable?: boolean;
+  /** Set if a running command wants to reach this host. */
+  host?: string;
   /** Set if the call wants an answer in words, and not a permission. */
   prompt?: Prompt;
 }

@@ -28,6 +28,7 @@ function cause(feature: Feature, policy: Policy): string | undefined {
     when(!offers(policy.cloud, part), `on ${hostOf(policy.cloud).title}, which lacks that feature.`);
   const noSandbox = lacked('sandbox') ?? retained ?? switchedOff('sandbox.enabled', policy.sandbox.enabled);
   const restricted = when(!policy.trusted, 'in Restricted Mode. Trust this workspace to change that.');
+  const planning = when(policy.permissions.mode === 'plan', 'in Plan mode, which only reads.');
   switch (feature) {
     case 'sandbox':
     case 'fileUpload':
@@ -40,8 +41,9 @@ function cause(feature: Feature, policy: Policy): string | undefined {
     case 'instructionFiles':
       return restricted;
     case 'commands':
+      return restricted ?? (policy.commands.inPlanMode ? undefined : planning);
     case 'edits':
-      return restricted ?? when(policy.permissions.mode === 'plan', 'in Plan mode, which only reads.');
+      return restricted ?? planning;
   }
 }
 

@@ -56,7 +56,11 @@ export class BackgroundCommands {
     await command?.ended;
   }
 
+  stopAll(reason: string): void {
+    for (const command of this.running.values()) command.abort(reason);
+  }
+
   dispose(): void {
-    for (const command of this.running.values()) command.abort('The chat was closed.');
+    this.stopAll('The chat was closed.');
   }
 }

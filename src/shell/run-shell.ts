@@ -5,6 +5,7 @@ import { errorText } from '../base/errors';
 import { commandEnvironment } from '../process/environment';
 import { outputPipe } from '../process/output-pipe';
 import { startProcess } from '../process/supervisor';
+import type { ConfinedCommand } from './confine/types';
 import { invocation, outputEncoding } from './invocation';
 
 /** How long the output may stay open once the shell has gone. */
@@ -18,6 +19,7 @@ export interface ShellRequest {
   /** The variables of the user's terminal, and the value of `files.encoding`. */
   variables?: NodeJS.ProcessEnv;
   encoding?: string;
+  confined?: ConfinedCommand;
 }
 
 export interface Exit {
@@ -33,10 +35,12 @@ export async function runShell(request: ShellRequest, onOutput: (text: string) =
   const { command, shell, cwd, signal } = request;
   const encoding = outputEncoding(shell, request.encoding ?? 'utf8');
   const { args, verbatim } = invocation(shell, command, encoding);
+  const plain = { program: shell, args, env: commandEnvironment(process.env, process.platform, request.variables) };
+  const launch = request.confined?.wrap(plain) ?? plain;
   const pipe = await outputPipe();
-  const shellProcess = await startProcess(shell, args, {
+  const shellProcess = await startProcess(launch.program, launch.args, {
     cwd,
-    env: commandEnvironment(process.env, process.platform, request.variables),
+    env: launch.env,
     stdio: ['ignore', pipe?.writer ?? 'pipe', pipe?.writer ?? 'pipe'],
     windowsVerbatimArguments: verbatim,
   })

@@ -5,10 +5,12 @@ import type { LocalDetail, Prompt } from '../log/details';
 import type { SharedFile } from '../log/entry';
 import type { Effect, PathUse } from '../policy/permissions/effect';
 import type { BackgroundCommands } from '../shell/background';
+import type { Confinement } from '../shell/confine/confinement';
 import { readInput } from './read-input';
 
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {
+  callId: string;
   signal: AbortSignal;
   /** The caller is a sandbox script, which wants whole data as plain text or JSON, not an excerpt for reading. */
   forScript: boolean;
@@ -25,6 +27,7 @@ export interface CallContext {
   /** To be awaited once a file is written, with the text that was rewritten, so that undo can tell others' work apart. */
   written(startedFrom?: string): Promise<void>;
   background: BackgroundCommands;
+  confinement: Confinement;
   cutOutputs: CutOutputs;
   /**
    * Asks on the call's card, one question at a time. Undefined if the user skips it, the turn is stopped, or `until`

@@ -6,6 +6,7 @@ import { refusal } from '../../policy/model-rules';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
 import type { BackgroundCommands } from '../../shell/background';
+import type { Confinement } from '../../shell/confine/confinement';
 import type { ChatFolder } from '../../store/chat-folder';
 import { CommandTracker } from '../../undo/commands/command-tracker';
 import { trackChange } from '../../undo/record';
@@ -21,6 +22,7 @@ interface RunningChat extends SendingChat {
   folder: ChatFolder;
   services: ChatServices;
   background: BackgroundCommands;
+  confinement: Confinement;
 }
 
 /** Gathers what a run needs, or says what stands in its way. `admitQueued` logs what the user has typed meanwhile. */
@@ -59,6 +61,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     signal,
     budget: { spent: () => log.spending.turn.dollars },
     background: chat.background,
+    confinement: chat.confinement,
     policy: () => chat.policy,
     emit: turn.emit,
     ask: turn.ask,

@@ -1,3 +1,4 @@
+import type { Question } from '../../agent/run';
 import { unansweredQuestion } from '../../log/history/questions';
 import type { Log } from '../../log/log';
 import type { Policy } from '../../policy/policy';
@@ -5,7 +6,13 @@ import type { ChatStatus } from '../../protocol';
 import type { Composer } from '../composer/composer';
 import { turnOf, type ChatState } from '../state';
 
-export function chatStatus(log: Log, policy: Policy, composer: Composer, state: ChatState): ChatStatus {
+export function chatStatus(
+  log: Log,
+  policy: Policy,
+  composer: Composer,
+  state: ChatState,
+  [question]: Question[],
+): ChatStatus {
   const turn = turnOf(state);
   const { entries, history, spending } = log;
   const ended = state.kind === 'idle' ? entries.findLastIndex(({ type }) => type === 'end') : -1;
@@ -13,7 +20,6 @@ export function chatStatus(log: Log, policy: Policy, composer: Composer, state: 
   const { mode, maxMode } = policy.permissions;
   const contextWindow = history.setup?.contextWindow;
   const billed = spending.total.output.amount > 0;
-  const [question] = turn?.questions ?? [];
   return {
     running: turn !== undefined,
     resume: end?.type === 'end' ? end.resume : undefined,

@@ -1,12 +1,15 @@
-import type { Decision } from '../permissions/decide';
+import type { BlockedPlace } from '../domains/blocked';
 import type { Effect } from '../permissions/effect';
 import { deniesMore } from '../permissions/path-rules';
 import type { Policy } from '../policy';
+import { modeRank } from '../settings/descriptors';
 import { losesEntry } from '../settings/rules';
 import { coversAddress, type Address } from './hosts';
 
 /** `read-only` is Plan mode's: no writes and no network. */
 export type ConfinementLevel = 'none' | 'confined' | 'read-only';
+
+type Decision = { verdict: 'allow' } | { verdict: 'ask'; reason?: string } | { verdict: 'deny'; reason: string };
 
 type Command = Pick<Extract<Effect, { kind: 'command' }>, 'unconfined' | 'cannotConfine'>;
 
@@ -31,30 +34,48 @@ export function decideEscape({ unconfined, cannotConfine }: Command, policy: Pol
   return { verdict: 'ask', reason: `${cannotConfine ?? ''} ${free}`.trim() };
 }
 
+/** Whether a command's question is one that the mode `confined` would spare the user. */
+export function offersConfinement(effect: Effect, { permissions: { mode, maxMode } }: Policy): boolean {
+  if (effect.kind !== 'command' || effect.unconfined || effect.cannotConfine !== undefined) return false;
+  return effect.cwd.inside && modeRank(mode) < modeRank('confined') && modeRank(maxMode) >= modeRank('confined');
+}
+
+/** The proxy sees no path in an encrypted connection, so an entry with a path blocks its whole host. */
+const blocks = ({ host, port }: BlockedPlace, target: Address) =>
+  host === undefined ||
+  ((port === undefined || Number(port) === target.port) &&
+    (coversAddress(host, target) || target.host.endsWith(`.${host}`)));
+
 /** Whether a confined command may connect to an address. A denial's reason says how to change it. */
 export function decideHost(target: Address, policy: Policy): Decision {
-  const { allowedHosts, blockedHosts, asksForHosts } = policy.commands;
+  const { allowedHosts, asksForHosts, alwaysConfine } = policy.commands;
   const deny = (reason: string): Decision => ({ verdict: 'deny', reason });
   if (policy.blocked?.kind === 'admin-file' || policy.blocked?.kind === 'settings-file')
     return deny('The policy cannot be read. Show Policy says why.');
   if (policy.permissions.mode === 'plan') return deny('Commands have no network in Plan mode.');
-  if (blockedHosts.some((entry) => coversAddress(entry, target)))
-    return deny('It is blocked by outrider.web.blockedDomains.');
-  if (blockedHosts.includes('*'))
-    return deny('outrider.web.blockedDomains has an entry that cannot be understood. Show Policy names it.');
+  const place = policy.web.blocked.find((each) => blocks(each, target));
+  if (place) {
+    const entry = `${place.label} in outrider.web.blockedDomains`;
+    return deny(
+      place.host === undefined ? `Every host is blocked until ${entry} is fixed.` : `It is blocked by ${entry}.`,
+    );
+  }
   if (allowedHosts.some((entry) => coversAddress(entry, target))) return { verdict: 'allow' };
-  return asksForHosts ? { verdict: 'ask' } : deny("It is not in the administrator's outrider.commands.allowedHosts.");
+  if (!asksForHosts) return deny("It is not in the administrator's outrider.commands.allowedHosts.");
+  // The command began in another mode. Now it would not be confined at all.
+  return { verdict: policy.permissions.mode === 'auto' && !alwaysConfine ? 'allow' : 'ask' };
 }
 
 /** Whether a command that began under `previous` may be doing what `next` forbids. */
 export function confinesMore(next: Policy, previous: Policy): boolean {
+  const blocked = ({ web }: Policy) => web.blocked.map(({ label }) => label);
   const [now, before] = [next.commands, previous.commands];
   return (
     (now.alwaysConfine && !before.alwaysConfine) ||
     (before.asksForHosts && !now.asksForHosts) ||
     losesEntry(now.allowedHosts, before.allowedHosts) ||
     losesEntry(now.writablePaths, before.writablePaths) ||
-    losesEntry(before.blockedHosts, now.blockedHosts) ||
+    losesEntry(blocked(previous), blocked(next)) ||
     deniesMore(next.permissions.denyPaths, previous.permissions.denyPaths)
   );
 }

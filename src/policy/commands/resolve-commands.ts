@@ -1,4 +1,3 @@
-import { parseEntries } from '../domains/entry';
 import { labelsOf, type Combined } from '../settings/combine';
 import { modeRank, type Mode } from '../settings/descriptors';
 import { isUsers } from '../settings/stated';
@@ -8,8 +7,6 @@ import { addressText, parseAddress } from './hosts';
 export interface CommandFacts {
   /** False when an administrator's list decides alone. */
   asksForHosts: boolean;
-  /** From `web.blockedDomains`. `*` stands for an entry that cannot be understood, and blocks every host. */
-  blockedHosts: string[];
   /** Whether Plan mode runs commands, with no writes and no network. */
   inPlanMode: boolean;
 }
@@ -50,19 +47,6 @@ function cleanPath(typed: string): string | undefined {
   return /^(~$|~?\/)[^*?$\0]*$/.test(folder) ? folder : undefined;
 }
 
-/** The proxy sees no path in an encrypted connection, so an entry with a path blocks its whole host. */
-function blockedHosts({ stated }: Combined): string[] {
-  const entries = stated('web.blockedDomains').flatMap(({ value }) =>
-    value.flatMap((text) => parseEntries(text, 'block')),
-  );
-  const hosts = entries.map((entry) => {
-    if ('site' in entry) return entry.site.host;
-    const host = parseAddress(entry.typed)?.host;
-    return host !== undefined && (entry.unreachable === true || /^[\d[]/.test(host)) ? host : '*';
-  });
-  return [...new Set(hosts)];
-}
-
 /** `remembered` are the hosts from "Always in this workspace". */
 export function resolveCommands(scopes: Combined, maxMode: Mode, remembered: string[]) {
   const hosts = granted(scopes, 'commands.allowedHosts', 'one host, such as example.com or localhost:5432', cleanHost);
@@ -72,7 +56,6 @@ export function resolveCommands(scopes: Combined, maxMode: Mode, remembered: str
   const own = scopes.stated('permissions.mode').find(isUsers)?.value ?? 'ask';
   const facts: CommandFacts = {
     asksForHosts: !hosts.pinned,
-    blockedHosts: blockedHosts(scopes),
     inPlanMode: Math.min(modeRank(own), modeRank(maxMode)) >= modeRank('confined'),
   };
   return { allowedHosts: [...new Set([...hosts.entries, ...added])], writablePaths: paths.entries, facts };

@@ -58,9 +58,9 @@ const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   'sandbox.callTools': (policy) => unavailable('scriptTools', policy) ?? 'On',
   'permissions.mode': ({ permissions: { mode, maxMode } }) =>
     maxMode === 'auto' ? mode : `${mode} (the administrator allows up to ${maxMode})`,
-  'commands.allowedHosts': ({ commands: { allowedHosts, asksForHosts, blockedHosts } }) =>
+  'commands.allowedHosts': ({ commands: { allowedHosts, asksForHosts }, web }) =>
     `${listed(allowedHosts)}. Any other ${asksForHosts ? 'asks' : 'is refused'}` +
-    (blockedHosts.length > 0 ? `. Never ${listed(blockedHosts)}` : ''),
+    (web.blocked.length > 0 ? `. Never ${listed(web.blocked.map(({ host }) => host ?? 'any host'))}` : ''),
   'permissions.denyPaths': ({ permissions }) => permissions.denyPaths.map(describePaths).join('; '),
 };
 

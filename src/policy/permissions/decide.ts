@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { decideEscape } from '../commands/confinement';
 import { unavailable } from '../features';
 import type { Policy } from '../policy';
 import { isAllowedBy, isDeniedBy, prefixOf, runsShell } from './command-rules';
@@ -17,6 +18,9 @@ const ALWAYS_ASK: PathRules = {
   except: [],
 };
 
+export const SENSITIVE_NAMES = ALWAYS_ASK.patterns;
+export const isSensitivePath = (path: PathUse): boolean => matchesPath(ALWAYS_ASK, path);
+
 export const isDeniedPath = (path: PathUse, policy: Policy): boolean =>
   policy.permissions.denyPaths.some((rules) => matchesPath(rules, path));
 
@@ -30,21 +34,24 @@ function decidePlace(paths: PathUse[], policy: Policy): Decision | undefined {
 function decideEdit(paths: PathUse[], policy: Policy): Decision {
   const place = decidePlace(paths, policy);
   if (place) return place;
-  const sensitive = paths.find((path) => matchesPath(ALWAYS_ASK, path));
+  const sensitive = paths.find(isSensitivePath);
   if (sensitive) return { verdict: 'ask', reason: `${sensitive.shown} can grant permissions or run code.` };
   return { verdict: policy.permissions.mode === 'ask' ? 'ask' : 'allow' };
 }
 
-function decideCommand({ parsed, cwd }: Extract<Effect, { kind: 'command' }>, policy: Policy): Decision {
+function decideCommand(effect: Extract<Effect, { kind: 'command' }>, policy: Policy): Decision {
+  const { parsed, cwd } = effect;
   const { mode, allowCommands, denyCommands } = policy.permissions;
   const { commands, opaque } = parsed;
   const rule = denyCommands.find((denied) => [[], ...commands].some((words) => isDeniedBy(denied, words)));
   if (rule) return { verdict: 'deny', reason: `"${rule}" is denied by outrider.permissions.denyCommands.` };
   const place = decidePlace([cwd], policy);
-  if (place) return place;
+  const stop = place?.verdict === 'deny' ? place : (decideEscape(effect, policy) ?? place);
+  if (stop) return stop;
 
   const uncovered = commands.filter((words) => !allowCommands.some((allowed) => isAllowedBy(allowed, words)));
-  if (mode === 'auto') {
+  // What gets this far in the modes `plan` and `confined` is confined, and so need not ask.
+  if (mode !== 'ask' && mode !== 'edit') {
     const hidden = opaque ?? (uncovered.some(runsShell) ? 'a nested shell' : undefined);
     if (!hidden || denyCommands.length === 0) return { verdict: 'allow' };
     return { verdict: 'ask', reason: `It has ${hidden}, so it cannot be checked against the denied commands.` };

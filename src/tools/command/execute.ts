@@ -1,12 +1,15 @@
 import fs from 'node:fs/promises';
 import { errorText } from '../../base/errors';
 import { count, oneLine, tail } from '../../base/text';
+import type { ConfinementLevel } from '../../policy/commands/confinement';
 import type { PathUse } from '../../policy/permissions/effect';
+import type { ConfinedCommand } from '../../shell/confine/types';
 import { runShell, type Exit } from '../../shell/run-shell';
 import { confirmPath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { CAPS } from '../caps';
 import type { CallContext, ToolOutput } from '../tool';
+import { blockedText } from './confine';
 import { Capture, cleanOutput, LiveOutput, withoutControls } from './output-capture';
 
 export interface CommandCall {
@@ -15,18 +18,27 @@ export interface CommandCall {
   cwd: PathUse;
   /** Undefined for no limit. */
   seconds: number | undefined;
+  level: ConfinementLevel;
 }
 
 export async function runToEnd(workspace: Workspace, call: CommandCall, context: CallContext) {
   await confirmFolder(call.cwd, context.signal);
-  const { capture, abort, ended } = start(workspace, call, (text) =>
+  const { capture, abort, ended, newlyBlocked } = start(workspace, call, context, (text) =>
     context.progress(cleanOutput(tail(text, CAPS.liveCardChars))),
   );
   const stop = () => abort('The user stopped the command.');
   context.signal.addEventListener('abort', stop);
   const { status, exitCode, meta } = await ended.finally(() => context.signal.removeEventListener('abort', stop));
-  const content = `${capture.take(context.cutOutputs) || '[No output]'}\n[${status}]`;
-  return { content, isError: exitCode !== 0, title: `Ran ${oneLine(call.command, 100)}`, meta, exitCode };
+  const output = capture.take(context.cutOutputs);
+  const blocked = newlyBlocked(output);
+  return {
+    content: `${output || '[No output]'}\n[${status}]${blockedText(blocked)}`,
+    isError: exitCode !== 0,
+    title: `Ran ${oneLine(call.command, 100)}`,
+    meta: marked(call, meta),
+    exitCode,
+    blocked,
+  };
 }
 
 export async function runInBackground(
@@ -36,21 +48,26 @@ export async function runInBackground(
 ): Promise<ToolOutput> {
   await confirmFolder(call.cwd, context.signal);
   const id = context.background.add(() => {
-    const { capture, abort, ended } = start(workspace, call);
+    const { capture, abort, ended, newlyBlocked } = start(workspace, call, context);
     return {
       command: call.command,
       ended: ended.then(({ status }) => status, errorText),
       abort,
       hasOutput: () => !capture.isEmpty(),
-      takeOutput: () => capture.take(context.cutOutputs),
+      takeOutput() {
+        const output = capture.take(context.cutOutputs);
+        return output + blockedText(newlyBlocked(output));
+      },
     };
   });
   return {
     content: `Started in the background with id ${id}. The command_output tool reads its output or stops it.`,
     title: `Started ${oneLine(call.command, 100)}`,
-    meta: 'in the background',
+    meta: marked(call, 'in the background'),
   };
 }
+
+const marked = ({ level }: CommandCall, meta: string) => (level === 'none' ? meta : `confined · ${meta}`);
 
 async function confirmFolder(cwd: PathUse, signal: AbortSignal): Promise<void> {
   await confirmPath(cwd);
@@ -59,7 +76,13 @@ async function confirmFolder(cwd: PathUse, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
-function start(workspace: Workspace, { command, shell, cwd, seconds }: CommandCall, show?: (text: string) => void) {
+/** Without `show`, it is a background command. */
+function start(
+  workspace: Workspace,
+  { command, shell, cwd, seconds, level }: CommandCall,
+  { confinement, callId }: CallContext,
+  show?: (text: string) => void,
+) {
   const controller = new AbortController();
   const { signal } = controller;
   const abort = (reason: string) => controller.abort(reason);
@@ -74,11 +97,20 @@ function start(workspace: Workspace, { command, shell, cwd, seconds }: CommandCa
     show?.(text);
   });
 
+  let confined: ConfinedCommand | undefined;
+  const told = new Set<string>();
+  function newlyBlocked(output: string): string[] {
+    const blocked = confined?.blocked(output).filter((each) => !told.has(each)) ?? [];
+    for (const each of blocked) told.add(each);
+    return blocked;
+  }
+
   async function finish() {
     let status = 'The command did not start.';
     try {
+      if (level !== 'none') confined = await confinement.begin({ callId, command, level, background: !show });
       const exit = await runShell(
-        { command, shell, cwd: cwd.real, signal, ...workspace.commandSettings(cwd) },
+        { command, shell, cwd: cwd.real, signal, confined, ...workspace.commandSettings(cwd) },
         (text) => {
           capture.add(text);
           live.add(text);
@@ -93,9 +125,10 @@ function start(workspace: Workspace, { command, shell, cwd, seconds }: CommandCa
       clearTimeout(timer);
       live.flush();
       terminal.end(status);
+      await confined?.end();
     }
   }
-  return { capture, abort, ended: finish() };
+  return { capture, abort, newlyBlocked, ended: finish() };
 }
 
 function describeExit({ code, signal, leftovers }: Exit): string {

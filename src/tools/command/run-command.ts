@@ -5,6 +5,7 @@ import { resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { pathInput } from '../inputs';
 import { defineTool, type Tool } from '../tool';
+import { planConfinement } from './confine';
 import { runInBackground, runToEnd } from './execute';
 
 const DEFAULT_SECONDS = 600;
@@ -14,30 +15,45 @@ export function runCommand(workspace: Workspace): Tool {
     name: 'run_command',
     description:
       "Runs a command in a new shell on the user's machine and waits for it to end. It gets no input. " +
-      'Use the file tools to read, search and edit.',
+      'Use the file tools to read, search and edit. A confined command writes only in the workspace and $TMPDIR, ' +
+      'cannot read secrets, and reaches hosts through a proxy that asks the user.',
     readOnly: false,
     input: z.object({
       command: z.string().min(1).max(100_000),
       cwd: pathInput.optional().describe('Default: the first workspace folder'),
       timeout_seconds: z.number().positive().max(86_400).optional().describe(`Default: ${DEFAULT_SECONDS}`),
       background: z.boolean().optional().describe('For servers and watchers: returns at once, no default timeout'),
+      unconfined: z.boolean().optional().describe('Only if confinement blocked what it needs. Asks the user'),
     }),
-    async prepare({ command, cwd: folder, timeout_seconds: seconds, background }, context) {
+    async prepare({ command, cwd: folder, timeout_seconds: seconds, background, unconfined }, context) {
       if (command.includes('\0')) throw new Error('A command cannot contain a NUL character.');
       const roots = workspace.roots();
       const cwd = await resolvePath(roots, folder ?? roots[0]?.path ?? os.homedir());
       const shell = workspace.shell();
       const { parseCommand } = await import('../../shell/parse');
+      const confinement = await planConfinement(context, unconfined);
       const detail = { type: 'command', command, ...(cwd.shown !== '.' && { cwd: cwd.shown }) } as const;
       return {
-        effect: { kind: 'command', command, parsed: await parseCommand(command, shell, workspace.grammars), cwd },
+        effect: {
+          kind: 'command',
+          ...confinement.escape,
+          command,
+          parsed: await parseCommand(command, shell, workspace.grammars),
+          cwd,
+        },
         summary: `Run ${oneLine(command, 100)}${background ? ' in the background' : ''}`,
         detail,
         async run() {
-          if (background) return runInBackground(workspace, { command, shell, cwd, seconds }, context);
-          const call = { command, shell, cwd, seconds: seconds ?? DEFAULT_SECONDS };
-          const { exitCode, ...output } = await runToEnd(workspace, call, context);
-          return { ...output, detail: { ...detail, exitCode } };
+          const level = confinement.level();
+          const shown = level === 'none' ? detail : { ...detail, confined: true };
+          if (background)
+            return {
+              ...(await runInBackground(workspace, { command, shell, cwd, seconds, level }, context)),
+              detail: shown,
+            };
+          const call = { command, shell, cwd, seconds: seconds ?? DEFAULT_SECONDS, level };
+          const { exitCode, blocked, ...output } = await runToEnd(workspace, call, context);
+          return { ...output, detail: { ...shown, exitCode, ...(blocked.length > 0 && { blocked }) } };
         },
       };
     },

@@ -74,6 +74,8 @@ export async function startChat(options: Options = {}) {
     secrets: new Set(['dummy-key']),
     tools: async () => tools,
     workspace,
+    editorStorage: [root],
+    ledger,
     logError: (error) => errors.push(error),
     connect: async (chat) =>
       createApi({

@@ -19,6 +19,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
     seenHash: (path) => seen.get(path),
     progress: (text) => progress.push(text),
     background: new BackgroundCommands(),
+    confinement: { levelOf: () => 'none' },
     cutOutputs: new CutOutputs(),
     forScript: false,
     instructions: true,

@@ -1,0 +1,35 @@
+import type { CallItem } from '../../protocol';
+import { post } from '../host';
+import { focusComposer } from '../state/panel';
+import { Command } from './command';
+
+/** A confined command waits to connect. The host is in punycode, so it cannot pass for another. */
+export function HostQuestion({ call: { id, detail }, host }: { call: CallItem; host: string }) {
+  const answer =
+    (allow: boolean, remember = false) =>
+    (event: MouseEvent) => {
+      // The second half of a double click could land on the next question, unread.
+      if (event.detail > 1) return;
+      post({ type: 'answer', callId: id, allow, remember });
+      focusComposer();
+    };
+  return (
+    <div class="card-body">
+      {detail?.type === 'command' && <Command {...detail} />}
+      <p>
+        It wants to reach <strong>{host}</strong>, and could send it anything that it can read.
+      </p>
+      <div class="actions">
+        <button type="button" class="button primary" title="For the rest of this chat" onClick={answer(true)}>
+          Allow
+        </button>
+        <button type="button" class="button" onClick={answer(false)}>
+          Deny
+        </button>
+      </div>
+      <button type="button" class="text-button" title="Revoke it in Show Policy." onClick={answer(true, true)}>
+        Always in this workspace
+      </button>
+    </div>
+  );
+}
