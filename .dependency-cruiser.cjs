@@ -12,9 +12,10 @@ const rows = [
   ['editor', 'extension'],
 ];
 
-/** What is large and loads when first needed: the SDK, the shell parser, confinement, MCP and batches. */
+/** What is large and loads when first needed: the SDK, a cloud's library, the shell parser, confinement, MCP and batches. */
 const seams = [
   '^src/api/index',
+  '^src/api/hosts/(aws|google|entra)',
   '^src/shell/parse',
   '^src/shell/confine/session',
   '^src/editor/mcp/host',

@@ -4,12 +4,17 @@ import { withoutSecrets } from '../log/redact';
 import type { Policy } from '../policy/policy';
 import { Refusal, toFault, WrongBody } from './fault';
 import { checkParams, checkWire } from './gate/gate';
+import { inDialect, type Outgoing } from './hosts/dialect';
+import { cloudFault, requestIdOf, sendToCloud } from './hosts/errors';
+import type { SignIn } from './hosts/sign-in';
 import { describeRequest } from './report';
 import type { SilenceLimits } from './silence';
 import type { Outcome, RequestReport } from './types';
 
 export interface Connection {
+  /** Empty where a cloud's own sign-in takes its place. */
   key: string;
+  signIn?: SignIn;
   /** Where the key may go. The gate holds this against the policy at the time of each request. */
   baseUrl: string;
   /** A gateway's extra headers, with their secrets filled in. An empty value removes that header. */
@@ -34,10 +39,13 @@ function gatedClient(connection: Connection, params: readonly Params[]): Anthrop
   const ambient = (process.env.ANTHROPIC_CUSTOM_HEADERS ?? '')
     .split('\n')
     .map((line) => line.replace(/:.*/s, '').trim());
-  const send = (url: string | URL | Request, init: RequestInit = {}) =>
-    gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init);
+  const send = (url: string | URL | Request, init: RequestInit = {}) => {
+    const once = () => gatedFetch(connection, params, url instanceof Request ? url.url : String(url), init);
+    return connection.policy().cloud.provider === 'anthropic' ? once() : sendToCloud(once, connection.signIn);
+  };
   return new Anthropic({
-    apiKey: connection.key,
+    // Without a key, the SDK would look for credentials of its own. The stand-in is taken out before it is sent.
+    apiKey: connection.key || 'none',
     authToken: null,
     webhookKey: null,
     baseURL: connection.baseUrl,
@@ -64,25 +72,41 @@ export async function callApi<Value>(
   } catch (error) {
     // A gateway may quote the key back, and faults are stored and shown.
     const clean = (text: string) => withoutSecrets(text, [connection.key, ...(connection.secrets ?? [])]);
-    const fault = toFault(error, new URL(connection.baseUrl).host, clean);
+    const asked = { cloud: connection.policy().cloud, model: params[0]?.model, usedKey: !connection.signIn };
+    const fault = cloudFault(error, asked, clean) ?? toFault(error, new URL(connection.baseUrl).host, clean);
     const hasSecret = Object.values(connection.policy().headers).some((value) => value.includes('${secret:'));
     const hint = hasSecret && (fault.status === 401 || fault.status === 403) ? ` ${MISTYPED_SECRET}` : '';
     return { fault: { ...fault, text: clean(fault.text) + hint } };
   }
 }
 
-async function gatedFetch(connection: Connection, params: readonly Params[], url: string, init: RequestInit) {
-  const policy = connection.policy();
-  // Counting the bytes of a long history costs about as much as encoding it, so that is done once, here.
-  const body = typeof init.body === 'string' ? Buffer.from(init.body) : init.body;
-  const request = describeRequest(url, { ...init, body }, params, policy);
-  const headers = new Headers(init.headers);
+/** What the SDK built, in the host's form and with the gateway's headers. */
+function addressed(connection: Connection, url: string, init: RequestInit): Outgoing {
+  const built = { method: init.method ?? 'GET', url, headers: new Headers(init.headers), body: init.body };
+  const { headers, body, ...rest } = inDialect(built, connection.policy().cloud, connection.key);
   for (const [name, value] of Object.entries(connection.headers ?? {})) {
     if (value) headers.set(name, value);
     else headers.delete(name);
   }
-  let refusal = checkWire({ method: request.method, url, headers }, policy);
+  // Counting the bytes of a long history costs about as much as encoding it, so that is done once, here.
+  return { ...rest, headers, body: typeof body === 'string' ? Buffer.from(body) : body };
+}
+
+function checkRequest(outgoing: Outgoing, params: readonly Params[], policy: Policy): string | undefined {
+  let refusal = checkWire(outgoing, policy);
   for (const each of params) refusal ??= checkParams(each, policy);
+  return refusal;
+}
+
+async function gatedFetch(connection: Connection, params: readonly Params[], sdkUrl: string, init: RequestInit) {
+  let outgoing = addressed(connection, sdkUrl, init);
+  // What will be refused starts no sign-in. One can take a while, so the gate looks again at what is then sent.
+  if (connection.signIn && checkRequest(outgoing, params, connection.policy()) === undefined)
+    outgoing = await connection.signIn.sign(outgoing, init.signal);
+  const { url, headers, body } = outgoing;
+  const policy = connection.policy();
+  const request = describeRequest(url, outgoing, params, policy);
+  const refusal = checkRequest(outgoing, params, policy);
   if (refusal !== undefined) {
     connection.report({ ...request, refusal });
     throw new Refusal(refusal);
@@ -93,10 +117,10 @@ async function gatedFetch(connection: Connection, params: readonly Params[], url
     // A redirect would take the request to a host that the gate has not seen. With these two, fetch also spares
     // itself a copy of the body.
     response = await fetch(url, { ...init, body, headers, redirect: 'error', window: null });
-    if (response.ok) await checkBody(response, request.endpoint);
+    if (response.ok) await checkBody(response, new URL(sdkUrl).pathname);
     return response;
   } finally {
-    answered({ status: response?.status, requestId: response?.headers.get('request-id') ?? undefined });
+    answered({ status: response?.status, requestId: response && requestIdOf(response) });
   }
 }
 

@@ -1,6 +1,7 @@
 /** A button on a notice that leads to the fix. */
 export type Remedy =
   | 'setApiKey'
+  | 'chooseProvider'
   | 'setWorkspaceId'
   | 'setAliases'
   | 'openSettings'

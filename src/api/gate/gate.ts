@@ -1,4 +1,5 @@
 import type { MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { notOffered } from '../../policy/hosts/hosts';
 import { refusal } from '../../policy/model-rules';
 import type { Policy } from '../../policy/policy';
 import { checkMessages } from './messages';
@@ -35,6 +36,15 @@ const ENDPOINTS: [RegExp, 'stateless' | 'clean-up' | 'stored' | 'upload'][] = [
   [/^POST \/v1\/messages\/batches$/, 'stored'],
   [/^GET \/v1\/messages\/batches(\/[\w-]+(\/results)?)?$/, 'stored'],
 ];
+
+/** Vertex has one endpoint, with the model in its path. */
+const ON_VERTEX: typeof ENDPOINTS = [[/^POST \/[^/]+:(streamRawPredict|rawPredict)$/, 'stateless']];
+
+function checkOffered(endpoint: string, { cloud }: Policy): string | undefined {
+  if (endpoint.includes(' /v1/models')) return notOffered(cloud, 'models');
+  if (endpoint.includes(' /v1/files')) return notOffered(cloud, 'sandbox');
+  return endpoint.includes(' /v1/messages/batches') ? notOffered(cloud, 'batches') : undefined;
+}
 
 const keysSet = (object: object) =>
   Object.entries(object).flatMap(([key, value]) => (value === undefined || value === null ? [] : [key]));
@@ -80,7 +90,11 @@ export function checkWire({ method, url, headers }: WireRequest, policy: Policy)
     return `${target.origin}${target.pathname} is outside the base URL ${policy.baseUrl}.`;
   }
   const endpoint = `${method.toUpperCase()} ${target.pathname.slice(prefix.length)}`;
-  const kind = ENDPOINTS.find(([pattern]) => pattern.test(endpoint))?.[1];
+  const lacking = checkOffered(endpoint, policy);
+  if (lacking) return lacking;
+  const kind = (policy.cloud.provider === 'vertex' ? ON_VERTEX : ENDPOINTS).find(([pattern]) =>
+    pattern.test(endpoint),
+  )?.[1];
   if (!kind) return `${endpoint} is not an endpoint that Outrider uses.`;
   const sent = new Headers(headers);
   const trace = TRACE_HEADERS.find((name) => sent.has(name));

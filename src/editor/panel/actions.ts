@@ -48,6 +48,7 @@ export function panelActions(parts: {
     setApiKey: run('outrider.setApiKey'),
     setWorkspaceId: () => askWorkspaceId(),
     setAliases: run('workbench.action.openSettings', 'outrider.modelAliases'),
+    chooseProvider: run('outrider.chooseProvider'),
     openSettings: run('workbench.action.openSettings', `@ext:${extensionId}`),
     showLog: run('outrider.showLog'),
     newChat: run('outrider.newChat'),

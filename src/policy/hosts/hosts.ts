@@ -1,6 +1,9 @@
 export const providers = ['anthropic', 'aws', 'bedrock', 'google-cloud', 'vertex', 'foundry'] as const;
 export type Provider = (typeof providers)[number];
 
+export const usesAws = (provider: Provider) => provider === 'aws' || provider === 'bedrock';
+export const usesGoogle = (provider: Provider) => provider === 'google-cloud' || provider === 'vertex';
+
 /** Who runs a Foundry deployment. Its address does not show that, and it decides what the deployment offers. */
 export const foundryHostings = ['azure', 'anthropic'] as const;
 

@@ -5,6 +5,7 @@ const LABELS: Record<Remedy, string> = {
   setApiKey: 'Set API Key',
   setWorkspaceId: 'Set Workspace ID',
   setAliases: 'Set Model Aliases',
+  chooseProvider: 'Choose Provider',
   openSettings: 'Open Settings',
   showLog: 'Show Log',
   newChat: 'New Chat',
