@@ -1,6 +1,7 @@
 import { count } from '../base/text';
 import { GO_ON, USUAL_MAX_TOKENS } from '../log/next-step';
 import { dispatch } from './dispatch';
+import { shedOldImages } from './old-images';
 import { Recovery } from './recover';
 import { request } from './request';
 import type { Ending, Run } from './run';
@@ -19,10 +20,10 @@ export async function runTurn(run: Run): Promise<Ending> {
   while (!run.signal.aborted) {
     ending ??= limitReached(run, used);
     if (ending) break;
-    if (log.history.open.size === 0) {
-      await run.hooks?.beforeRequest?.();
-      await recovery.makeRoom();
-    }
+    const nothingOpen = log.history.open.size === 0;
+    if (nothingOpen) await run.hooks?.beforeRequest?.();
+    shedOldImages(log);
+    if (nothingOpen) await recovery.makeRoom();
     const outcome = await request(run, maxTokens);
     if (outcome.fault) {
       ending = await recovery.fromFault(outcome.fault);

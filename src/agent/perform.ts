@@ -4,6 +4,7 @@ import { oneLine } from '../base/text';
 import { scriptOf, type ClientCall } from '../log/blocks';
 import type { Prompt } from '../log/details';
 import type { EntryOf } from '../log/entry';
+import { findImage } from '../log/history/images';
 import { INTERRUPTED, interruption, NEVER_RAN } from '../log/history/open-calls';
 import { unavailable } from '../policy/features';
 import { decide, isDeniedPath } from '../policy/permissions/decide';
@@ -145,6 +146,7 @@ function callContext(attempt: Attempt): CallContext {
     confinement: run.confinement,
     callId: call.id,
     cutOutputs: run.log.cutOutputs,
+    findImage: (id) => findImage(run.log.entries, id),
     ask: (prompt, until) => askInWords(attempt, prompt, until),
     written: (startedFrom) => effectHappened(attempt, startedFrom),
     seenHash: (path) => seen.get(path),

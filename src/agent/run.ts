@@ -1,5 +1,5 @@
 import type { Api } from '../api/types';
-import type { EntryOf } from '../log/entry';
+import type { EntryOf, Overview } from '../log/entry';
 import type { Log } from '../log/log';
 import type { Notice } from '../log/notice';
 import type { Approval, TurnEvent } from '../log/turn-event';
@@ -52,6 +52,7 @@ export interface Run {
   tools: readonly Tool[];
   /** The project's instruction files. */
   instructions: readonly { path: string; text: string }[];
+  overview?: Overview;
   signal: AbortSignal;
   budget: Budget;
   background: BackgroundCommands;

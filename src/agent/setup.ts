@@ -1,30 +1,45 @@
 import { sha256 } from '../base/hash';
 import type { Setup } from '../log/entry';
-import { sameSetup } from '../log/history/setup';
+import { keepsPrefix, sameSetup } from '../log/history/setup';
 import type { Log } from '../log/log';
 import { redactProse } from '../log/redact';
 import type { Tool } from '../tools/tool';
 import { declareTools } from './declare';
 import type { Run } from './run';
 import { systemPrompt } from './system-prompt';
+import { describeTools, listServers, serversOf } from './tools-in-prompt';
 
 /** Brings the log's setup in line with the model and the policy. Returns whether it had to change. */
 export function chooseSetup(run: Run): boolean {
   const { log, model } = run;
   const policy = run.policy();
   const tools = run.tools.filter((tool) => !isRejected(log, tool));
-  const setup: Setup = {
+  const declared = redactProse(declareTools(tools, log.history, policy, model), log.redact);
+  const naming = (servers: string[]): Setup => ({
     type: 'setup',
     model: model.id,
     contextWindow: model.contextWindow,
-    system: log.redact(systemPrompt(run.instructions)),
+    system: log.redact(systemPrompt(run.instructions, describeTools(declared, servers), run.overview?.text)),
     files: run.instructions.map(({ path }) => ({ path })),
-    tools: redactProse(declareTools(tools, log.history, policy, model), log.redact),
+    overview: run.overview,
+    servers,
+    tools: declared,
     zeroDataRetention: policy.zeroDataRetention,
-  };
-  const changed = !sameSetup(log.history.setup, setup);
+  });
+  // A server that connects later is named in a note, since a new system prompt would cost the cache and the thinking.
+  const previous = log.history.setup;
+  const asBefore = naming(previous?.servers ?? []);
+  const keeps = previous !== undefined && keepsPrefix(previous, asBefore);
+  const setup = keeps ? asBefore : naming(serversOf(declared));
+  const changed = !sameSetup(previous, setup);
   // This closes any call that is pending under the old setup, which must never run under the new one.
   if (changed) log.append(setup);
+  const known = keeps ? serversOf(previous.tools) : undefined;
+  const added = known ? serversOf(declared).filter((server) => !known.includes(server)) : [];
+  if (added.length > 0) {
+    const text = `[Outrider] Tool search now also finds the tools of these MCP servers: ${listServers(added)}.`;
+    log.append({ type: 'note', text });
+  }
   if (log.history.hasUploads && !setup.tools.some(({ type }) => type?.startsWith('code_execution_'))) {
     log.append({ type: 'digest', of: 'files' });
   }

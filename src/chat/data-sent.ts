@@ -86,7 +86,8 @@ function newlyIncluded(entries: readonly Entry[], from: number): string[] {
 function disclosed(entry: Entry): string[] {
   if (entry.type !== 'user' && entry.type !== 'result' && entry.type !== 'setup') return [];
   const files = (entry.files ?? []).map(({ path }) => `File ${oneLine(path, 500)}`);
-  if (entry.type === 'setup') return files;
+  if (entry.type === 'setup')
+    return entry.overview?.text ? [...files, 'The git status, and an outline of the files'] : files;
   if (entry.type === 'user') {
     const attached = (entry.chips ?? []).map(({ kind, label }) => `Attached ${kind}: ${oneLine(label, 200)}`);
     return [`Your message "${oneLine(entry.text, 60)}"`, ...attached, ...files];

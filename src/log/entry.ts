@@ -13,6 +13,9 @@ const position = z.object({ entry: z.number(), block: z.number() });
 /** `hash` identifies the version that the model has seen: `HASH` for all of it, `HASH:LINES` for its beginning. */
 const sharedFile = z.object({ path: z.string(), hash: z.string().optional() });
 
+/** The workspace as it was when a chat began. `files` are those whose names, or whose folders' names, the text gives. */
+const overview = z.object({ text: z.string(), files: z.array(z.string()) });
+
 const notice = z.object({
   level: z.enum(['info', 'warning', 'error']),
   text: z.string(),
@@ -28,6 +31,9 @@ export const entrySchema = z.discriminatedUnion('type', [
     tools: z.array(object<ToolDeclaration>()),
     zeroDataRetention: z.boolean(),
     contextWindow: z.number().optional(),
+    /** These two are part of `system`, and are kept so that it can be made again as it was. */
+    overview: overview.optional(),
+    servers: z.array(z.string()).optional(),
     /** The instruction files that `system` quotes. */
     files: z.array(sharedFile).optional(),
   }),
@@ -36,6 +42,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     type: z.literal('user'),
     at: z.number(),
     text: z.string(),
+    /** The mode that the model was told of. */
+    mode: z.string().optional(),
     context: z.array(typed<RequestBlock>()),
     /** What the slash command in `text` stands for. */
     expansion: z.array(typed<RequestBlock>()).optional(),
@@ -43,7 +51,13 @@ export const entrySchema = z.discriminatedUnion('type', [
     chips: z.array(object<Chip>()).optional(),
   }),
   /** Something that Outrider tells the model in the user's turn. */
-  z.object({ type: z.literal('note'), text: z.string() }),
+  z.object({
+    type: z.literal('note'),
+    text: z.string(),
+    mode: z.string().optional(),
+    /** The files that it says have changed since the model read them. */
+    outdated: z.array(sharedFile).optional(),
+  }),
   z.object({
     type: z.literal('response'),
     model: z.string(),
@@ -129,7 +143,12 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('unknown'), stored: z.unknown() }),
   z.object({ type: z.literal('sandbox-reset') }),
   /** From here on, what came before of this kind is sent as short texts, and without any thinking. */
-  z.object({ type: z.literal('digest'), of: z.enum(['scripts', 'files', 'media', 'thinking']) }),
+  z.object({
+    type: z.literal('digest'),
+    of: z.enum(['scripts', 'files', 'media', 'thinking', 'images']),
+    /** Which images. */
+    ids: z.array(z.string()).optional(),
+  }),
   /** These results, and the attachments of these messages, hold files that policy has since denied. */
   z.object({ type: z.literal('withhold'), entries: z.array(z.number()) }),
   /** A workspace file that is now stored at Anthropic. */
@@ -155,6 +174,7 @@ export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 export type Setup = EntryOf<'setup'>;
 export type Position = z.infer<typeof position>;
+export type Overview = z.infer<typeof overview>;
 export type SharedFile = z.infer<typeof sharedFile>;
 
 /** Undefined if the value is damaged. A type or a choice that this version does not know is no damage. */

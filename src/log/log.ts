@@ -59,7 +59,10 @@ export class Log {
   }
 
   append(entry: Entry): void {
-    if (NEED_NOTHING_OPEN.has(entry.type) || (entry.type === 'digest' && entry.of !== 'thinking'))
+    if (
+      NEED_NOTHING_OPEN.has(entry.type) ||
+      (entry.type === 'digest' && entry.of !== 'thinking' && entry.of !== 'images')
+    )
       this.closeOpenCalls();
     // A response has to go back to the API as it came.
     const stored = entry.type === 'response' ? entry : redactProse(entry, this.redact);

@@ -29,7 +29,22 @@ export function withoutSecrets(text: string, secrets: Iterable<string>): string 
  */
 const WORKING_FIELDS = new Set([
   ...['type', 'kind', 'level', 'remedy', 'outcome', 'of', 'resume', 'model', 'name', 'mediaType', 'media_type', 'data'],
-  ...['id', 'tool_use_id', 'fileId', 'file_id', 'baseUrl', 'hash', 'schema', 'blob', 'bytes', 'unsaved', 'after'],
+  ...[
+    'id',
+    'ids',
+    'mode',
+    'servers',
+    'tool_use_id',
+    'fileId',
+    'file_id',
+    'baseUrl',
+    'hash',
+    'schema',
+    'blob',
+    'bytes',
+    'unsaved',
+    'after',
+  ],
   ...['path', 'shown', 'named', 'real', 'aliases', 'files', 'missingFolder'],
   ...['domains', 'allowed_domains', 'blocked_domains', 'allowed_callers', 'required', 'enum', 'const', '$ref'],
 ]);

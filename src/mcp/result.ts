@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { capped, CAPS } from '../tools/caps';
+import { head } from '../base/text';
+import type { CutOutputs } from '../log/cut-outputs';
+import { CAPS } from '../tools/caps';
 import { imageResult, type ResultBlock } from '../tools/image-result';
 import type { ToolOutput } from '../tools/tool';
 
@@ -33,7 +35,11 @@ function textOf(part: Part): string {
 /** A script gets the form that the tool's description promised it. */
 type Reader = 'model' | 'text-script' | 'json-script';
 
-export function outputOf({ content, structuredContent, isError }: CallResult, reader: Reader): ToolOutput {
+export function outputOf(
+  { content, structuredContent, isError }: CallResult,
+  reader: Reader,
+  cutOutputs?: CutOutputs,
+): ToolOutput {
   const structured = structuredContent == null ? undefined : JSON.stringify(structuredContent);
   if (reader !== 'model') {
     const written = content.map(textOf).join('\n').toWellFormed();
@@ -58,7 +64,11 @@ export function outputOf({ content, structuredContent, isError }: CallResult, re
       room -= bytes.length;
     }
   }
-  const written = capped(texts.join('\n').toWellFormed(), CAPS.readChars, 'Ask the tool for less at a time.');
+  const whole = texts.join('\n').toWellFormed();
+  const written =
+    whole.length > CAPS.readChars
+      ? `${head(whole, CAPS.readChars)}\n[Cut short. ${cutOutputs?.keep(whole) ?? 'Ask the tool for less at a time.'}]`
+      : whole;
   // The API rejects a blank text block, and an error that holds anything but text.
   if (images.length === 0 || isError)
     return { content: written.trim() ? written : '[The tool gave no text.]', isError };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { head } from '../base/text';
 import { allowsTool } from '../policy/permissions/decide';
 import type { Policy } from '../policy/policy';
+import { readInput } from '../tools/read-input';
 import type { CallContext, Tool } from '../tools/tool';
 import { toolNames } from './names';
 import { outputOf, type CallResult } from './result';
@@ -80,8 +81,9 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
     readOnly: scriptable,
     deferred: true,
     ...(scriptable && { scriptOutput: scriptOutput(tool) }),
-    prepare(input, context) {
-      if (!isObject(input)) return Promise.reject(new Error(`The input of ${name} must be an object.`));
+    async prepare(given, context) {
+      const input = readInput(name, tool.schema, given);
+      if (!isObject(input)) throw new Error(`The input of ${name} must be an object.`);
       const own = Object.entries(input).map(([key, value]) => [tool.parameters.get(key) ?? key, value] as const);
       const script = tool.outputSchema === undefined ? 'text-script' : 'json-script';
       const reader = context.forScript ? script : 'model';
@@ -89,7 +91,7 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
         effect: { kind: 'mcp', tool: name, readOnly: readOnlyHint },
         summary: `Call ${ownName} on ${server}`,
         run: async () => ({
-          ...outputOf(await call(ownName, Object.fromEntries(own), context), reader),
+          ...outputOf(await call(ownName, Object.fromEntries(own), context), reader, context.cutOutputs),
           title: `Called ${ownName} on ${server}`,
         }),
       });

@@ -1,20 +1,36 @@
 import * as z from 'zod';
+import { resolvePath } from '../workspace/paths';
+import type { Workspace } from '../workspace/workspace';
+import { refuseDenied } from './denial';
 import { defineTool, type CallContext, type Tool, type ToolOutput } from './tool';
 
-export function readMore(): Tool {
+export function readMore(workspace: Workspace): Tool {
   return defineTool({
     name: 'read_more',
-    description: 'Gets what was left out of this chat, by its id: a page of an output that was cut.',
+    description:
+      'Gets what was left out of this chat, by its id: a page of an output that was cut, or an earlier image.',
     readOnly: true,
     deferred: true,
     input: z.object({ id: z.string().min(1).max(100), page: z.int32().min(1).optional().describe('Default: 1') }),
-    prepare: ({ id, page = 1 }, context) =>
-      Promise.resolve({
+    prepare({ id, page = 1 }, context) {
+      const isImage = id.startsWith('image-');
+      return Promise.resolve({
         effect: { kind: 'read', paths: [] },
-        summary: 'Read more of an output',
-        run: () => Promise.resolve(readPage(id, page, context)),
-      }),
+        summary: isImage ? 'Look at an earlier image' : 'Read more of an output',
+        run: async () => (isImage ? readImage(workspace, id, context) : readPage(id, page, context)),
+      });
+    },
   });
+}
+
+async function readImage(workspace: Workspace, id: string, context: CallContext): Promise<ToolOutput> {
+  const { image, files } = context.findImage(id);
+  for (const { path } of files) {
+    // A pasted image has a name, and no place in the workspace.
+    const byName = { shown: path, named: path, real: path, inside: true };
+    refuseDenied(await resolvePath(workspace.roots(), path).catch(() => byName), context);
+  }
+  return { content: [image], files };
 }
 
 function readPage(id: string, page: number, { cutOutputs }: CallContext): ToolOutput {

@@ -3,6 +3,7 @@ import type { ResultContent } from '../log/blocks';
 import type { CutOutputs } from '../log/cut-outputs';
 import type { LocalDetail, Prompt } from '../log/details';
 import type { SharedFile } from '../log/entry';
+import type { findImage } from '../log/history/images';
 import type { Effect, PathUse } from '../policy/permissions/effect';
 import type { BackgroundCommands } from '../shell/background';
 import type { Confinement } from '../shell/confine/confinement';
@@ -29,6 +30,8 @@ export interface CallContext {
   background: BackgroundCommands;
   confinement: Confinement;
   cutOutputs: CutOutputs;
+  /** An image that was left out of the requests, by the id that the model was given. */
+  findImage(id: string): ReturnType<typeof findImage>;
   /**
    * Asks on the call's card, one question at a time. Undefined if the user skips it, the turn is stopped, or `until`
    * aborts.

@@ -4,6 +4,7 @@ import { digest } from './digest';
 import { checkDomains } from './domain-rules';
 import { checkEncrypted } from './encrypted';
 import { checkHistory } from './history-rules';
+import { checkImages } from './image-rules';
 import { checkModel } from './model-rules';
 import type { FakeModel } from './models';
 import type { FakeApiOptions } from './options';
@@ -30,6 +31,7 @@ export function validate(
 ): Prefix | undefined {
   checkWire(body, betas);
   checkModel(body, model, options);
+  checkImages(body);
   checkTools(body);
   checkDomains(body, options);
   checkCache(body);

@@ -2,12 +2,12 @@ import { oneLine } from '../../base/text';
 import type { EntryOf } from '../../log/entry';
 import type { Log } from '../../log/log';
 import { withoutUrls } from '../../log/redact';
-import { unavailable } from '../../policy/features';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
 import type { ChatFolder } from '../../store/chat-folder';
 import { describeEnvironment } from '../../workspace/environment';
 import type { ChatServices } from '../services';
+import { describeMode } from '../turn/updates';
 import type { Draft } from './composer';
 
 export function addMessage(
@@ -28,19 +28,14 @@ export function addMessage(
 /** Whatever varies travels with the user's message, so that the system prompt never has to change. */
 function userEntry(draft: Draft, policy: Policy, environment: string): EntryOf<'user'> {
   const now = new Date();
-  const lines = [
-    `Date: ${now.toLocaleDateString('sv-SE')}`,
-    environment,
-    policy.permissions.mode === 'plan'
-      ? 'Mode: plan. Read and research only, and end with a plan for the user.'
-      : (unavailable('edits', policy) ?? 'Mode: you may edit and run commands.'),
-  ];
+  const lines = [`Date: ${now.toLocaleDateString('sv-SE')}`, environment, describeMode(policy)];
   const context = withoutUrls(`<context>\n${lines.join('\n')}\n</context>`);
   // The policy may have tightened since a file was attached.
   const attachments = draft.attachments.filter(({ source }) => !source || !isDeniedPath(source, policy));
   return {
     type: 'user',
     at: now.getTime(),
+    mode: policy.permissions.mode,
     text: draft.text,
     context: [...attachments.flatMap(({ blocks }) => blocks), { type: 'text', text: context }],
     expansion: draft.expansion?.blocks,

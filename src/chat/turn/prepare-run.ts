@@ -12,9 +12,11 @@ import { CommandTracker } from '../../undo/commands/command-tracker';
 import { trackChange } from '../../undo/record';
 import { rootInstructions } from '../../workspace/instructions';
 import type { ChatServices, SendingChat } from '../services';
+import { overviewFor } from './overview';
 import { addPolicyNotices } from './policy-notices';
 import { collectFiles } from './sandbox-files';
 import type { Turn } from './turn';
+import { addUpdates } from './updates';
 import { withholdDenied } from './withhold';
 
 interface RunningChat extends SendingChat {
@@ -40,7 +42,11 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
   }
   withholdDenied(log, policy, workspace.roots());
   const { signal } = turn;
-  const [model, tools] = await Promise.all([api.model(policy.model, signal), services.tools(policy, signal)]);
+  const [model, tools, overview] = await Promise.all([
+    api.model(policy.model, signal),
+    services.tools(policy, signal),
+    overviewFor({ log, policy, workspace }, signal),
+  ]);
   const instructions = unavailable('instructionFiles', policy)
     ? []
     : await rootInstructions(workspace, (path) => isDeniedPath(path, policy));
@@ -58,6 +64,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     model,
     tools,
     instructions,
+    overview,
     signal,
     budget: { spent: () => log.spending.turn.dollars },
     background: chat.background,
@@ -66,7 +73,10 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     emit: turn.emit,
     ask: turn.ask,
     hooks: {
-      beforeRequest: admitQueued,
+      beforeRequest() {
+        admitQueued();
+        return addUpdates({ log, policy: chat.policy, workspace });
+      },
       afterResponse: (response) => collectFiles(chat, api.files, response, signal),
       async beforeEffect(effect) {
         if (effect.kind === 'command') return commands.begin();

@@ -24,7 +24,7 @@ export function withholdDenied(log: Log, policy: Policy, roots: Root[]): void {
   log.append({ type: 'notice', level: 'info', text });
 }
 
-function isDeniedNow(shown: string, policy: Policy, roots: Root[]): boolean {
+export function isDeniedNow(shown: string, policy: Policy, roots: Root[]): boolean {
   try {
     const named = absolutePath(roots, shown);
     return isDeniedPath(describePath(roots, named, realOrSame(named)), policy);

@@ -3,6 +3,7 @@ import { answeredId, isCall, isSandboxCall, scriptOf, type Block, type Call, typ
 import type { EntryOf } from '../entry';
 import { failureOf, outputOf, sandboxCode } from '../server-calls';
 import { documentsIn } from './documents';
+import { withoutImages } from './images';
 import type { Slot } from './slot';
 
 const DIGEST_CHARS = 4000;
@@ -62,7 +63,8 @@ const mapBlocks = (slots: readonly Slot[], change: (block: Block) => Block) =>
   slots.map((slot) => ({ ...slot, block: change(slot.block) }));
 
 /** Thinking goes with every one of these, since it is signed over what came before it. */
-export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[]) => Slot[]> = {
+export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[], ids?: string[]) => Slot[]> = {
+  images: (slots, ids = []) => withoutImages(slots, ids),
   thinking: (slots) => slots,
   scripts: digestScripts,
   files: (slots) =>

@@ -94,7 +94,7 @@ export class History {
         add('user', [{ type: 'text', text: entry.note }]);
         break;
       case 'digest':
-        this.#replace(DIGESTS[entry.of](withoutThinking(this.slots)));
+        this.#replace(DIGESTS[entry.of](withoutThinking(this.slots), entry.ids));
         break;
       case 'withhold':
         for (const each of entry.entries) this.withheld.add(each);

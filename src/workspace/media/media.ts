@@ -51,6 +51,12 @@ function checkImage(bytes: Uint8Array, name: string): MediaType {
   return type;
 }
 
+/** In pixels; 0 for what is no image. */
+export function longestSide(bytes: Uint8Array): number {
+  const { width = 0, height = 0 } = measure(bytes) ?? {};
+  return Math.max(width, height);
+}
+
 function measure(bytes: Uint8Array): ReturnType<typeof imageSize> | undefined {
   try {
     return imageSize(bytes);

@@ -1,5 +1,6 @@
 import { textOf } from '../../../src/log/blocks';
 import { CutOutputs } from '../../../src/log/cut-outputs';
+import { findImage } from '../../../src/log/history/images';
 import { BackgroundCommands } from '../../../src/shell/background';
 import { builtInTools } from '../../../src/tools';
 import type { CallContext, PreparedCall } from '../../../src/tools/tool';
@@ -21,6 +22,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
     background: new BackgroundCommands(),
     confinement: { levelOf: () => 'none' },
     cutOutputs: new CutOutputs(),
+    findImage: (id) => findImage([], id),
     forScript: false,
     instructions: true,
     firstToShow: (path, hash) => seen.get(path) !== hash && Boolean(seen.set(path, hash)),
