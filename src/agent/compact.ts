@@ -1,12 +1,16 @@
 import type { Fault, Outcome } from '../api/types';
-import { proseOf, type Params } from '../log/blocks';
+import { answeredId, isCall, proseOf, type Params } from '../log/blocks';
+import type { CacheUse } from '../log/entry';
 import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../log/history/compaction';
 import { estimateTokens } from '../log/history/tokens';
+import { usualMaxTokens } from '../models/reasoning';
+import { isCold, watchCache } from './cache';
 import { buildParams, responseEntry } from './request';
 import type { Ending, Run } from './run';
 import { chooseSetup } from './setup';
 
-const SUMMARY_TOKENS = 16_000;
+/** A change of `tool_choice` misses the cache, so it is kept for a model that has called a tool all the same. */
+const NO_TOOLS = { tool_choice: { type: 'none' } } as const;
 /** Compaction needs room for its own answer, and a round of tool results can be large. */
 const FULL_SHARE = 0.8;
 const FULL_BYTES = 24_000_000;
@@ -46,15 +50,15 @@ export async function compact(run: Run, keepLatest = true): Promise<Fault | unde
   }
 }
 
-/** An ordinary request with the usual prefix, so it is cached and works wherever a chat does. */
+/** An ordinary request that differs in its last message alone, so it reads the cache and works wherever a chat does. */
 async function summarize(run: Run): Promise<Outcome<string>> {
   const { log, model } = run;
-  const usual: Params = {
-    ...buildParams(run, Math.min(SUMMARY_TOKENS, model.maxOutput)),
-    tool_choice: { type: 'none' },
-  };
+  const usual = buildParams(run, usualMaxTokens(model, run.policy().effort));
+  // What this request would write to the cache is never read again.
+  const cache_control = isCold(log) ? undefined : usual.cache_control;
   let outcome = await ask(run, {
     ...usual,
+    cache_control,
     messages: [...usual.messages, { role: 'user', content: SUMMARY_REQUEST }],
   });
   for (const share of [2, 0.5, 0.1]) {
@@ -62,25 +66,40 @@ async function summarize(run: Run): Promise<Outcome<string>> {
     const { fault } = outcome;
     if (!fault || !(fault.rejection?.type === 'too-long' || fault.kind === 'container' || blamesMessage(fault))) break;
     const content = `<chat>\n${flatten(log.history.slots, share * model.contextWindow)}\n</chat>\n\n${SUMMARY_REQUEST}`;
-    outcome = await ask(run, { ...usual, container: undefined, messages: [{ role: 'user', content }] });
+    outcome = await ask(run, {
+      ...usual,
+      ...NO_TOOLS,
+      cache_control: undefined,
+      container: undefined,
+      messages: [{ role: 'user', content }],
+    });
   }
   return outcome;
 }
 
 async function ask(run: Run, params: Params): Promise<Outcome<string>> {
   const { api, log, model, signal } = run;
+  const cacheUse = watchCache(run, params);
+  const called = new AbortController();
+  let cache: CacheUse | undefined;
+  // A server call that got as far as a result did happen, so it is shown.
   const bill = (message: Parameters<typeof responseEntry>[0]) =>
-    log.append({ ...responseEntry(message), discarded: true, hidden: true });
+    log.append({ ...responseEntry(message), cache, discarded: true, hidden: !message.content.some(answeredId) });
   const outcome = await api.stream(params, {
-    signal,
+    signal: AbortSignal.any([signal, called.signal]),
     onRetry: (wait) => run.emit({ type: 'retry', wait }),
+    onSilence: (silence) => run.emit({ type: 'silence', silence }),
     containerTries: 1,
-    onEvent: () => undefined,
+    onEvent(event, soFar) {
+      if (event.type === 'message_start') cache = cacheUse(soFar.usage);
+      if (!params.tool_choice && event.type !== 'content_block_delta' && soFar.content.some(isCall)) called.abort();
+    },
     onBroken: bill,
   });
+  if (!outcome.fault) bill(outcome.value);
+  if (called.signal.aborted && !signal.aborted) return ask(run, { ...params, ...NO_TOOLS, cache_control: undefined });
   if (outcome.fault) return outcome;
   const { content, stop_reason } = outcome.value;
-  bill(outcome.value);
   const summary = proseOf(content).trim();
   if (summary && stop_reason === 'end_turn') return { value: summary };
   if (stop_reason === 'max_tokens' && params.max_tokens < model.maxOutput)

@@ -5,6 +5,7 @@ import type { ModelProfile } from '../models/profile';
 import type { Policy } from '../policy/policy';
 import { serverTools } from '../policy/server-tools';
 import type { Tool } from '../tools/tool';
+import { lacksOf, narrow, withoutLacks } from './lacks';
 
 const isCustom = (tool: ToolDeclaration): tool is BetaTool => 'input_schema' in tool;
 
@@ -12,9 +13,11 @@ const isCustom = (tool: ToolDeclaration): tool is BetaTool => 'input_schema' in 
 export function declareTools(
   tools: readonly Tool[],
   history: History,
-  policy: Policy,
-  model: ModelProfile,
+  wanted: Policy,
+  profile: ModelProfile,
+  lacks = lacksOf(history, wanted, profile),
 ): ToolDeclaration[] {
+  const [policy, model] = narrow(wanted, profile, lacks);
   const server = serverTools(policy, model);
   const searchable = server.some(({ type }) => type?.startsWith('tool_search_'));
   const scripts = policy.sandbox.callTools && model.scripts && model.codeExecution;
@@ -25,6 +28,8 @@ export function declareTools(
       description: scriptOutput ? `${tool.description} A script gets ${scriptOutput}` : tool.description,
       input_schema: tool.inputSchema,
       ...(scriptOutput && { allowed_callers: ['direct', 'code_execution_20260120'] }),
+      // Otherwise the API holds a file's whole text back until it is written, which looks like a stall.
+      ...(!tool.readOnly && !tool.deferred && { eager_input_streaming: true }),
       ...(searchable && tool.deferred && { defer_loading: true }),
     };
   });
@@ -32,7 +37,12 @@ export function declareTools(
     return { name, description: 'This tool is gone.', input_schema, ...(searchable && { defer_loading: true }) };
   });
   const all = [...custom, ...gone];
-  return [...all.filter((tool) => !tool.defer_loading), ...server, ...all.filter((tool) => tool.defer_loading)];
+  const ordered = [
+    ...all.filter((tool) => !tool.defer_loading),
+    ...server,
+    ...all.filter((tool) => tool.defer_loading),
+  ];
+  return withoutLacks(ordered, lacks, policy);
 }
 
 /** The API rejects a history in which tool search found a tool that is no longer declared. */

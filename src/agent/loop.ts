@@ -1,5 +1,6 @@
 import { count } from '../base/text';
-import { GO_ON, USUAL_MAX_TOKENS } from '../log/next-step';
+import { GO_ON } from '../log/next-step';
+import { usualMaxTokens } from '../models/reasoning';
 import { dispatch } from './dispatch';
 import { shedOldImages } from './old-images';
 import { Recovery } from './recover';
@@ -13,7 +14,7 @@ export async function runTurn(run: Run): Promise<Ending> {
   const { log, model } = run;
   const recovery = new Recovery(run);
   const used = { steps: 0, continuations: 0 };
-  let maxTokens = Math.min(USUAL_MAX_TOKENS, model.maxOutput);
+  let maxTokens = usualMaxTokens(model, run.policy().effort);
   applySetup(run);
 
   let ending: Ending | undefined;
@@ -67,7 +68,9 @@ function limitReached(run: Run, used: { steps: number; continuations: number }):
   if (used.steps >= limits.steps) return paused(count(used.steps, 'step'), 'steps');
   if (used.continuations > limits.continuations)
     return paused(count(limits.continuations, 'continuation'), 'continuations');
-  return dollars > 0 && dollars >= limits.dollarsPerTurn
-    ? paused(`spending $${dollars.toFixed(2)}`, 'dollarsPerTurn')
-    : undefined;
+  const spent =
+    run.log.spending.turn.unpriced.length > 0
+      ? `spending an unknown amount, which at the highest list price would be $${dollars.toFixed(2)}`
+      : `spending $${dollars.toFixed(2)}`;
+  return dollars > 0 && dollars >= limits.dollarsPerTurn ? paused(spent, 'dollarsPerTurn') : undefined;
 }

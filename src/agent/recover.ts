@@ -6,6 +6,7 @@ import { blamesMessage, compact, isNearlyFull } from './compact';
 import type { Ending, Run } from './run';
 import { shedScriptRounds } from './script-calls';
 import { applySetup, isRejected, schemaHash } from './setup';
+import { stepDown } from './step-down';
 
 const MOST_DROPPED_TOOLS = 20;
 
@@ -65,6 +66,8 @@ export class Recovery {
         return this.#dropUploads();
       case 'barred-domains':
         return this.#dropFromSearch(rejection.domains);
+      case 'unsupported':
+        return stepDown(this.run, rejection, text);
       case 'tool-schema':
         return this.#dropTool(rejection.index, text);
       case 'history':

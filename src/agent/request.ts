@@ -2,10 +2,12 @@ import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/mess
 import type { Outcome } from '../api/types';
 import type { Params } from '../log/blocks';
 import { contextAfter, promptTokens } from '../log/cost';
-import type { EntryOf } from '../log/entry';
+import type { CacheUse, EntryOf } from '../log/entry';
 import { discards, nextStep, type Step } from '../log/next-step';
 import { reasoning } from '../models/reasoning';
+import { cachedMessages, watchCache } from './cache';
 import type { Run } from './run';
+import { sandboxTime } from './sandbox-time';
 
 const CONTAINER_IDLE_MS = 5 * 60_000;
 
@@ -18,8 +20,7 @@ export function buildParams(run: Run, maxTokens: number): Params {
     max_tokens: maxTokens,
     system: setup.system,
     tools: setup.tools,
-    messages: history.messages(),
-    cache_control: { type: 'ephemeral' },
+    ...cachedMessages(run),
     ...reasoning(run.model, run.policy().effort, maxTokens),
     ...(container !== undefined && { container }),
   };
@@ -37,9 +38,14 @@ export async function request(run: Run, maxTokens: number): Promise<Outcome<Step
   let durations: number[] = [];
   let lastStop = 0;
   let promptAtStart = 0;
+  let cache: CacheUse | undefined;
+  const cacheUse = watchCache(run, params);
+  const sentAt = Date.now();
   const store = (message: BetaMessage, discarded: boolean) => {
     const entry: EntryOf<'response'> = {
       ...responseEntry(message),
+      cache,
+      sandbox: sandboxTime(log, params, message, sentAt),
       durations: Array.from(durations, (ms: number | undefined) => ms ?? 0),
       ...(discarded ? { discarded } : { contextTokens: contextAfter(message, promptAtStart) }),
     };
@@ -49,12 +55,15 @@ export async function request(run: Run, maxTokens: number): Promise<Outcome<Step
   const outcome = await run.api.stream(params, {
     signal: run.signal,
     onRetry: (wait) => run.emit({ type: 'retry', wait }),
+    onSilence: (silence) => run.emit({ type: 'silence', silence }),
     // A container that answered a moment ago is hardly gone, and dropping it loses its files.
     containerTries: Date.now() - log.answeredAt < CONTAINER_IDLE_MS ? 4 : 1,
     onBroken: (soFar) => store(soFar, true),
     onEvent(event, soFar) {
-      if (event.type === 'message_start')
+      if (event.type === 'message_start') {
         [durations, lastStop, promptAtStart] = [[], Date.now(), promptTokens(soFar.usage)];
+        cache = cacheUse(soFar.usage);
+      }
       const ms = Date.now() - lastStop;
       if (event.type === 'content_block_stop') [durations[event.index], lastStop] = [ms, lastStop + ms];
       run.emit({ type: 'stream', event, content: soFar.content, ms });

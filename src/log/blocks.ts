@@ -80,3 +80,14 @@ export function textOf(content: ResultContent): string {
   if (typeof content === 'string') return content;
   return content.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`)).join('\n');
 }
+
+/** The API rejects a text block that is empty or all whitespace. */
+export function isBlank(block: { type: string; text?: string }): boolean {
+  return block.type === 'text' && !block.text?.trim();
+}
+
+export function withoutBlanks(content: ResultContent): ResultContent {
+  if (content.length === 0) return content;
+  const kept = typeof content === 'string' ? content.trim() && content : content.filter((part) => !isBlank(part));
+  return kept.length > 0 ? kept : '(Nothing but whitespace.)';
+}

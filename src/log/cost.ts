@@ -1,25 +1,33 @@
-import type { PriceOf } from '../models/prices';
+import { DEAREST, type PriceOf } from '../models/prices';
 import type { Usage } from './blocks';
-import type { EntryOf } from './entry';
+import type { CacheUse, EntryOf } from './entry';
 import { estimateTokens } from './history/tokens';
 
-/** Each `amount` is in tokens, except that of `searches`. */
+export type MissCause =
+  'time' | 'model' | 'effort' | 'tools' | 'policy' | 'instructions' | 'history' | 'media' | 'unknown';
+
+/** Each `amount` is in tokens, except that of `searches`, and the minutes of `sandbox`. */
 export interface Cost extends Record<
-  'input' | 'cacheWrites' | 'cacheReads' | 'output' | 'searches',
+  'input' | 'cacheWrites' | 'cacheReads' | 'output' | 'searches' | 'sandbox',
   { amount: number; dollars: number }
 > {
   dollars: number;
-  /** Models without a known price. If there is one, the total and the tokens' dollars are unknown, not what they say. */
+  /** Models without a known price. If there is one, the total and the tokens' dollars are only an upper bound. */
   unpriced: string[];
+  /** A gateway reported no usage, so the tokens were estimated. */
+  estimated: boolean;
+  /** The requests that missed the prompt cache, and the tokens that they paid for again. */
+  cacheMisses: { cause: MissCause; requests: number; tokens: number }[];
 }
 
-export type Billed = Pick<EntryOf<'response'>, 'model' | 'usage' | 'content' | 'stopReason'>;
+export type Billed = Pick<EntryOf<'response'>, 'model' | 'usage' | 'content' | 'stopReason' | 'cache' | 'sandbox'>;
 type Sampling = Pick<
   Usage,
   'input_tokens' | 'output_tokens' | 'cache_creation' | 'cache_creation_input_tokens' | 'cache_read_input_tokens'
 >;
 
 const DOLLARS_PER_SEARCH = 0.01;
+const DOLLARS_PER_SANDBOX_MINUTE = 0.05 / 60;
 
 export function noCost(): Cost {
   const line = () => ({ amount: 0, dollars: 0 });
@@ -29,8 +37,11 @@ export function noCost(): Cost {
     cacheReads: line(),
     output: line(),
     searches: line(),
+    sandbox: line(),
     dollars: 0,
     unpriced: [],
+    estimated: false,
+    cacheMisses: [],
   };
 }
 
@@ -44,6 +55,9 @@ export function addCost(cost: Cost, response: Billed, priceOf: PriceOf, tokenRat
     cacheReads: { ...r },
     output: { ...o },
     searches: { ...s },
+    sandbox: { ...cost.sandbox },
+    estimated: cost.estimated || response.usage.estimated === true,
+    cacheMisses: withMiss(cost.cacheMisses, response.cache?.miss),
   };
   const add = (line: Cost['input'], amount: number, dollars: number) => {
     line.amount += amount;
@@ -56,7 +70,7 @@ export function addCost(cost: Cost, response: Billed, priceOf: PriceOf, tokenRat
     const model = ('model' in sampling ? sampling.model : undefined) ?? response.model;
     const price = priceOf(model);
     if (!price && !sum.unpriced.includes(model)) sum.unpriced = [...sum.unpriced, model];
-    const { input = 0, output = 0, cacheRead = input / 10, cacheWrite = input * 1.25, long } = price ?? {};
+    const { input, output, cacheRead = input / 10, cacheWrite = input * 1.25, long } = price ?? DEAREST;
     const rate = (tokenRate * (long && promptTokens(sampling) > long.above ? long.factor : 1)) / 1e6;
     const [writes, reads] = [sampling.cache_creation_input_tokens ?? 0, sampling.cache_read_input_tokens ?? 0];
     const hourly = sampling.cache_creation?.ephemeral_1h_input_tokens ?? 0;
@@ -67,7 +81,16 @@ export function addCost(cost: Cost, response: Billed, priceOf: PriceOf, tokenRat
   }
   const searches = usage.server_tool_use?.web_search_requests ?? 0;
   add(sum.searches, searches, searches * DOLLARS_PER_SEARCH);
+  const minutes = (response.sandbox?.ms ?? 0) / 60_000;
+  add(sum.sandbox, minutes, minutes * DOLLARS_PER_SANDBOX_MINUTE);
   return sum;
+}
+
+function withMiss(misses: Cost['cacheMisses'], miss: CacheUse['miss']): Cost['cacheMisses'] {
+  if (!miss) return misses;
+  const { requests = 0, tokens = 0 } = misses.find(({ cause }) => cause === miss.cause) ?? {};
+  const others = misses.filter(({ cause }) => cause !== miss.cause);
+  return [...others, { cause: miss.cause, requests: requests + 1, tokens: tokens + miss.tokens }];
 }
 
 export function promptTokens(usage: Sampling): number {

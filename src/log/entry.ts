@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { RequestBlock, ResponseBlock, ResultContent, ToolDeclaration, Usage } from './blocks';
+import type { MissCause } from './cost';
 import type { Chip, LocalDetail } from './details';
 import type { Remedy } from './notice';
 
@@ -20,6 +21,15 @@ const notice = z.object({
   level: z.enum(['info', 'warning', 'error']),
   text: z.string(),
   remedy: z.custom<Remedy>((value) => typeof value === 'string').optional(),
+});
+
+/** What a request did with the prompt cache. `tokens` are those that it left cached. */
+const cacheUse = z.object({
+  at: z.number(),
+  lifetime: z.enum(['5m', '1h']),
+  effort: z.string().optional(),
+  tokens: z.number(),
+  miss: z.object({ cause: z.custom<MissCause>((value) => typeof value === 'string'), tokens: z.number() }).optional(),
 });
 
 export const entrySchema = z.discriminatedUnion('type', [
@@ -74,6 +84,9 @@ export const entrySchema = z.discriminatedUnion('type', [
     hidden: z.boolean().optional(),
     /** The size of the context once this is part of it. */
     contextTokens: z.number().optional(),
+    cache: cacheUse.optional(),
+    /** Container time that is billed, and the moment up to which it is then paid for. */
+    sandbox: z.object({ ms: z.number(), until: z.number() }).optional(),
   }),
   /** A side effect is about to begin, or a question to be asked. It is on disk before the effect runs. */
   z.object({ type: z.literal('start'), id: z.string(), title: z.string(), detail: typed<LocalDetail>().optional() }),
@@ -139,6 +152,8 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('search-barred'), domains: z.array(z.string()) }),
   /** The API rejected this tool's schema, so the tool is not declared while its schema has this hash. */
   z.object({ type: z.literal('tool-rejected'), name: z.string(), schema: z.string() }),
+  /** A host refused a tool, a version or a field, which is not sent to `place` again. `text` is for the user. */
+  z.object({ type: z.literal('step-down'), place: z.string(), lack: z.string(), text: z.string() }),
   /** Stands for an entry that a newer version wrote. It keeps its place, since entries name each other by index. */
   z.object({ type: z.literal('unknown'), stored: z.unknown() }),
   z.object({ type: z.literal('sandbox-reset') }),
@@ -173,6 +188,7 @@ export const entrySchema = z.discriminatedUnion('type', [
 export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 export type Setup = EntryOf<'setup'>;
+export type CacheUse = z.infer<typeof cacheUse>;
 export type Position = z.infer<typeof position>;
 export type Overview = z.infer<typeof overview>;
 export type SharedFile = z.infer<typeof sharedFile>;

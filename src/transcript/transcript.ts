@@ -97,6 +97,10 @@ export class Transcript {
         ))
           this.#cut(cut);
         break;
+      case 'step-down':
+        // Steps with no response between them share one notice, since each text names all that is lost.
+        items.put({ kind: 'notice', id: `r${this.#responses}.step-down`, level: 'warning', text: entry.text });
+        break;
       case 'sandbox-reset': {
         const text = 'The sandbox was reset. Its earlier files and variables are gone.';
         items.put({ kind: 'notice', id, level: 'info', text });

@@ -23,7 +23,8 @@ function resultOf(call: fake.Call, dice: Dice): Block {
 }
 
 export function respond(body: MessagesBody, dice: Dice, calm: boolean): ContentReply {
-  if (body.tool_choice?.type === 'none') return { content: calm || dice.chance(85) ? [text('Summary.')] : [] };
+  if (fake.asksForSummary(body) && (calm || body.tool_choice || dice.chance(80)))
+    return { content: calm || dice.chance(85) ? [text('Summary.')] : [] };
   const tool = (name: string) => body.tools.find((declared) => declared.name === name);
   const web = ['web_search', 'web_fetch'].filter(tool);
   const filters = web.filter((name) => tool(name).allowed_callers.length > 1);
@@ -48,7 +49,7 @@ export function respond(body: MessagesBody, dice: Dice, calm: boolean): ContentR
   const stretches: (false | (() => Block[]))[] = [
     () => [thinking(`t${++made}`), text('So.')],
     () => [{ type: 'redacted_thinking', data: 'opaque' }, text('So.')],
-    () => [text('')],
+    () => [text(dice.pick(['', '\n\n']))],
     () => [{ type: 'hologram' }],
     Boolean(tool('code_execution')) &&
       (() => [

@@ -1,7 +1,7 @@
 // What a schedule must leave true. None of this uses the product's own idea of what is allowed.
 import assert from 'node:assert/strict';
 import type { Entry } from '../../src/log/entry';
-import type { MessagesBody } from '../fake-api';
+import { asksForSummary, type MessagesBody } from '../fake-api';
 
 export interface Settings {
   zeroDataRetention?: boolean;
@@ -47,10 +47,13 @@ export class Witness {
       if (tool.name === 'web_fetch' && settings['web.fetch'] === false)
         this.#faults.push('fetch was offered while it was off');
     }
-    if (body.tool_choice) return;
+    if (asksForSummary(body)) return;
 
     const now = {
-      messages: JSON.stringify(body.messages).slice(0, -1),
+      messages: JSON.stringify(body.messages, (key, value) => (key === 'cache_control' ? undefined : value)).slice(
+        0,
+        -1,
+      ),
       rest: JSON.stringify([body.model, body.system, body.tools]),
       entries: entries.length,
     };

@@ -53,8 +53,8 @@ export class Prefix {
     if (isThinking(block)) {
       const [mark, prefix] = block.signature?.split('.') ?? [];
       if (mark === MARK && prefix !== NONE) this.lastThinking = digest(block.signature);
-    } else if (block.type !== 'text' || block.text) {
-      // Empty text is skipped because a client has to drop it.
+    } else if (block.type !== 'text' || block.text?.trim()) {
+      // Blank text is skipped because a client has to drop it.
       const loaded = referencedTools(block).map((name) => this.deferred.get(name));
       this.hash = digest(this.hash, role, comparable(block), loaded);
     }

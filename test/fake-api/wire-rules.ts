@@ -75,6 +75,9 @@ function checkContent(body: MessagesBody): void {
       block.type === 'tool_result' && Array.isArray(block.content) ? block.content.filter(isObject) : [block];
     if (parts.some((part) => part.type === 'text' && !part.text))
       reject('messages: text content blocks must be non-empty');
+    const texts = [...parts.filter(({ type }) => type === 'text').map(({ text }) => text), block.content];
+    if (texts.some((text) => typeof text === 'string' && /^\s+$/.test(text)))
+      reject('messages: text content blocks must contain non-whitespace text');
     if (role === 'assistant' && (block.type === 'document' || block.type === 'tool_result')) {
       reject(`${path}: \`${block.type}\` blocks are not permitted in assistant messages`);
     }

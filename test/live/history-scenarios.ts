@@ -101,7 +101,7 @@ export const historyScenarios: Scenario[] = [
   },
   {
     name: 'compaction',
-    rule: 'With tool_choice none, a history with tool calls gets a summary',
+    rule: 'A history with tool calls gets a summary, without a change of tool_choice',
     async play(session) {
       session.addTool('build_status', () => 'green');
       await session.prepare('Call build_status and tell me the result.');
@@ -110,7 +110,7 @@ export const historyScenarios: Scenario[] = [
         'The model did not call the tool.',
       );
       await session.probeCompaction();
-      need(session.last.tool_choice?.type === 'none', 'The chat did not ask for a summary.');
+      need(session.last.tool_choice === undefined, 'The model called a tool, so the summary missed the cache.');
       claim(
         session.chat.log.entries.some(({ type }) => type === 'compaction'),
         'The answer was not a whole summary.',

@@ -219,6 +219,9 @@ export function call(title: string, rest: Partial<CallItem> = {}): CallItem {
 export const COST: Cost = {
   input: { amount: 1204, dollars: 0.006 },
   cacheWrites: { amount: 4100, dollars: 0.0256 },
+  sandbox: { amount: 0, dollars: 0 },
+  estimated: false,
+  cacheMisses: [],
   cacheReads: { amount: 18_400, dollars: 0.0092 },
   output: { amount: 812, dollars: 0.0203 },
   searches: { amount: 2, dollars: 0.02 },

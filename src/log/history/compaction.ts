@@ -10,7 +10,7 @@ import { standingEntries } from './standing';
 const REQUESTS_CHARS = 20_000;
 const LISTED = 100;
 
-export const SUMMARY_REQUEST = `[Outrider] This chat is about to be replaced by your summary of it. Write only that summary. Keep: the user's goals and constraints; what is done, and what remains; the files changed; findings, each with its source URL; errors met, and decisions made. Be exact with names and values.`;
+export const SUMMARY_REQUEST = `[Outrider] This chat is about to be replaced by your summary of it. Write only that summary, and call no tool. Keep: the user's goals and constraints; what is done, and what remains; the files changed; findings, each with its source URL; errors met, and decisions made. Be exact with names and values.`;
 
 /** The user's messages at the end of the history that have had no answer yet. */
 export function unanswered(history: History): Slot[] {

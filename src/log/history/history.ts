@@ -1,9 +1,11 @@
 import {
   answeredId,
+  isBlank,
   isCall,
   isThinking,
   scriptOf,
   usesSandbox,
+  withoutBlanks,
   type Block,
   type Call,
   type ClientCall,
@@ -40,6 +42,8 @@ export class History {
   readonly barredDomains = new Set<string>();
   /** The hash of each schema that the API has rejected, by the tool's name. */
   readonly rejectedTools = new Map<string, string>();
+  /** What each host has refused, by its address and the model. */
+  readonly lacks = new Map<string, Set<string>>();
   #estimated = 0;
   readonly #applied: [Entry, number][] = [];
   #messages: Message[] = [];
@@ -52,8 +56,8 @@ export class History {
     this.#applied.push([entry, index]);
     const add = (role: Slot['role'], blocks: Block[]) => {
       blocks.forEach((block, at) => {
-        // Responses can hold empty text blocks, which requests must not.
-        if (block.type !== 'text' || block.text) this.#add({ role, block, position: { entry: index, block: at } });
+        // Responses can hold text blocks that are empty or all whitespace, which requests must not.
+        if (!isBlank(block)) this.#add({ role, block, position: { entry: index, block: at } });
       });
     };
     switch (entry.type) {
@@ -70,7 +74,7 @@ export class History {
       case 'response':
         if (entry.discarded) break;
         this.container = entry.container ?? this.container;
-        if (entry.content.some((block) => block.type !== 'text' || block.text.trim())) add('assistant', entry.content);
+        add('assistant', entry.content);
         this.contextTokens = entry.contextTokens ?? this.contextTokens;
         break;
       case 'start':
@@ -80,7 +84,7 @@ export class History {
         this.results.set(entry.id, entry);
         if (entry.detail?.type === 'todos') this.todos = entry.detail.todos;
         const failed = entry.outcome === 'done' ? {} : { is_error: true };
-        add('user', [{ type: 'tool_result', tool_use_id: entry.id, content: entry.content, ...failed }]);
+        add('user', [{ type: 'tool_result', tool_use_id: entry.id, content: withoutBlanks(entry.content), ...failed }]);
         break;
       }
       case 'rollback':
@@ -118,6 +122,9 @@ export class History {
       }
       case 'search-barred':
         for (const domain of entry.domains) this.barredDomains.add(domain);
+        break;
+      case 'step-down':
+        this.lacks.set(entry.place, new Set(this.lacks.get(entry.place)).add(entry.lack));
         break;
       case 'tool-rejected':
         this.rejectedTools.set(entry.name, entry.schema);

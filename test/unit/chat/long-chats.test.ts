@@ -34,7 +34,7 @@ describe('compaction', () => {
     await rig.say('My goal');
     rig.chat.compact();
     await rig.chat.idle;
-    expect(rig.last).toMatchObject({ tool_choice: { type: 'none' }, tools: rig.api.messages[0].tools });
+    expect([fake.asksForSummary(rig.last), rig.last.tools]).toEqual([true, rig.api.messages[0].tools]);
     expect(rig.last.messages[0]).toEqual(rig.api.messages[0].messages[0]);
     await rig.crash();
     await rig.say('Next');
@@ -57,7 +57,7 @@ describe('compaction', () => {
     );
     rig.configure({ 'limits.dollarsPerTurn': 100 });
     await rig.say('Go');
-    expect(rig.api.messages.map((body) => body.tool_choice?.type)).toEqual([undefined, undefined, 'none', undefined]);
+    expect(rig.api.messages.map(fake.asksForSummary)).toEqual([false, false, true, false]);
     expect(outline(rig.last)).toEqual(['user: text', 'assistant: text', 'user: text']);
   });
 
@@ -66,7 +66,7 @@ describe('compaction', () => {
     async (reply) => {
       const rig = await startChat();
       rig.api.play({ ...done, usage: full });
-      rig.api.respondWith((body) => (body.tool_choice ? reply : done));
+      rig.api.respondWith((body) => (fake.asksForSummary(body) ? reply : done));
       await rig.say('One');
       await rig.say('Two');
       expect(outline(rig.last)).toEqual(['user: text text', 'assistant: text', 'user: text text']);
