@@ -224,7 +224,7 @@ test('an unknown tool, a bad input, a throwing tool and a denial are errors, and
   const rig = await startChat();
   const act = toolUse('act', { name: 'c' });
   rig.api.play(
-    { content: [toolUse('nope'), toolUse('look', { name: 1 }), toolUse('look', { name: 'b', fail: true }), act] },
+    { content: [toolUse('nope'), toolUse('look', { name: [1] }), toolUse('look', { name: 'b', fail: true }), act] },
     done,
   );
   const turn = rig.say('Go');
