@@ -18,8 +18,7 @@ const seams = [
   '^src/api/hosts/(aws|google|entra)',
   '^src/shell/parse',
   '^src/shell/confine/session',
-  '^src/editor/mcp/host',
-  '^src/mcp/connection',
+  '^src/editor/mcp/running',
   '^src/editor/batch/load',
 ];
 

@@ -30,8 +30,8 @@ const require = __createRequire(import.meta.url), __filename = import.meta.filen
 const UNREACHED = {
   // Confinement's proxy never opens an encrypted connection, so it needs no certificates of its own.
   '/node-forge/lib/index.js': 'export default {};',
-  // The MCP client compiles schemas only in `listTools`, and Outrider lists tools through `request`.
-  '/validation/ajv-provider.js': 'export class AjvJsonSchemaValidator {}',
+  // The MCP client compiles a schema only to check a tool's output, which Outrider passes on as it comes.
+  '/client/dist/shimsNode.mjs': 'export class DefaultJsonSchemaValidator {} export const CORS_IS_POSSIBLE = false;',
   // The Anthropic SDK loads this for its own agent runner, which Outrider does not use.
   '/agent-toolset/node.mjs': 'throw new Error("The agent toolset of the SDK is not bundled.");',
 };

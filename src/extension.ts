@@ -38,8 +38,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   await policies.readFiles();
 
   const keys = new ApiKeys(context.secrets);
-  const mcp = new McpServers({ context, policies, knownSecrets: keys.known, output });
   const ledger = new Ledger(storage('ledger'), onProblem);
+  const mcp = new McpServers({ context, policies, ledger, knownSecrets: keys.known, output });
   const connect = connector({ policies, keys, ledger, storage: context.globalState }, output);
   const workspace = createWorkspace(context.extensionPath);
   const services = chatServices(
@@ -101,6 +101,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     revokeCommand: (prefix: string) => revokeCommand(policies, prefix),
     showDataSent: () => showDataSent(chat(), ledger, reports),
     exportLedger: () => exportLedger(ledger),
+    showMcpServers: () => mcp.show(reports),
     showLog: () => output.show(),
   };
 

@@ -9,6 +9,7 @@ export type { ChangedFile } from './log/changes';
 export type { Cost } from './log/cost';
 export type * from './log/details';
 export type * from './log/notice';
+export type * from './log/server-question';
 export type { Approval } from './log/turn-event';
 export type { Mode };
 
@@ -61,7 +62,7 @@ export interface PanelSettings {
 export interface ServerStatus {
   name: string;
   /** `unapproved` is defined by the workspace and waits for the user to accept it. */
-  state: 'unapproved' | 'starting' | 'ready' | 'failed' | 'off';
+  state: 'unapproved' | 'starting' | 'signed-out' | 'ready' | 'failed' | 'off';
   /** The number of its tools, or why it is not running. */
   detail: string;
 }
@@ -74,7 +75,7 @@ export interface Activity {
 
 /** A completion for `@`. */
 export interface Mention {
-  kind: 'file' | 'folder' | 'problems';
+  kind: 'file' | 'folder' | 'problems' | 'resource';
   /** As it goes into the message after the `@`. */
   path: string;
 }
@@ -144,6 +145,8 @@ export type WebviewMessage =
   | { type: 'detach'; id: string }
   | { type: 'endCommand'; id: string }
   | { type: 'restartServer'; name: string }
+  | { type: 'signInToServer'; name: string }
+  | { type: 'showCallImage'; callId: string; index: number }
   | { type: 'setMode'; mode: Mode }
   | { type: 'remedy'; remedy: Remedy }
   | { type: 'openLink'; url: string };

@@ -18,7 +18,7 @@ export interface ChatServices {
   connect(chat: SendingChat): Promise<Api | Notice>;
   /** Keys, which must never enter a chat. */
   secrets: ReadonlySet<string>;
-  tools(policy: Policy, signal: AbortSignal): Promise<readonly Tool[]>;
+  tools(policy: Policy, signal: AbortSignal, chat?: SendingChat): Promise<readonly Tool[]>;
   workspace: Workspace;
   /** The editor's own folders, which confined commands cannot read. */
   editorStorage: string[];

@@ -25,8 +25,8 @@ export function chatServices(
   return {
     policy: (chat) => parts.policies.resolve(chat),
     secrets: parts.keys.known,
-    async tools(policy, signal) {
-      return [...tools, ...(await parts.mcp.tools(policy, signal))];
+    async tools(policy, signal, chat) {
+      return [...tools, ...(await parts.mcp.tools(policy, signal, chat))];
     },
     workspace,
     // The folder above `User` also holds the editor's cookies, logs and unsaved files.

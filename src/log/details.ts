@@ -1,6 +1,8 @@
+import type { ServerQuestion } from './server-question';
+
 /** Stands for an attachment. */
 export interface Chip {
-  kind: 'upload' | 'file' | 'folder' | 'selection' | 'problems' | 'terminal' | 'image' | 'pdf';
+  kind: 'upload' | 'file' | 'folder' | 'selection' | 'problems' | 'terminal' | 'image' | 'pdf' | 'resource';
   label: string;
 }
 
@@ -23,6 +25,8 @@ export interface Prompt {
   options: string[];
   /** Who asks, if not the model. */
   from?: string;
+  /** Set if an MCP server asks. The answer is then a `ServerAnswer`, as JSON. */
+  form?: ServerQuestion;
 }
 
 /** What a local tool shows on its card, beside its output. */

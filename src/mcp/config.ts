@@ -21,7 +21,19 @@ const stdio = z.object({
   cwd: z.string().nullish(),
   envFile: z.string().nullish(),
 });
-const http = z.object({ url: filled, headers: variables });
+const oauth = z.object({
+  clientId: scalar.optional(),
+  clientSecret: scalar.optional(),
+  scopes: z.union([z.string(), z.array(z.string()).transform((scopes) => scopes.join(' '))]).optional(),
+  callbackPort: z.coerce.number().int().min(1).max(65_535).optional(),
+});
+/** Other agents also write `"oauth": false` or `true`, which says nothing that Outrider needs. */
+const objectOnly = (value: unknown) => (typeof value === 'object' && value !== null ? value : undefined);
+const http = z.object({
+  url: filled,
+  headers: variables,
+  oauth: z.preprocess(objectOnly, oauth.optional()).optional(),
+});
 const input = z.object({
   id: z.string(),
   description: z.string().optional().catch(undefined),
@@ -40,15 +52,17 @@ export interface Configured {
   source: Source;
   definition: Definition;
   inputs: Input[];
+  /** Its type is `sse`, so the older transport is tried first. */
+  sse?: boolean;
 }
-export type Entry = Configured | { name: string; state: 'failed' | 'off'; detail: string };
+export type Entry = Configured | { name: string; source: Source; state: 'failed' | 'off'; detail: string };
 
 function readServer(name: string, value: unknown, source: Source, inputs: Input[], place: string): Entry {
-  const failed = (why: string): Entry => ({ name, state: 'failed', detail: `${place}: ${why}` });
+  const failed = (why: string): Entry => ({ name, source, state: 'failed', detail: `${place}: ${why}` });
   const { data: fields } = anyObject.safeParse(value);
   if (!fields) return failed('a server must be an object with a "command" or a "url".');
   if (fields.disabled === true || fields.enabled === false)
-    return { name, state: 'off', detail: `It is disabled in ${source.label}.` };
+    return { name, source, state: 'off', detail: `It is disabled in ${source.label}.` };
   if (fields.command === undefined && fields.url === undefined) {
     const wrapped = [...LISTS, 'mcp'].includes(name);
     return failed(
@@ -59,11 +73,11 @@ function readServer(name: string, value: unknown, source: Source, inputs: Input[
 
   const guessed = fields.url ? 'http' : 'stdio';
   const type = typeof fields.type === 'string' ? fields.type.trim().toLowerCase() || guessed : guessed;
-  const remote = /^(streamable[-_]?)?http$/.test(type) ? http : undefined;
+  const remote = /^((streamable[-_]?)?http|sse)$/.test(type) ? http : undefined;
   const schema = type === 'stdio' ? stdio : remote;
-  if (!schema) return failed(`the type "${type}" is not supported. Use "stdio", or "http" for streamable HTTP.`);
+  if (!schema) return failed(`the type "${type}" is not supported. Use "stdio", "http" or "sse".`);
   const parsed = schema.safeParse(fields);
-  if (parsed.success) return { name, source, definition: parsed.data, inputs };
+  if (parsed.success) return { name, source, definition: parsed.data, inputs, sse: type === 'sse' };
   const issues = parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" is not valid (${message})`);
   return failed(`${issues.join('; ')}.`);
 }
@@ -73,7 +87,7 @@ function readFile(source: Source, saved: string): Entry[] {
   const place = (at: { offset: number }) =>
     `${source.label}, line ${text.slice(0, at.offset).split(/\r\n?|\n/).length}`;
   const broken = (at: { offset: number }, why: string): Entry[] => [
-    { name: source.label, state: 'failed', detail: `${place(at)}: ${why}` },
+    { name: source.label, source, state: 'failed', detail: `${place(at)}: ${why}` },
   ];
   if (text.includes('\0')) return broken({ offset: 0 }, 'the file is not UTF-8. Save it with that encoding.');
   const errors: ParseError[] = [];
@@ -106,7 +120,9 @@ function readFile(source: Source, saved: string): Entry[] {
 }
 
 function readSource(source: Source): Entry[] {
-  const failed = (why: string): Entry[] => [{ name: source.label, state: 'failed', detail: `${source.label} ${why}` }];
+  const failed = (why: string): Entry[] => [
+    { name: source.label, source, state: 'failed', detail: `${source.label} ${why}` },
+  ];
   if ('unreadable' in source) return failed(`cannot be read: ${source.unreadable}`);
   if ('text' in source) return readFile(source, source.text);
   const { data: servers } = anyObject.safeParse(source.servers);

@@ -3,17 +3,31 @@ import os from 'node:os';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { holdsAnthropicKey } from '../process/environment';
+import { isProgram, readCommandLine } from './command-line';
 import type { Configured, Definition, Input } from './config';
 
-export type Launch =
-  | { command: string; args: string[]; cwd: string; env: Record<string, string> }
-  | { url: URL; headers: Record<string, string> };
+export interface CommandLaunch {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export interface HttpLaunch {
+  url: URL;
+  headers: Record<string, string>;
+  sse?: boolean;
+  oauth?: Extract<Definition, { url: string }>['oauth'];
+}
+
+export type Launch = CommandLaunch | HttpLaunch;
 
 export interface LaunchContext {
   /** The variables that a server may inherit or name. */
   environment: NodeJS.ProcessEnv;
   /** The Anthropic keys that this window knows. */
   apiKeys(): string[];
+  folders(): { name: string; path: string }[];
 }
 
 const VARIABLE = /\$\{([^{}]*(?:\$\{[^{}]*\}[^{}]*)*)\}/g;
@@ -38,7 +52,17 @@ function expander({ source }: Configured, context: LaunchContext, answers: Reado
     if (source.folder === undefined) throw new Error('It uses ${workspaceFolder}, and no folder is open.');
     return source.folder;
   };
+  const folderNamed = (whole: string, name: string) => {
+    const folders = context.folders();
+    const found = folders.find((each) => each.name === name);
+    const open = folders.map((each) => each.name).join(', ') || 'none';
+    if (!found) throw new Error(`It uses ${whole}, and no open folder has that name. These are open: ${open}.`);
+    return found.path;
+  };
   const lookUp = (whole: string, name: string): string => {
+    const [, ofFolder, folderName = ''] = /^(workspaceFolder|workspaceFolderBasename):(?!-)(.+)$/.exec(name) ?? [];
+    if (ofFolder === 'workspaceFolder') return folderNamed(whole, folderName);
+    if (ofFolder) return path.basename(folderNamed(whole, folderName));
     if (name === 'workspaceFolder' || name === 'workspaceRoot') return folder();
     if (name === 'workspaceFolderBasename') return path.basename(folder());
     if (name === 'userHome') return os.homedir();
@@ -84,7 +108,7 @@ function withoutKeys(variables: object, context: LaunchContext): Record<string, 
 }
 
 /** `fetch` refuses these too, but does not say where the fault is, and may quote the secret. */
-function httpLaunch(url: URL, headers: Record<string, string>): Launch {
+function httpLaunch(url: URL, headers: Record<string, string>): HttpLaunch {
   if (url.username || url.password)
     throw new Error('Its URL holds a user name or password. Send them in an "Authorization" header.');
   for (const [name, value] of Object.entries(headers)) {
@@ -120,16 +144,33 @@ export function launchOf(
     const address = fill('URL', definition.url);
     if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
       throw new Error(`Its URL "${definition.url}" is not a valid http:// or https:// address.`);
-    return httpLaunch(new URL(address), fillAll(definition.headers ?? {}));
+    const { oauth } = definition;
+    const optional = (what: string, text?: string) => (text === undefined ? undefined : fill(what, text).trim());
+    return {
+      ...httpLaunch(new URL(address), fillAll(definition.headers ?? {})),
+      sse: server.sse,
+      oauth: oauth && {
+        ...oauth,
+        clientId: optional('clientId', oauth.clientId),
+        clientSecret: optional('clientSecret', oauth.clientSecret),
+      },
+    };
   }
-  const own = definition.env ?? {};
   const cwd = path.resolve(baseOf(server), fromHome(fill('cwd', definition.cwd ?? '.')));
   const inherited = Object.entries({ ...withoutKeys(context.environment, context), PWD: cwd, ...fromFile });
+  const envWith = (own: Record<string, string | null>) => ({
+    ...Object.fromEntries(inherited.filter(([name]) => !Object.hasOwn(own, name))),
+    ...fillAll(own),
+  });
+  // The line is split before its variables are filled in, so that a folder with a space in its name stays one word.
+  const line = isProgram(fromHome(fill('command', definition.command)), cwd, envWith(definition.env ?? {}).PATH)
+    ? { program: definition.command, args: [], env: {} }
+    : readCommandLine(definition.command);
   return {
-    command: fromHome(fill('command', definition.command)),
-    args: (definition.args ?? []).map((text) => fromHome(fill('argument list', text))),
+    command: fromHome(fill('command', line.program)),
+    args: [...line.args, ...(definition.args ?? [])].map((text) => fromHome(fill('argument list', text))),
     cwd,
-    env: { ...Object.fromEntries(inherited.filter(([name]) => !Object.hasOwn(own, name))), ...fillAll(own) },
+    env: envWith({ ...definition.env, ...line.env }),
   };
 }
 
@@ -146,8 +187,11 @@ export function describe(definition: Definition, fromFile: Record<string, string
     Object.entries(values).map(
       ([name, text]) => `${title}: ${visible(name)} = ${text === null ? '(unset)' : visible(text)}`,
     );
-  if ('url' in definition)
-    return [`URL: ${visible(definition.url)}`, ...pairs('Header', definition.headers ?? {})].join('\n');
+  if ('url' in definition) {
+    const oauth = Object.entries(definition.oauth ?? {}).map(([name, value]) => [name, String(value)] as const);
+    const lines = [...pairs('Header', definition.headers ?? {}), ...pairs('Sign-in', Object.fromEntries(oauth))];
+    return [`URL: ${visible(definition.url)}`, ...lines].join('\n');
+  }
   const { command, args, cwd, env, envFile } = definition;
   return [
     `Command: ${[command, ...(args ?? [])].map(visible).join(' ')}`,

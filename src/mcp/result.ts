@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import { parseJson } from '../base/json-file';
 import { head } from '../base/text';
 import type { CutOutputs } from '../log/cut-outputs';
 import { CAPS } from '../tools/caps';
 import { imageResult, type ResultBlock } from '../tools/image-result';
 import type { ToolOutput } from '../tools/tool';
+import { isObject } from './schema';
 
 const MAX_IMAGES = 8;
 
@@ -32,6 +35,21 @@ function textOf(part: Part): string {
   return text ?? resource?.text ?? `[Content that is not text was left out: ${what}]`;
 }
 
+/** Most servers repeat their data as text. Some wrap a plain value as `{"result": …}`, and give each item a part. */
+function repeatsData(content: Part[], data: unknown): boolean {
+  const texts = content.flatMap((part) => part.text ?? part.resource?.text ?? []);
+  const says = (text: string | undefined, value: unknown) =>
+    text === value || (text !== undefined && isDeepStrictEqual(parseJson(text), value));
+  const [only, ...others] = isObject(data) ? Object.entries(data) : [];
+  const isWrapped = only && others.length === 0 && ['result', 'content'].includes(only[0]);
+  return (isWrapped ? [data, only[1]] : [data]).some(
+    (value) =>
+      texts.some((text) => says(text, value)) ||
+      isDeepStrictEqual(value, content) ||
+      (Array.isArray(value) && value.length > 0 && value.every((item, index) => says(texts[index], item))),
+  );
+}
+
 /** A script gets the form that the tool's description promised it. */
 type Reader = 'model' | 'text-script' | 'json-script';
 
@@ -45,7 +63,7 @@ export function outputOf(
     const written = content.map(textOf).join('\n').toWellFormed();
     return { content: (isError || reader === 'text-script') && written ? written : (structured ?? written), isError };
   }
-  const texts = structured === undefined || content.some(({ text }) => text) ? [] : [structured];
+  const texts: string[] = [];
   const images: ResultBlock[] = [];
   let room = CAPS.imageBytes;
   for (const part of content) {
@@ -64,6 +82,7 @@ export function outputOf(
       room -= bytes.length;
     }
   }
+  if (structured !== undefined && !repeatsData(content, structuredContent)) texts.push(structured);
   const whole = texts.join('\n').toWellFormed();
   const written =
     whole.length > CAPS.readChars

@@ -1,69 +1,72 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { errorText } from '../base/errors';
-import { unavailable } from '../policy/features';
 import type { Policy } from '../policy/policy';
 import type { Tool } from '../tools/tool';
-import { readSources, type Configured, type Entry, type Input, type Source } from './config';
-import {
-  describe,
-  holdsApiKey,
-  inputsOf,
-  launchOf,
-  readEnvFile,
-  visible,
-  type Launch,
-  type LaunchContext,
-} from './launch';
+import { addressRefusal, serverRefusal, whyAllAreOff } from './allowed';
+import type { Sent } from './client/gated-fetch';
+import type { Caller } from './client/pending-request';
+import { readSources, type Configured, type Entry, type Source } from './config';
+import { Consent, type ConsentHost } from './consent';
+import { holdsApiKey, inputsOf, launchOf, readEnvFile, type Launch, type LaunchContext } from './launch';
 import { hashOf } from './names';
+import type { Browser } from './oauth/sign-in';
 import { Server, type Status } from './server';
 
 /** A turn waits for a server only this long after its start, so a slow one delays one turn at most. */
 const WAIT_MS = 3000;
-const ACCEPTED = 'mcpAccepted.v1';
-const INPUT = 'mcpInput.v1';
 
 /** What the editor provides. */
-export interface Host {
+export interface Host extends ConsentHost, Browser {
   log: (text: string) => void;
   environment: NodeJS.ProcessEnv;
-  /** Holds the Anthropic keys, and takes the secret inputs. */
+  /** Holds the Anthropic keys, and takes the servers' secrets. */
   knownSecrets: Set<string>;
-  state: { get(key: string): unknown; update(key: string, value: unknown): PromiseLike<void> };
-  secrets: { get(key: string): PromiseLike<string | undefined>; store(key: string, value: string): PromiseLike<void> };
+  folders: LaunchContext['folders'];
   redact(text: string): string;
   policy(): Policy;
-  confirm(question: string, detail: string): Promise<boolean>;
-  ask(server: string, input: Input, previous: string | undefined): Promise<string | undefined>;
+  /** Writes to the ledger, and returns what takes the answer's status. */
+  record(sent: Sent & { server: string }): (status: number) => void;
   changed(): void;
 }
 
-interface Slot {
+export interface ListedServer {
   server: Server;
   entry: Entry;
+}
+
+interface Slot extends ListedServer {
   /** The hash of what the server was last told to do. */
   plan?: string;
 }
-
-const fileOf = ({ source }: Configured) => ('file' in source ? source.file : undefined);
-const acceptanceKey = (entry: Configured) => `${ACCEPTED} ${hashOf([fileOf(entry), entry.name])}`;
-/** An `envFile` counts, since a variable such as NODE_OPTIONS changes what runs. */
-const acceptance = (entry: Configured, fromFile: object) => hashOf([entry.definition, fromFile]);
-/** By file, so that a repository cannot get another's secret by using the same id. */
-const inputKey = (entry: Configured, { id }: Input) => `${INPUT} ${hashOf([fileOf(entry), id])}`;
 
 /** The servers of one window: which may run, and their tools. */
 export class ServerList {
   #slots = new Map<string, Slot>();
   #queue = Promise.resolve();
   #disposed = false;
-  readonly #secretInputs = new Set<string>();
+  #roots = '';
+  readonly #serverSecrets = new Set<string>();
   readonly #context: LaunchContext;
+  readonly #consent: Consent;
 
   constructor(private readonly host: Host) {
+    this.#consent = new Consent(host);
     this.#context = {
       environment: host.environment,
-      apiKeys: () => [...host.knownSecrets].filter((secret) => !this.#secretInputs.has(secret)),
+      folders: () => host.folders(),
+      apiKeys: () => [...host.knownSecrets].filter((secret) => !this.#serverSecrets.has(secret)),
     };
+  }
+
+  all(): ListedServer[] {
+    return [...this.#slots.values()];
+  }
+
+  named(name: string): Server {
+    const server = this.#slots.get(name)?.server;
+    if (!server) throw new Error(`There is no MCP server ${name} any more.`);
+    return server;
   }
 
   statuses(): (Status & { name: string })[] {
@@ -83,11 +86,15 @@ export class ServerList {
       for (const [name, { server }] of before)
         if (!this.#slots.has(name)) void server.stop({ state: 'off', detail: 'It is no longer configured.' });
       await this.#settle();
+      const roots = hashOf(this.host.folders());
+      if (roots !== this.#roots) for (const { server } of this.#slots.values()) server.rootsChanged();
+      this.#roots = roots;
     });
   }
 
-  async tools(policy: Policy, signal: AbortSignal): Promise<Tool[]> {
-    if (unavailable('mcpServers', policy)) return [];
+  async tools(policy: Policy, signal: AbortSignal, chat?: () => Caller['chat']): Promise<Tool[]> {
+    if (whyAllAreOff(policy)) return [];
+    for (const { server } of this.#slots.values()) server.catchUp();
     const waits = [...this.#slots.values()]
       .filter(({ server }) => server.status.state === 'starting')
       .map(({ server }) => {
@@ -97,22 +104,34 @@ export class ServerList {
     await Promise.allSettled(waits);
     return [...this.#slots.values()]
       .sort((a, b) => (a.server.name < b.server.name ? -1 : 1))
-      .flatMap(({ server }) => server.tools(policy));
+      .flatMap(({ server }) => server.tools(policy, chat));
   }
 
-  /** The only path that prompts. */
+  /** Starts it anew, even if it was disabled. The only path that prompts. */
   async restart(name: string): Promise<void> {
     const slot = this.#slots.get(name);
     if (!slot) return;
     const { entry, server } = slot;
-    if ('definition' in entry && !unavailable('mcpServers', this.host.policy())) {
+    if ('definition' in entry && !whyAllAreOff(this.host.policy())) {
+      await this.#consent.setDisabled(entry, false);
       // An unreadable envFile is reported as the server's state below.
       const fromFile = await readEnvFile(entry, this.#context).catch(() => undefined);
-      if (fromFile && !(await this.#accept(entry, fromFile))) return;
-      const hasRun = server.status.state === 'failed' || server.status.state === 'ready';
-      if (fromFile && !(await this.#askInputs(entry, hasRun))) return this.#resettle();
+      if (fromFile && !(await this.#consent.accept(entry, fromFile))) return this.#resettle();
+      const hasRun = ['failed', 'ready', 'signed-out'].includes(server.status.state);
+      if (fromFile && !(await this.#consent.askInputs(entry, hasRun))) return this.#resettle();
     }
     await this.#resettle(slot);
+  }
+
+  isDisabled(entry: Entry): boolean {
+    return 'definition' in entry && this.#consent.isDisabled(entry);
+  }
+
+  /** Keeps it from starting in this workspace, until it is restarted. */
+  async disable(name: string): Promise<void> {
+    const entry = this.#slots.get(name)?.entry;
+    if (entry && 'definition' in entry) await this.#consent.setDisabled(entry, true);
+    await this.#resettle();
   }
 
   async dispose(): Promise<void> {
@@ -146,59 +165,62 @@ export class ServerList {
 
   /** How to start a server, or why not to. */
   async #plan(entry: Entry): Promise<Launch | Status> {
-    const off = unavailable('mcpServers', this.host.policy());
+    const off = whyAllAreOff(this.host.policy());
     if (off) return { state: 'off', detail: off };
-    if (!('definition' in entry)) return entry;
+    if (!('definition' in entry)) return { state: entry.state, detail: entry.detail };
+    if (this.#consent.isDisabled(entry)) return { state: 'off', detail: 'You disabled it in this workspace.' };
     const fromFile = await readEnvFile(entry, this.#context);
-    if (!this.#isAccepted(entry, fromFile))
-      return { state: 'unapproved', detail: `${entry.source.label} defines it. It starts once you accept it.` };
+    if (!this.#consent.isAccepted(entry, fromFile)) {
+      const unapproved = `${entry.source.label} defines it. It starts once you accept it.`;
+      return this.#foreseenRefusal(entry, fromFile) ?? { state: 'unapproved', detail: unapproved };
+    }
     const answers = new Map<string, string>();
     for (const input of inputsOf(entry)) {
-      const answer = await this.host.secrets.get(inputKey(entry, input));
+      const answer = await this.#consent.answerTo(entry, input);
       if (answer === undefined) return { state: 'off', detail: `It needs "${input.id}". Restart it to enter that.` };
       answers.set(input.id, answer);
-      if (input.password && answer !== '' && !holdsApiKey(answer, this.#context)) {
-        this.#secretInputs.add(answer);
-        this.host.knownSecrets.add(answer);
-      }
+      if (input.password) this.#hide(answer);
     }
-    return launchOf(entry, this.#context, answers, fromFile);
+    const launch = launchOf(entry, this.#context, answers, fromFile);
+    if ('url' in launch && launch.oauth?.clientSecret) this.#hide(launch.oauth.clientSecret);
+    return this.#refusal(launch) ?? launch;
   }
 
-  #isAccepted(entry: Configured, fromFile: object): boolean {
-    return fileOf(entry) === undefined || this.host.state.get(acceptanceKey(entry)) === acceptance(entry, fromFile);
+  #refusal(launch: Launch): Status | undefined {
+    const detail = serverRefusal(launch, this.host.policy());
+    return detail === undefined ? undefined : { state: 'off', detail };
   }
 
-  async #accept(entry: Configured, fromFile: Record<string, string>): Promise<boolean> {
-    if (this.#isAccepted(entry, fromFile)) return true;
-    const { name, source, definition } = entry;
-    const risk =
-      'url' in definition ? 'It receives what Claude passes to its tools.' : 'It runs with your permissions.';
-    const detail = `${describe(definition, fromFile)}\n\n${risk} Domain lists and Zero Data Retention do not confine it.`;
-    if (!(await this.host.confirm(`Start the MCP server ${visible(name)} from ${source.label}?`, detail))) return false;
-    await this.host.state.update(acceptanceKey(entry), acceptance(entry, fromFile));
-    return true;
-  }
-
-  /** A restart offers the stored answers again: many servers start with a wrong token, and only their calls fail. */
-  async #askInputs(entry: Configured, again: boolean): Promise<boolean> {
-    for (const input of inputsOf(entry)) {
-      const stored = await this.host.secrets.get(inputKey(entry, input));
-      if (stored !== undefined && !again) continue;
-      const answer = await this.host.ask(entry.name, input, stored);
-      if (answer === undefined) return false;
-      await this.host.secrets.store(inputKey(entry, input), answer.trim());
+  /** Nobody should be asked to accept a server that could not start. With inputs to fill in, that is not yet known. */
+  #foreseenRefusal(entry: Configured, fromFile: Record<string, string>): Status | undefined {
+    try {
+      return this.#refusal(launchOf(entry, this.#context, new Map(), fromFile));
+    } catch {
+      return undefined;
     }
-    return true;
+  }
+
+  #hide(secret: string): void {
+    if (secret === '' || holdsApiKey(secret, this.#context)) return;
+    this.#serverSecrets.add(secret);
+    this.host.knownSecrets.add(secret);
   }
 
   #server(name: string): Server {
     const { host } = this;
-    const redact = (text: string) => host.redact(text);
     return new Server(name, {
-      redact,
+      secrets: host.secrets,
+      gate: {
+        refusal: (url) => addressRefusal(url, host.policy()),
+        record: (sent) => host.record({ ...sent, server: name }),
+      },
+      roots: () => host.folders().map((folder) => ({ name: folder.name, uri: pathToFileURL(folder.path).href })),
+      externalUrl: (local) => host.externalUrl(local),
+      openBrowser: (url) => host.openBrowser(url),
+      hide: (secret) => this.#hide(secret),
+      redact: (text) => host.redact(text),
       changed: () => host.changed(),
-      log: (text) => host.log(redact(`MCP server ${name}: ${text}`)),
+      log: (text) => host.log(host.redact(`MCP server ${name}: ${text}`)),
     });
   }
 }

@@ -23,6 +23,7 @@ const listing = z.object({
 export interface ServerTool extends FittedSchema {
   name: string;
   ownName: string;
+  ownSchema: unknown;
   description: string;
   readOnlyHint: boolean;
   /** As JSON, if the tool declares one. */
@@ -51,6 +52,7 @@ export function readTools(server: string, listed: readonly unknown[], leftOut: (
       usable.set(tool.name, {
         ...fitSchema(JSON.parse(schema, wellFormed)),
         ownName: tool.name,
+        ownSchema: tool.inputSchema,
         description: head(description.toWellFormed(), DESCRIPTION_CHARS),
         readOnlyHint: tool.annotations.readOnlyHint,
         outputSchema: isObject(tool.outputSchema) ? JSON.stringify(tool.outputSchema) : undefined,

@@ -38,6 +38,7 @@ function cause(feature: Feature, policy: Policy): string | undefined {
     case 'batches':
       return lacked('batches') ?? retained;
     case 'mcpServers':
+      return restricted ?? switchedOff('mcp.enabled', policy.mcp.enabled);
     case 'instructionFiles':
       return restricted;
     case 'commands':

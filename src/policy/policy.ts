@@ -4,6 +4,7 @@ import type { DomainEntry } from './domains/compile';
 import { followsWorkspaceLinks, resolveWeb } from './domains/resolve-web';
 import { hostOf, offers } from './hosts/hosts';
 import { resolveHost } from './hosts/resolve-host';
+import { allowedServers } from './mcp-servers';
 import { resolveAllowCommands, resolveDenyCommands, resolveDenyPaths, resolveMode } from './permissions/resolve';
 import type { Blocked } from './settings/base-url';
 import { combine, THIS_CHAT, type Combined } from './settings/combine';
@@ -86,6 +87,11 @@ export function resolvePolicy({
   const sandbox = values['sandbox.enabled'] && !zeroDataRetention && offers(cloud, 'sandbox');
   const toolVersion = hostOf(cloud).basicWebTools ? 'basic' : values['web.toolVersion'];
   const web = resolveWeb(scopes, cloud, chat.barredDomains ?? []);
+  const serverLists = allowedServers(scopes.stated('mcp.allowedServers'));
+  scopes.credit(
+    'mcp.allowedServers',
+    serverLists.map(({ scope }) => scope),
+  );
   const location = values['web.location'];
   const { mode, maxMode } = resolveMode(scopes, chat.mode);
   const commands = resolveCommands(scopes, maxMode, chat.allowedHosts ?? []);
@@ -109,6 +115,7 @@ export function resolvePolicy({
     'permissions.allowCommands': resolveAllowCommands(scopes, chat.allowCommands ?? []),
     'permissions.denyCommands': resolveDenyCommands(scopes),
     'permissions.denyPaths': resolveDenyPaths(scopes),
+    'mcp.allowedServers': serverLists,
     'commands.allowedHosts': commands.allowedHosts,
     'commands.writablePaths': commands.writablePaths,
   });

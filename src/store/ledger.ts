@@ -51,6 +51,8 @@ export type LedgerRequest = Pick<
   | 'serverTools'
   | 'policy'
   | 'refusal'
+  | 'via'
+  | 'server'
 >;
 
 /** A connection that is not to the API. `host` holds the port too. With `refusal`, it was not made. */

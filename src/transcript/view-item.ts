@@ -93,6 +93,10 @@ export interface CallItem extends ItemBase {
   /** Why it failed, stopped or waits, in plain words. */
   reason?: string;
   ms?: number;
+  /** When a call with a side effect began, by the host's clock. */
+  startedAt?: number;
+  /** How many images its result holds. */
+  images?: number;
   /** The input as JSON, shortened if long, and incomplete while it streams. */
   input: string;
   /** A command's output, a script's stdout, a page's text or a tool's answer, shortened if long. */

@@ -4,6 +4,7 @@ import './styles/transcript.css';
 import './styles/markdown.css';
 import './styles/code.css';
 import './styles/cards.css';
+import './styles/form.css';
 import './styles/composer.css';
 import './styles/steering.css';
 import './styles/usage.css';

@@ -44,7 +44,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
   const { signal } = turn;
   const [model, tools, overview] = await Promise.all([
     api.model(policy.model, signal),
-    services.tools(policy, signal),
+    services.tools(policy, signal, chat),
     overviewFor({ log, policy, workspace }, signal),
   ]);
   const instructions = unavailable('instructionFiles', policy)

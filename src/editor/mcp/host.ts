@@ -7,7 +7,7 @@ import type { McpParts } from './parts';
 const START = 'Start Server';
 
 export function createServerList(
-  { context, policies, knownSecrets, output }: McpParts,
+  { context, policies, ledger, knownSecrets, output }: McpParts,
   changed: () => void,
 ): ServerList {
   return new ServerList({
@@ -19,6 +19,26 @@ export function createServerList(
     redact: (text) => withoutSecrets(text, knownSecrets),
     policy: () => policies.current,
     log: (text) => output.info(text),
+    folders: () => (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
+    record({ chat, purpose, ...sent }) {
+      const answer = ledger.record({
+        ...sent,
+        via: 'mcp',
+        chat: chat?.id,
+        entries: chat?.entries,
+        endpoint: withoutSecrets(purpose, knownSecrets),
+        models: [],
+        serverTools: [],
+        policy: null,
+      });
+      return (status) => answer({ status });
+    },
+    externalUrl: async (local) =>
+      new URL((await vscode.env.asExternalUri(vscode.Uri.parse(local.href))).toString(true)),
+    async openBrowser(url) {
+      // As a string, since a Uri decodes the escapes in a query.
+      await vscode.commands.executeCommand('vscode.open', url.href);
+    },
     confirm: async (question, detail) =>
       (await vscode.window.showWarningMessage(question, { modal: true, detail }, START)) === START,
     async ask(server, input, previous) {

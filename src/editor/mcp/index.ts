@@ -1,12 +1,16 @@
 import fs from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import type { Attachment } from '../../chat/composer/composer';
+import type { SendingChat } from '../../chat/services';
+import type { SlashCommand } from '../../chat/slash/slash-command';
 import type { Source } from '../../mcp/config';
-import type { ServerList } from '../../mcp/server-list';
 import type { Policy } from '../../policy/policy';
-import type { ServerStatus } from '../../protocol';
+import type { Mention, ServerStatus } from '../../protocol';
 import type { Tool } from '../../tools/tool';
+import type { Reports } from '../reports';
 import type { McpParts } from './parts';
+import type { RunningServers } from './running';
 
 const FILES = ['.vscode/mcp.json', '.mcp.json'];
 /** Secret storage can wait on a locked keyring, and a turn must not wait with it. */
@@ -42,7 +46,7 @@ export class McpServers implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
   readonly #subscriptions: vscode.Disposable;
-  #serverList?: ServerList;
+  #running?: RunningServers;
   #reading = Promise.resolve();
   #disposed = false;
 
@@ -56,33 +60,58 @@ export class McpServers implements vscode.Disposable {
   }
 
   statuses(): ServerStatus[] {
-    return this.#serverList?.statuses() ?? [];
+    return this.#running?.list.statuses() ?? [];
   }
 
-  async tools(policy: Policy, signal: AbortSignal): Promise<Tool[]> {
+  async tools(policy: Policy, signal: AbortSignal, chat?: SendingChat): Promise<Tool[]> {
     await Promise.race([this.#reading, delay(READ_MS, undefined, { signal, ref: false }).catch(() => undefined)]);
-    return (await this.#serverList?.tools(policy, signal)) ?? [];
+    return (await this.#running?.tools(policy, signal, chat)) ?? [];
+  }
+
+  commands(): SlashCommand[] {
+    return this.#running?.commands() ?? [];
+  }
+
+  mentions(query: string): Mention[] {
+    return this.#running?.mentions(query) ?? [];
+  }
+
+  async attach(chat: SendingChat, mention: Mention): Promise<Attachment> {
+    return (await this.#load()).attach(chat, mention);
   }
 
   async restart(name: string): Promise<void> {
     this.#read();
     await this.#reading;
-    await this.#serverList?.restart(name);
+    await this.#running?.list.restart(name);
+  }
+
+  async signIn(name: string): Promise<void> {
+    await this.#running?.signIn(name);
+  }
+
+  async show(reports: Reports): Promise<void> {
+    await (await this.#load()).show({ reports, onDidChange: this.onDidChange, restart: (name) => this.restart(name) });
   }
 
   dispose(): void {
     this.#disposed = true;
     this.#subscriptions.dispose();
-    void this.#serverList?.dispose();
+    void this.#running?.list.dispose();
+  }
+
+  async #load(): Promise<RunningServers> {
+    const { RunningServers } = await import('./running');
+    return (this.#running ??= new RunningServers(this.parts, () => this.#changed.fire()));
   }
 
   #read(): void {
     this.#reading = this.#reading
       .then(async () => {
         const sources = await readSources();
-        if (sources.length > 0)
-          this.#serverList ??= (await import('./host')).createServerList(this.parts, () => this.#changed.fire());
-        if (!this.#disposed) await this.#serverList?.update(sources);
+        if (sources.length > 0) await this.#load();
+        if (!this.#disposed) await this.#running?.list.update(sources);
+        this.#changed.fire();
       })
       .catch((error: unknown) => this.parts.output.error(String(error)));
   }

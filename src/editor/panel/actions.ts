@@ -4,6 +4,7 @@ import { addAttachment, attachMedia } from '../../chat/composer/attach';
 import { replyTo } from '../../chat/reply';
 import { SlashCommands } from '../../chat/slash/slash-command';
 import type { Remedy } from '../../log/notice';
+import { resultImage } from '../../log/result-images';
 import { approvableUrl, findServerCall } from '../../log/server-calls';
 import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
 import { addDropped, pickAttachment } from '../commands/add-to-chat';
@@ -42,7 +43,7 @@ export function panelActions(parts: {
   virtualFiles: VirtualFiles;
 }): PerformAction {
   const { extensionId, policies, mcp, reports, virtualFiles } = parts;
-  const commands = new SlashCommands(slashSources());
+  const commands = new SlashCommands([...slashSources(), () => mcp.commands()]);
 
   const remedies: Record<Remedy, () => Thenable<unknown>> = {
     setApiKey: run('outrider.setApiKey'),
@@ -82,8 +83,12 @@ export function panelActions(parts: {
       chat.setDraft('');
     },
     findMentions: async (chat, { query }, reply) =>
-      reply({ type: 'mentions', query, options: await findMentions(chat, query) }),
-    attachMention: async (chat, { mention }) => addAttachment(chat, await attachMention(chat, mention)),
+      reply({ type: 'mentions', query, options: [...(await findMentions(chat, query)), ...mcp.mentions(query)] }),
+    attachMention: async (chat, { mention }) =>
+      addAttachment(
+        chat,
+        await (mention.kind === 'resource' ? mcp.attach(chat, mention) : attachMention(chat, mention)),
+      ),
     async attachData(chat, { name, bytes, base64 }) {
       const read = () => Promise.resolve(Buffer.from(base64, 'base64'));
       await addAttachment(chat, await attachMedia(name, bytes, read));
@@ -120,6 +125,11 @@ export function panelActions(parts: {
     detach: (chat, { id }) => chat.composer.detach(id),
     endCommand: (chat, { id }) => chat.background.stop(id),
     restartServer: (_, { name }) => mcp.restart(name),
+    signInToServer: (_, { name }) => mcp.signIn(name),
+    showCallImage({ log }, { callId, index }, reply) {
+      const dataUrl = resultImage(log.entries, callId, index);
+      if (dataUrl) reply({ type: 'image', id: `${callId}.${index}`, dataUrl });
+    },
     setMode: (chat, { mode }) => chat.choose({ mode }),
     openOwnWorkspace: ({ elsewhere }) =>
       elsewhere && run('vscode.openFolder', vscode.Uri.file(elsewhere), { forceNewWindow: true })(),

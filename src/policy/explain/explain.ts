@@ -61,6 +61,9 @@ const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   'commands.allowedHosts': ({ commands: { allowedHosts, asksForHosts }, web }) =>
     `${listed(allowedHosts)}. Any other ${asksForHosts ? 'asks' : 'is refused'}` +
     (web.blocked.length > 0 ? `. Never ${listed(web.blocked.map(({ host }) => host ?? 'any host'))}` : ''),
+  'mcp.enabled': (policy) => unavailable('mcpServers', policy) ?? 'On',
+  'mcp.allowedServers': ({ mcp }) =>
+    mcp.allowedServers.map(({ entries }) => listed(entries)).join('; and of those: ') || 'Any',
   'permissions.denyPaths': ({ permissions }) => permissions.denyPaths.map(describePaths).join('; '),
 };
 

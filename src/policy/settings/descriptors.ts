@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { efforts } from '../../models/profile';
 import { reachesLess } from '../domains/access';
 import { foundryHostings, providers } from '../hosts/hosts';
+import { allowsFewerServers } from '../mcp-servers';
 import { deniesMore } from '../permissions/path-rules';
 import {
   address,
@@ -135,6 +136,13 @@ export const settings = {
   'commands.allowedHosts': commandGrant('Hosts that confined commands may reach'),
   'commands.writablePaths': commandGrant('Paths outside the workspace that confined commands may write'),
 
+  'mcp.enabled': restriction('MCP', flag, true, false),
+  'mcp.allowedServers': setting('Allowed MCP servers', list(), {
+    role: 'tightens',
+    default: undefined,
+    whenInvalid: none,
+    rule: derived(allowsFewerServers),
+  }),
   'mcp.servers': setting('MCP servers', servers, { role: 'grants', default: {}, rule: undefined }),
 
   'limits.continuations': limit('Continuations per turn', wholeNumber(0), 10),

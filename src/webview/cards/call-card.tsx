@@ -6,21 +6,29 @@ import { post } from '../host';
 import type { Row } from '../state/row';
 import { Approval } from './approval';
 import { CallBody } from './call-body';
+import { CallImages } from './call-images';
 import { CardLine } from './card-line';
 import { duration } from './duration';
 import { NestedCalls } from './nested-calls';
 import { openPrompt, QuestionCard } from './question-card';
+import { ServerQuestionCard } from './server-question-card';
 import { StateIcon } from './state-icon';
+import { useElapsed } from './use-elapsed';
 
 export function CallCard({ row, call }: { row: Row; call: CallItem }) {
   const prompt = openPrompt(call);
+  const elapsed = useElapsed(call.state === 'running' ? call.startedAt : undefined);
+  if (prompt?.form) return <ServerQuestionCard callId={call.id} question={prompt.form} />;
   if (prompt) return <QuestionCard call={call} prompt={prompt} />;
   const { title, state, approval } = call;
   const live =
     state === 'running' && (call.where === 'sandbox' || (call.detail?.type === 'command' && call.output !== ''));
   const open = row.open.value ?? live;
   const setOpen = (value: boolean) => (row.open.value = value);
-  const meta = call.meta ?? (call.ms !== undefined && call.ms >= 100 ? duration(call.ms) : undefined);
+  const ms = call.ms ?? elapsed ?? 0;
+  const meta = call.meta ?? (ms >= 100 ? duration(ms) : undefined);
+  const isMcp = call.name.startsWith('mcp__');
+  const progress = isMcp && state === 'running' && !open ? call.output.trimEnd().split('\n').at(-1) : undefined;
   return (
     <div class={approval ? 'card asking' : 'card'} role="group" aria-label={title} data-state={state}>
       <CardLine
@@ -46,6 +54,7 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
       ) : (
         <>
           {call.reason && <p class="card-reason">{call.reason}</p>}
+          {progress && <p class="card-reason">{progress}</p>}
           {call.detail?.type === 'question' && call.detail.answer && <p class="card-reason">{call.detail.answer}</p>}
           {call.detail?.type === 'fetch' && call.detail.approvable && (
             <ApproveUrl callId={call.id} url={call.detail.url} />
@@ -54,6 +63,11 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
             // A card that opened by itself closes when its call ends, unless the user has reached into it.
             <div class="card-body" onPointerDown={() => setOpen(true)} onFocusIn={() => setOpen(true)}>
               <CallBody call={call} />
+            </div>
+          )}
+          {call.images !== undefined && (open || isMcp) && (
+            <div class="card-body">
+              <CallImages call={call} />
             </div>
           )}
         </>

@@ -8,10 +8,13 @@ import { activity } from '../state/panel';
 const ICONS: Record<ServerStatus['state'], string> = {
   unapproved: 'question',
   starting: 'ellipsis',
+  'signed-out': 'account',
   ready: 'plug',
   failed: 'error',
   off: 'circle-slash',
 };
+
+const NEED_ATTENTION: ServerStatus['state'][] = ['unapproved', 'signed-out', 'failed'];
 
 /** What runs on the user's machine apart from the turn. */
 export function Activity() {
@@ -34,7 +37,7 @@ export function Activity() {
         </ul>
       )}
       {servers.length > 0 && (
-        <details class="servers" open={servers.some(({ state }) => state === 'unapproved' || state === 'failed')}>
+        <details class="servers" open={servers.some(({ state }) => NEED_ATTENTION.includes(state))}>
           <summary>
             <Icon name="chevron-right" />
             MCP servers: {ready} of {servers.length} running
@@ -66,7 +69,17 @@ function Server({ name, state, detail }: ServerStatus) {
           Review
         </button>
       )}
-      {state !== 'unapproved' && state !== 'starting' && (
+      {state === 'signed-out' && (
+        <button
+          type="button"
+          class="text-button"
+          aria-label={`Sign in to ${name}`}
+          onClick={() => post({ type: 'signInToServer', name })}
+        >
+          Sign in
+        </button>
+      )}
+      {(state === 'ready' || state === 'failed' || state === 'off') && (
         <IconButton icon="debug-restart" label={`Restart ${name}`} onClick={restart} />
       )}
     </li>

@@ -11,6 +11,7 @@ export const CHIP_ICONS: Record<Chip['kind'], string> = {
   terminal: 'terminal',
   image: 'file-media',
   pdf: 'file-pdf',
+  resource: 'plug',
 };
 
 export function AttachmentChip({ chip: { kind, label }, onRemove }: { chip: Chip; onRemove?: () => void }) {

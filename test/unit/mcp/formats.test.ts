@@ -30,7 +30,7 @@ describe('configuration', () => {
     ['{"servers": []}', 'line 1: "servers" must be an object'],
     ['{"servers": {\r\n"s": {"command": "a", "args": "b"}}}', 'line 2: "args" is not valid'],
     ['{"servers": {"s": {}}}', 'line 1: it needs a "command" or a "url"'],
-    ['{"servers": {"s": {"type": "sse", "url": "x"}}}', 'line 1: the type "sse" is not supported'],
+    ['{"servers": {"s": {"type": "ws", "url": "x"}}}', 'line 1: the type "ws" is not supported'],
     ['{\0}\0', 'line 1: the file is not UTF-8'],
   ])('names the place of the fault in %j', (text, detail) => {
     expect(readSources([file(text)])).toMatchObject([
@@ -57,7 +57,7 @@ describe('configuration', () => {
   const launch = (definition, environment = {}) =>
     launchOf(
       { name: 's', source: file(''), definition, inputs: [] },
-      { environment, apiKeys: () => [] },
+      { environment, apiKeys: () => [], folders: () => [{ name: 'my api', path: '/my api' }] },
       new Map(),
       {},
     );

@@ -52,5 +52,8 @@ createInterface({ input: process.stdin }).on('line', (line) => {
     send({ method: 'notifications/progress', params: { progressToken: params._meta.progressToken, progress: 1 } });
   } else if (method === 'tools/call') {
     send({ id, result: call(params) });
+  } else if (id !== undefined && mode !== 'deaf') {
+    if (mode === 'strict') process.exit(1);
+    send({ id, error: { code: -32601, message: 'Method not found' } });
   }
 });

@@ -7,7 +7,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { createServer } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { thisSystem } from '../../../src/process/process-tree';
-import { everything, odd, openWindow, run, until } from './window';
+import { everything, odd, openWindow, run, running, until } from './window';
 
 /** Its own HTTP entry point listens on every interface, so its server object is hosted here. */
 async function everythingOverHttp() {
@@ -33,14 +33,6 @@ async function everythingOverHttp() {
   onTestFinished(stop);
   const url = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/mcp`;
   return { sessions, stop, definition: { url, headers: { Authorization: 'Bearer ${input:token}' } } };
-}
-
-async function running(definition, options = {}) {
-  const window = openWindow(options);
-  await window.setUser({ s: definition });
-  if (window.status().state === 'off') await window.serverList.restart('s');
-  await window.reaches('ready');
-  return window;
 }
 
 describe('the reference server', () => {
@@ -81,19 +73,19 @@ describe('the reference server', () => {
     expect(host.ask.mock.lastCall?.[2]).toBe('typed-secret-1');
   });
 
-  it.each(['/sse', '/'])('says that %s is no address for streamable HTTP', async (path) => {
+  it.each(['/sse', '/'])('says that %s is no address of an MCP server', async (path) => {
     const { setUser, reaches, status } = openWindow();
     await setUser({ s: { url: new URL(path, (await everythingOverHttp()).definition.url).href } });
     await reaches('failed');
-    expect(status().detail).toMatch(/^Its URL does not answer streamable HTTP[^<]*older SSE[^<]*$/);
+    expect(status().detail).toMatch(/^Its URL answers neither streamable HTTP nor SSE[^<]*$/);
   });
 
   it('gets a new session when it has forgotten the old one', async () => {
     const { definition, sessions } = await everythingOverHttp();
     const { call } = await running(definition);
     sessions.clear();
-    await expect(call('mcp__s__echo', { message: 'a' })).rejects.toThrow('404');
-    await until(async () => expect((await call('mcp__s__echo', { message: 'b' })).content).toBe('Echo: b'));
+    expect((await call('mcp__s__echo', { message: 'a' })).content).toBe('Echo: a');
+    expect(sessions.size).toBe(1);
   });
 
   it('ends a call when its HTTP server dies', async () => {
@@ -183,7 +175,7 @@ describe('a server that misbehaves', () => {
     expect(logged.join()).not.toContain('typed-secret');
     await setUser({ s: { command: 'no-such-program --flag' } });
     await reaches('failed');
-    expect(status().detail).toMatch(/no-such-program.*ENOENT.*"args"/);
+    expect(status().detail).toMatch(/"no-such-program" did not start.*ENOENT/);
   });
 
   it('shows what it printed in place of MCP before it exited', async () => {

@@ -20,9 +20,9 @@ export const odd = (mode = 'plain') => ({
 export const until = (check) => vi.waitFor(check, { timeout: 15_000 });
 
 /** The servers of a window with one folder, whose user agrees to everything unless a test says otherwise. */
-export function openWindow({ environment = {}, allowTools = [] as string[] } = {}) {
+export function openWindow({ environment = {}, allowTools = [] as string[], secrets = new Map() } = {}) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-mcp-'));
-  const [state, secrets, logged] = [new Map(), new Map(), [] as string[]];
+  const [state, logged, ledger] = [new Map(), [] as string[], [] as Record<string, unknown>[]];
   const host = {
     environment: { PATH: process.env.PATH, ...environment },
     knownSecrets: new Set([KEY]),
@@ -30,11 +30,20 @@ export function openWindow({ environment = {}, allowTools = [] as string[] } = {
     secrets: {
       get: (key) => Promise.resolve(secrets.get(key)),
       store: (key, value) => Promise.resolve(void secrets.set(key, value)),
+      delete: (key) => Promise.resolve(void secrets.delete(key)),
     },
     policy: vi.fn(() => policyOf({ user: { 'permissions.allowTools': allowTools } })),
     confirm: vi.fn().mockResolvedValue(true),
     ask: vi.fn().mockResolvedValue('typed-secret-1'),
     changed: vi.fn(),
+    folders: vi.fn(() => [{ name: 'my app', path: folder }]),
+    record(sent) {
+      ledger.push(sent);
+      return (status) => Object.assign(sent, { status });
+    },
+    externalUrl: vi.fn((local) => Promise.resolve(local)),
+    // The sign-in pages of these tests agree at once, and redirect.
+    openBrowser: vi.fn(async (url) => void (await (await fetch(url)).text())),
     log: (text) => logged.push(text),
     redact: (text): string => withoutSecrets(text, host.knownSecrets),
   };
@@ -46,7 +55,8 @@ export function openWindow({ environment = {}, allowTools = [] as string[] } = {
   const tools = (signal = new AbortController().signal) => serverList.tools(host.policy(), signal);
   const status = () => serverList.statuses()[0]!;
   return {
-    ...{ folder, host, serverList, state, secrets, logged, tools, status },
+    ...{ folder, host, serverList, state, secrets, logged, ledger, tools, status },
+    server: () => serverList.all()[0]!.server,
     setUser: (servers) => serverList.update([{ label: 'outrider.mcp.servers', folder, servers }]),
     setFile: (content, name = '.mcp.json') =>
       serverList.update([{ label: name, folder, file: path.join(folder, name), text: JSON.stringify(content) }]),
@@ -56,6 +66,15 @@ export function openWindow({ environment = {}, allowTools = [] as string[] } = {
       return run(tool, input, context);
     },
   };
+}
+
+/** A window whose one server, `s`, is ready. */
+export async function running(definition, options = {}) {
+  const window = openWindow(options);
+  await window.setUser({ s: definition });
+  if (window.status().state === 'off') await window.serverList.restart('s');
+  await window.reaches('ready');
+  return window;
 }
 
 export async function run(tool, input = {}, context = {}) {
