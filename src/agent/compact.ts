@@ -5,6 +5,7 @@ import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../log/hi
 import { estimateTokens } from '../log/history/tokens';
 import { usualMaxTokens } from '../models/reasoning';
 import { isCold, watchCache } from './cache';
+import { hostOf } from '../policy/hosts/hosts';
 import { buildParams, responseEntry } from './request';
 import type { Ending, Run } from './run';
 import { chooseSetup } from './setup';
@@ -13,7 +14,7 @@ import { chooseSetup } from './setup';
 const NO_TOOLS = { tool_choice: { type: 'none' } } as const;
 /** Compaction needs room for its own answer, and a round of tool results can be large. */
 const FULL_SHARE = 0.8;
-const FULL_BYTES = 24_000_000;
+const fullBytes = (run: Run) => 0.75 * hostOf(run.policy().cloud).requestBytes;
 
 export const blamesMessage = ({ rejection }: Fault): boolean => rejection?.type === 'history' && rejection.inMessage;
 
@@ -26,8 +27,10 @@ export async function compactOnRequest(run: Run): Promise<Ending> {
     : {};
 }
 
-export function isNearlyFull({ log: { history }, model }: Run): boolean {
-  return history.contextTokens > FULL_SHARE * model.contextWindow || history.size().total > FULL_BYTES;
+export function isNearlyFull(run: Run): boolean {
+  const { model } = run;
+  const { history } = run.log;
+  return history.contextTokens > FULL_SHARE * model.contextWindow || history.size().total > fullBytes(run);
 }
 
 /**
@@ -38,7 +41,7 @@ export async function compact(run: Run, keepLatest = true): Promise<Fault | unde
   const { log, model } = run;
   log.closeOpenCalls();
   const latest = keepLatest ? unanswered(log.history) : [];
-  const fits = estimateTokens(latest) < model.contextWindow / 2 && JSON.stringify(latest).length < FULL_BYTES;
+  const fits = estimateTokens(latest) < model.contextWindow / 2 && JSON.stringify(latest).length < fullBytes(run);
   run.emit({ type: 'compacting', underWay: true });
   try {
     const outcome = await summarize(run);

@@ -18,6 +18,7 @@ export function chooseSetup(run: Run): boolean {
   const naming = (servers: string[]): Setup => ({
     type: 'setup',
     model: model.id,
+    ...(policy.cloud.provider !== 'anthropic' && { provider: policy.cloud.provider }),
     contextWindow: model.contextWindow,
     system: log.redact(systemPrompt(run.instructions, describeTools(declared, servers), run.overview?.text)),
     files: run.instructions.map(({ path }) => ({ path })),

@@ -40,6 +40,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     system: z.string(),
     tools: z.array(object<ToolDeclaration>()),
     zeroDataRetention: z.boolean(),
+    /** The cloud that is sent to. It is missing for Anthropic's own API. */
+    provider: z.string().optional(),
     contextWindow: z.number().optional(),
     /** These two are part of `system`, and are kept so that it can be made again as it was. */
     overview: overview.optional(),

@@ -13,7 +13,7 @@ const LISTED_CALLS = 10;
  * Turns each sandbox script, with the calls that it made and their results, into one text block, for requests that
  * must not or cannot carry them any more. Calls of Anthropic's MCP connector, which retains data too, go the same way.
  */
-function digestScripts(slots: readonly Slot[]): Slot[] {
+function digestScripts(slots: readonly Slot[], isDigested: (call: Call) => boolean = isSandboxCall): Slot[] {
   const scripts = new Map<string, { nested: Call[]; result?: ServerResult }>();
   const nestedIds = new Set<string>();
   const kept: Slot[] = [];
@@ -28,11 +28,11 @@ function digestScripts(slots: readonly Slot[]): Slot[] {
       nestedIds.add(block.id);
     } else if (finished) {
       finished.result = block as ServerResult;
+      lostDocuments ||= documentsIn(block).length > 0;
     } else if (nestedIds.has(answered)) {
       lostDocuments ||= documentsIn(block).length > 0;
     } else {
-      if (block.type === 'mcp_tool_use' || (isCall(block) && isSandboxCall(block)))
-        scripts.set(block.id, { nested: [] });
+      if (block.type === 'mcp_tool_use' || (isCall(block) && isDigested(block))) scripts.set(block.id, { nested: [] });
       kept.push(slot);
     }
   }
@@ -66,11 +66,16 @@ const mapBlocks = (slots: readonly Slot[], change: (block: Block) => Block) =>
 export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[], ids?: string[]) => Slot[]> = {
   images: (slots, ids = []) => withoutImages(slots, ids),
   thinking: (slots) => slots,
-  scripts: digestScripts,
+  scripts: (slots) => digestScripts(slots),
   files: (slots) =>
     mapBlocks(slots, (block) => (block.type === 'container_upload' ? gone('A file that was uploaded') : block)),
   media: (slots) => dropLooseCitations(mapBlocks(slots, withoutMedia), true),
 };
+
+/** Another host may lack the tools, and has neither the uploads nor the keys to what this one sealed. */
+export function forAnotherHost(slots: Slot[]): Slot[] {
+  return DIGESTS.files(digestScripts(slots, ({ type }) => type === 'server_tool_use'));
+}
 
 /** A message's last two blocks stay: the date, mode and folders, and what the user typed. */
 export function withhold(slots: readonly Slot[], entries: ReadonlySet<number>): Slot[] {
@@ -84,13 +89,19 @@ export function withhold(slots: readonly Slot[], entries: ReadonlySet<number>): 
   return dropLooseCitations(changed, true);
 }
 
+function pagesOf(result: ServerResult): string | undefined {
+  if (result.type !== 'web_search_tool_result' || !Array.isArray(result.content)) return undefined;
+  return result.content.map(({ title, url }) => `${title}: ${url}`).join('\n');
+}
+
 function digest(script: Call, nested: Call[], result: ServerResult | undefined): string {
-  const [failure, output] = result ? [failureOf(result), outputOf(result)] : [];
+  const [failure, output] = result ? [failureOf(result), pagesOf(result) ?? outputOf(result)] : [];
   const calls = nested.slice(0, LISTED_CALLS).map((call) => `${call.name} ${shorten(JSON.stringify(call.input), 200)}`);
   if (nested.length > calls.length) calls.push(`and ${nested.length - calls.length} more`);
   return [
     `[Record of an earlier call of ${script.name}]`,
     isSandboxCall(script) && `Code:\n${shorten(sandboxCode(script).code, DIGEST_CHARS)}`,
+    script.name.startsWith('web_') && `Input: ${shorten(JSON.stringify(script.input), 500)}`,
     calls.length > 0 && `It called:\n${calls.join('\n')}`,
     failure && `It failed: ${failure}`,
     output && `Output:\n${shorten(output, DIGEST_CHARS)}`,

@@ -13,7 +13,7 @@ import {
 } from '../blocks';
 import type { Todo } from '../details';
 import { isBefore, type Entry, type EntryOf, type Setup } from '../entry';
-import { compactedSlots, DIGESTS, hasMedia, withhold } from './digest';
+import { compactedSlots, DIGESTS, forAnotherHost, hasMedia, withhold } from './digest';
 import { documentsIn, type CitedDocument } from './documents';
 import { isDeferred, keepsPrefix } from './setup';
 import type { Slot } from './slot';
@@ -231,9 +231,10 @@ export class History {
     this.zeroDataRetention ||= setup.zeroDataRetention;
     if (!previous || keepsPrefix(previous, setup)) return;
     const slots = withoutThinking(this.slots);
-    if (usesSandbox(setup.tools)) return this.#replace(slots);
+    const moved = previous.provider !== setup.provider;
+    if (!moved && usesSandbox(setup.tools)) return this.#replace(slots);
     this.container = undefined;
-    this.#replace(DIGESTS.scripts(slots));
+    this.#replace(moved ? forAnotherHost(slots) : DIGESTS.scripts(slots));
   }
 }
 

@@ -10,7 +10,8 @@ export function sameSetup(a: Setup | undefined, b: Setup): boolean {
 
 /** Whether earlier thinking stays valid: nothing has changed, except that deferred tools were added. */
 export function keepsPrefix(previous: Setup, next: Setup): boolean {
-  if (previous.model !== next.model || previous.system !== next.system) return false;
+  if (previous.provider !== next.provider || previous.model !== next.model || previous.system !== next.system)
+    return false;
   const known = new Set(previous.tools.map(json));
   return json(next.tools.filter((tool) => !isDeferred(tool) || known.has(json(tool)))) === json(previous.tools);
 }

@@ -1,0 +1,2 @@
+export { ACCOUNT, HOSTS, type HostName } from './hosts';
+export { startFakeCloud, type FakeCloud } from './server';
