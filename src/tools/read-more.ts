@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { SharedFile } from '../log/entry';
 import { resolvePath } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import { refuseDenied } from './denial';
@@ -17,24 +18,31 @@ export function readMore(workspace: Workspace): Tool {
       return Promise.resolve({
         effect: { kind: 'read', paths: [] },
         summary: isImage ? 'Look at an earlier image' : 'Read more of an output',
-        run: async () => (isImage ? readImage(workspace, id, context) : readPage(id, page, context)),
+        async run() {
+          const output = isImage ? readImage(id, context) : readPage(id, page, context);
+          await refuseDeniedSince(workspace, output.files ?? [], context);
+          return output;
+        },
       });
     },
   });
 }
 
-async function readImage(workspace: Workspace, id: string, context: CallContext): Promise<ToolOutput> {
-  const { image, files } = context.findImage(id);
+async function refuseDeniedSince(workspace: Workspace, files: SharedFile[], context: CallContext): Promise<void> {
   for (const { path } of files) {
     // A pasted image has a name, and no place in the workspace.
     const byName = { shown: path, named: path, real: path, inside: true };
     refuseDenied(await resolvePath(workspace.roots(), path).catch(() => byName), context);
   }
+}
+
+function readImage(id: string, context: CallContext): ToolOutput {
+  const { image, files } = context.findImage(id);
   return { content: [image], files };
 }
 
 function readPage(id: string, page: number, { cutOutputs }: CallContext): ToolOutput {
-  const { text, pages } = cutOutputs.page(id, page);
+  const { text, pages, files } = cutOutputs.page(id, page);
   const next = page < pages ? ` Continue with page=${page + 1}.` : '';
-  return { content: `${text.trimEnd()}\n[Page ${page} of ${pages}.${next}]`, meta: `page ${page} of ${pages}` };
+  return { content: `${text.trimEnd()}\n[Page ${page} of ${pages}.${next}]`, meta: `page ${page} of ${pages}`, files };
 }

@@ -101,7 +101,7 @@ export class Capture {
     if (middle === 0 && length <= headChars + tailChars) return opening;
     const [first, last] = [head(opening, headChars), tail(closing, tailChars)];
     const missing = count(dropped + middle + length - first.length - last.length, 'character');
-    return `${first}\n[${missing} left out. ${cutOutputs.keep(raw, cleanOutput)}]\n${last}`;
+    return `${first}\n[${missing} left out. ${cutOutputs.keep(raw, { tidy: cleanOutput })}]\n${last}`;
   }
 }
 

@@ -41,8 +41,11 @@ function outputsByLine({ cells }: Notebook): Map<number, unknown[]> {
   return outputs;
 }
 
-/** Puts each cell's outputs after it, in the numbered lines of a notebook. The cells that were read share the room. */
-export function withOutputs(notebook: Notebook, numbered: string): ResultBlock[] {
+/**
+ * Puts each cell's outputs after it, in the numbered lines of a notebook. The cells that were read share the room.
+ * `keep` takes an output that has to be cut, and says how to get it.
+ */
+export function withOutputs(notebook: Notebook, numbered: string, keep: (text: string) => string): ResultBlock[] {
   const outputs = outputsByLine(notebook);
   const lines = numbered.split('\n').map((text) => ({ text, number: parseInt(text) }));
   const share = Math.floor(CAPS.notebookOutputChars / lines.filter(({ number }) => outputs.has(number)).length);
@@ -58,13 +61,12 @@ export function withOutputs(notebook: Notebook, numbered: string): ResultBlock[]
     pending.push(text);
     const described = outputs.get(number)?.map(describeOutput);
     if (!described) continue;
-    const alone = `start_line=${number}, end_line=${number}`;
-    const advice = share < CAPS.notebookOutputChars ? ` To see more, read ${alone}.` : '';
     const printed = cleanOutput(described.flatMap(({ text }) => text.trimEnd() || []).join('\n'));
-    pending.push('[Output]', ...(printed ? [bothEnds(printed, share, advice)] : []));
+    pending.push('[Output]', ...(printed ? [bothEnds(printed, share, keep)] : []));
+    const advice = share < CAPS.notebookOutputChars ? ` Read start_line=${number}, end_line=${number} alone.` : '';
     for (const bytes of described.flatMap(({ image }) => (image ? [Buffer.from(image, 'base64')] : []))) {
       const fits = room.images > 0 && bytes.length <= room.bytes;
-      const block = fits ? imageResult(bytes) : `One read has no room for it.${advice}`;
+      const block = fits ? imageResult(bytes) : `This read has no room for it.${advice}`;
       if (typeof block === 'string') {
         pending.push(`[An image was left out. ${block}]`);
         continue;
@@ -80,8 +82,8 @@ export function withOutputs(notebook: Notebook, numbered: string): ResultBlock[]
   return blocks;
 }
 
-function bothEnds(text: string, length: number, advice: string): string {
+function bothEnds(text: string, length: number, keep: (text: string) => string): string {
   if (text.length <= length) return text;
   const half = Math.floor(length / 2);
-  return `${head(text, half)}\n[${count(text.length - 2 * half, 'character')} left out.${advice}]\n${tail(text, half)}`;
+  return `${head(text, half)}\n[${count(text.length - 2 * half, 'character')} left out. ${keep(text)}]\n${tail(text, half)}`;
 }

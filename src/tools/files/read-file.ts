@@ -139,7 +139,8 @@ function fromWhole(path: PathUse, text: string, range: Range, context: CallConte
   const notebook = isNotebook(path.real) ? parseNotebook(text) : undefined;
   if (!notebook) return fromText(path, text, range, context);
   const output = fromText(path, notebook.cells.map(textOfCell).join(''), range, context);
-  return { ...output, content: withOutputs(notebook, output.content) };
+  const keep = (cut: string) => context.cutOutputs.keep(cut, { files: [{ path: path.shown }] });
+  return { ...output, content: withOutputs(notebook, output.content, keep) };
 }
 
 function fromText(path: PathUse, text: string, range: Range, context: CallContext) {

@@ -4,7 +4,7 @@ export type CellSource = Pick<Cell, 'cell_type' | 'source'>;
 
 const MARKER = /^#%% cell: (code|markdown|raw)$/;
 /** A line of a cell that looks like a marker gets one more backslash in front. */
-const LIKE_MARKER = /^\\*#%% cell: /gm;
+const LIKE_MARKER = /(?<=^|\n)\\*#%% cell: /g;
 const ESCAPED_MARKER = /^\\(\\*#%% cell: )/;
 
 export const CELL_RULE = 'Each cell begins with a line "#%% cell: code", "#%% cell: markdown" or "#%% cell: raw".';

@@ -19,7 +19,7 @@ export const isNotebook = (name: string): boolean => /\.ipynb$/i.test(name);
 
 /** Undefined for a text that is no notebook, such as one with conflict markers. That is then treated as plain text. */
 export function parseNotebook(json: string): Notebook | undefined {
-  return notebook.safeParse(parseJson(json)).data;
+  return notebook.safeParse(parseJson(json.replace(/^\uFEFF/, ''))).data;
 }
 
 export const toStoredLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
