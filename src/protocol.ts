@@ -19,6 +19,10 @@ export interface ChatStatus {
   resume?: 'continue' | 'retry';
   /** A request failed and is tried again at this time. */
   retry?: { at: number; reason: string };
+  /** When the running turn began. */
+  startedAt?: number;
+  /** What to say of a request that has gone quiet. `resume` sends it again. */
+  silence?: string;
   /** The log's index of the latest file change that can still be undone. */
   latestChange?: number;
   /** Messages typed during the turn that have not gone in yet. */

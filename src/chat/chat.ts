@@ -128,8 +128,9 @@ export class Chat {
     return attachments !== undefined;
   }
 
-  /** Continue, after a limit, and Retry, after a fault. */
+  /** Continue, after a limit, and Retry, after a fault or during a silence. */
   resume(): void {
+    turnOf(this.#state)?.silence?.retry();
     if (this.status.resume) this.idle = this.#runTurn();
   }
 

@@ -1,10 +1,13 @@
-import { shorten } from '../base/text';
+import { byteSize, shorten } from '../base/text';
 import { isCall, scriptOf, type Call, type ResponseBlock, type StreamEvent } from '../log/blocks';
 import { documentsIn, type CitedDocument } from '../log/history/documents';
 import type { Items } from './items';
 import { asJson, CARD_CHARS, describeCall, describeResult } from './server-card';
 import type { Sources } from './sources';
 import type { TextItem } from './view-item';
+
+/** A long input, such as a file's text, shows its size in steps of this much. */
+const PROGRESS_CHARS = 2000;
 
 export interface ResponseContext {
   items: Items;
@@ -25,6 +28,7 @@ export class ResponseView {
   readonly #fetched: CitedDocument[] = [];
   #text?: TextItem;
   #streaming?: string;
+  #inputChars = 0;
 
   constructor(
     private readonly id: string,
@@ -53,6 +57,7 @@ export class ResponseView {
 
   #begin(block: ResponseBlock, index: number): void {
     this.#streaming = undefined;
+    this.#inputChars = 0;
     if (block.type === 'text') {
       this.#text ??= this.#newText(index);
       this.#grow({ type: 'text_delta', text: block.text });
@@ -75,6 +80,10 @@ export class ResponseView {
     } else if (delta.type === 'input_json_delta' && this.#streaming) {
       const shown = items.call(this.#streaming)?.input.length ?? CARD_CHARS;
       if (shown < CARD_CHARS) items.append(this.#streaming, 'input', delta.partial_json);
+      const before = this.#inputChars;
+      this.#inputChars += delta.partial_json.length;
+      if (Math.floor(this.#inputChars / PROGRESS_CHARS) > Math.floor(before / PROGRESS_CHARS))
+        items.updateCall(this.#streaming, { meta: `${byteSize(this.#inputChars)} so far` });
     }
   }
 

@@ -1,11 +1,13 @@
 import type { Answer, Question } from '../../agent/run';
 import type { Notice } from '../../log/notice';
-import type { TurnEvent } from '../../log/turn-event';
+import type { Silence, TurnEvent } from '../../log/turn-event';
 import type { ChatStatus } from '../../protocol';
 
 /** The live side of a turn: its abort signal, the questions that wait, and what its status line says. */
 export class Turn {
   retry: ChatStatus['retry'];
+  readonly startedAt = Date.now();
+  silence?: Silence;
   compacting = false;
   /** What the user is told about why it was stopped. */
   stopNotice?: Notice;
@@ -25,6 +27,7 @@ export class Turn {
 
   readonly emit = (event: TurnEvent): void => {
     if (event.type === 'retry') this.retry = event.wait;
+    if (event.type === 'silence') this.silence = event.silence;
     if (event.type === 'compacting') this.compacting = event.underWay;
     this.listener(event);
   };

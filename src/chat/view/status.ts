@@ -24,6 +24,8 @@ export function chatStatus(
     running: turn !== undefined,
     resume: end?.type === 'end' ? end.resume : undefined,
     retry: turn?.retry,
+    startedAt: turn?.startedAt,
+    silence: turn?.silence?.text,
     asking: question && log.redact(question.title),
     unanswered: state.kind === 'idle' ? unansweredQuestion(history)?.callId : undefined,
     todos: history.todos,

@@ -13,7 +13,8 @@ export function dollars(amount: number, digits = amount < 0.01 ? 3 : 2): string 
 }
 
 export function total(cost: Cost): string {
-  return cost.unpriced.length > 0 ? 'Cost unknown' : dollars(cost.dollars);
+  if (cost.unpriced.length > 0) return 'Cost unknown';
+  return cost.estimated ? `About ${dollars(cost.dollars)}` : dollars(cost.dollars);
 }
 
 export function share(tokens: number, window: number): string {
