@@ -2,10 +2,11 @@ import { sha256 } from '../base/hash';
 import type { Setup } from '../log/entry';
 import { keepsPrefix, sameSetup } from '../log/history/setup';
 import type { Log } from '../log/log';
-import { redactProse } from '../log/redact';
+import { redactProse, withoutUrls } from '../log/redact';
 import type { Tool } from '../tools/tool';
 import { declareTools } from './declare';
 import type { Run } from './run';
+import { serverInstructions } from './server-instructions';
 import { systemPrompt } from './system-prompt';
 import { describeTools, listServers, serversOf } from './tools-in-prompt';
 
@@ -20,7 +21,13 @@ export function chooseSetup(run: Run): boolean {
     model: model.id,
     ...(policy.cloud.provider !== 'anthropic' && { provider: policy.cloud.provider }),
     contextWindow: model.contextWindow,
-    system: log.redact(systemPrompt(run.instructions, describeTools(declared, servers), run.overview?.text)),
+    system: log.redact(
+      systemPrompt(
+        run.instructions,
+        [...describeTools(declared, servers), ...serverInstructions(tools, servers).inPrompt],
+        run.overview?.text,
+      ),
+    ),
     files: run.instructions.map(({ path }) => ({ path })),
     overview: run.overview,
     servers,
@@ -41,6 +48,9 @@ export function chooseSetup(run: Run): boolean {
     const text = `[Outrider] Tool search now also finds the tools of these MCP servers: ${listServers(added)}.`;
     log.append({ type: 'note', text });
   }
+  const late = serverInstructions(tools, added);
+  const untold = keeps ? [...late.inPrompt, ...late.rest] : serverInstructions(tools, serversOf(declared)).rest;
+  if (untold.length > 0) log.append({ type: 'note', text: withoutUrls(`<context>\n${untold.join('\n')}\n</context>`) });
   if (log.history.hasUploads && !setup.tools.some(({ type }) => type?.startsWith('code_execution_'))) {
     log.append({ type: 'digest', of: 'files' });
   }

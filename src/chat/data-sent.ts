@@ -37,17 +37,22 @@ function connections(entries: readonly Entry[], records: readonly LedgerRecord[]
   for (const entry of entries) {
     if (entry.type === 'start' && entry.detail?.type === 'command') commands.set(entry.id, entry.detail.command);
   }
-  const groups = new Map<string, { times: number; first: string }>();
-  for (const { via, host, call, server = '', refusal, time } of records) {
+  const groups = new Map<string, { times: number; first: string; size: number }>();
+  for (const { via, host, call, server = '', refusal, time, method, endpoint, bytes } of records) {
     if (via === undefined) continue;
     const command = commands.get(call);
     const byCommand = command === undefined ? 'a command' : `the command ${oneLine(command, 200)}`;
     const maker = via === 'mcp' ? `the MCP server ${oneLine(server, 100)}` : byCommand;
-    const line = `- ${host}, by ${maker}\n  - ${refusal === undefined ? 'Allowed' : `Refused, and not made: ${refusal}`}`;
-    const { times = 0, first = time } = groups.get(line) ?? {};
-    groups.set(line, { times: times + 1, first });
+    const place = method === 'stdio' ? 'A program on this machine' : host;
+    const purpose = endpoint && `: ${oneLine(endpoint, 200)}`;
+    const line = `- ${place}, by ${maker}${purpose}\n  - ${refusal === undefined ? 'Allowed' : `Refused, and not made: ${refusal}`}`;
+    const { times = 0, first = time, size = 0 } = groups.get(line) ?? {};
+    groups.set(line, { times: times + 1, first, size: size + bytes });
   }
-  const lines = [...groups].map(([line, { times, first }]) => `${line}\n  - ${count(times, 'time')}, from ${first}`);
+  const lines = [...groups].map(
+    ([line, { times, first, size }]) =>
+      `${line}\n  - ${count(times, 'time')}${size > 0 ? `, ${byteSize(size)} in all` : ''}, from ${first}`,
+  );
   return lines.length > 0 ? [['## Connections to other hosts', ...lines].join('\n')] : [];
 }
 

@@ -6,6 +6,9 @@ export function imagesIn(content: ResultContent) {
   return content.flatMap((block) => (block.type === 'image' && block.source.type === 'base64' ? block.source : []));
 }
 
+export const withoutImages = (content: ResultContent): ResultContent =>
+  typeof content === 'string' ? content : content.filter((block) => block.type !== 'image');
+
 /** One image of a call's result, as a data URL. */
 export function resultImage(entries: readonly Entry[], callId: string, index: number): string | undefined {
   const result = entries.findLast((entry) => entry.type === 'result' && entry.id === callId);

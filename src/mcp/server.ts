@@ -75,7 +75,8 @@ export class Server {
     const call: Call = (tool, input, context) =>
       // A script cannot wait for the user.
       this.#call(tool, input, { ...context, chat: chat?.(), ...(context.forScript && { ask: undefined }) });
-    return this.offer.tools.map((tool) => clientTool(this.name, tool, policy, call));
+    const { tools, instructions } = this.offer;
+    return tools.map((tool) => ({ ...clientTool(this.name, tool, policy, call), serverInstructions: instructions }));
   }
 
   start(launch: Launch): void {

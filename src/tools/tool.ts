@@ -78,6 +78,8 @@ export interface Tool {
   readOnly: boolean;
   /** Declared, but out of the model's context until tool search finds it. */
   deferred?: boolean;
+  /** What the MCP server that it belongs to says about the use of its tools. */
+  serverInstructions?: string;
   /** Set if scripts may call it: what they get back, in words for the tool's description. */
   scriptOutput?: string;
   prepare(input: unknown, context: CallContext): Promise<PreparedCall>;

@@ -3,6 +3,7 @@ import { isSandboxCall, textOf, type Call } from '../log/blocks';
 import { isBefore, type Entry, type EntryOf, type Position } from '../log/entry';
 import type { Log } from '../log/log';
 import { redactProse } from '../log/redact';
+import { imagesIn, withoutImages } from '../log/result-images';
 import type { TurnEvent } from '../log/turn-event';
 import { ChangeCards } from './change-cards';
 import { Items } from './items';
@@ -86,7 +87,12 @@ export class Transcript {
         break;
       case 'start':
         if (entry.detail?.type === 'command') this.#changeCards.noteCommand(index);
-        items.updateCall(entry.id, { state: 'running', title: entry.title, detail: entry.detail });
+        items.updateCall(entry.id, {
+          state: 'running',
+          title: entry.title,
+          detail: entry.detail,
+          startedAt: Date.now(),
+        });
         break;
       case 'result':
         this.#showResult(entry);
@@ -224,7 +230,8 @@ export class Transcript {
     const card = this.items.call(entry.id);
     if (!card) return;
     const detail = entry.detail ?? card.detail;
-    const text = textOf(entry.content);
+    const images = imagesIn(entry.content).length;
+    const text = textOf(withoutImages(entry.content));
     const exitCode = detail?.type === 'command' ? detail.exitCode : undefined;
     const failure =
       entry.outcome === 'failed' && exitCode ? `It ended with exit code ${exitCode}.` : oneLine(text, 300);
@@ -239,6 +246,8 @@ export class Transcript {
       output: neverRan ? '' : shorten(text, card.parent ? 500 : CARD_CHARS),
       detail,
       ms: entry.ms,
+      startedAt: undefined,
+      images: images > 0 ? images : undefined,
       keptOut: card.parent && entry.outcome === 'done' ? Buffer.byteLength(text) : undefined,
       approval: undefined,
     });
