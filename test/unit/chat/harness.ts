@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
 import { createApi } from '../../../src/api';
+import type { Connection } from '../../../src/api/client';
 import { Chat } from '../../../src/chat/chat';
 import type { ChatServices } from '../../../src/chat/services';
 import { resolvePolicy } from '../../../src/policy/policy';
@@ -142,6 +143,20 @@ export async function startChat(options: Options = {}) {
     expect(errors).toEqual([]);
   });
   return rig;
+}
+
+/** Gives the chat's connection more than the usual, and returns it. */
+export function connectWith(rig: Awaited<ReturnType<typeof startChat>>, more: Partial<Connection>): Connection {
+  const connection = {
+    key: 'dummy-key',
+    baseUrl: rig.api.url,
+    policy: () => rig.chat.policy,
+    report: () => () => {},
+    firstRetryMs: 1,
+    ...more,
+  };
+  rig.services.connect = async () => createApi(connection);
+  return connection;
 }
 
 export const blocksOf = (body: MessagesBody) => body.messages.flatMap((message) => message.content as Block[]);
