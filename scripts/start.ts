@@ -6,7 +6,13 @@ import { startFakeApi } from '../test/fake-api';
 import { apiEnvironment } from '../test/rig/api-environment';
 import { startCodeServer } from '../test/rig/code-server';
 import { Profile, type Environment } from '../test/rig/profile';
-import { downloadDesktop, findCodeServer, hasDisplay, type EditorProgram } from '../test/rig/programs';
+import {
+  downloadDesktop,
+  findCodeServer,
+  hasDisplay,
+  prepareConfinement,
+  type EditorProgram,
+} from '../test/rig/programs';
 import { createWorkspace } from '../test/rig/workspace';
 import { tour } from './tour';
 import { buildVsix } from './vsix';
@@ -31,12 +37,14 @@ function liveEnvironment(): Environment {
 
 async function tourEnvironment(): Promise<Environment> {
   const api = await startFakeApi({ keepRequests: false });
-  api.respondWith(tour(15));
+  api.respondWith(tour(15, confined));
   return apiEnvironment(api.url);
 }
 
 const editor = await chooseEditor();
+const confined = await prepareConfinement();
 const profile = new Profile();
+if (confined && !live) profile.reset({ 'outrider.commands.alwaysConfine': true });
 process.on('SIGINT', () => process.exit(0)); // Not once: npm repeats the terminal's signal.
 process.once('exit', () => profile.remove());
 

@@ -28,11 +28,13 @@ const ADDITION = { url: 'https://docs.example.com/javascript/addition', title: '
 const NUMBERS = { url: 'https://docs.example.com/javascript/numbers', title: 'Numbers from text (scripted page)' };
 const NUMBERS_TEXT = `Every cell of a CSV file is text, even one that holds only digits. ${CONVERT}`;
 
-type Step = 'reproduce' | 'search' | 'read' | 'edit' | 'verify';
+type Step = 'reproduce' | 'search' | 'read' | 'edit' | 'verify' | 'escape';
 
 interface Outcome {
   failed: boolean;
   output: string;
+  /** Whether the tour runs where every command is confined. */
+  confined: boolean;
 }
 
 /** A call's id names its step, so the tour keeps no state and survives a reload or a second chat. */
@@ -105,34 +107,51 @@ const after: Record<Step, (outcome: Outcome, body: MessagesBody) => Block[]> = {
     if (failed) return end('The edit was not applied, so the fault is still there.');
     return [text('The edit is in. Now the tests again.'), runTests('verify')];
   },
-  verify({ output }) {
+  verify({ output, confined }) {
     const totals = testTotals(output);
     if (!totals) return end('The edit is in, but the tests did not run, so it is untested.');
     if (totals.failed > 0 || totals.passed === 0) {
       return end(`The edit was not enough: ${totals.passed} passed and ${totals.failed} failed.`);
     }
-    return end(`All ${totals.passed} tests pass. The fix, in \`src/legs.js\`:\n\n\`\`\`js\n${FAULT.new_text}\n\`\`\``);
+    const fixed = `All ${totals.passed} tests pass. The fix, in \`src/legs.js\`:\n\n\`\`\`js\n${FAULT.new_text}\n\`\`\``;
+    if (!confined) return end(fixed);
+    return [
+      text(
+        `${fixed}\n\nThose commands were confined. To show what that means, I will try to write outside the project.`,
+      ),
+      call('escape', 'run_command', { command: 'touch ../outside.txt' }),
+    ];
+  },
+  escape({ failed, output }) {
+    if (!failed) return end('The file was written, so that command was not confined.');
+    if (!output.includes('[Confinement:')) return end('That command did not run.');
+    return end('The operating system refused. That is why commands need not ask in the mode **Work confined**.');
   },
 };
 
-function nextContent(body: MessagesBody): Block[] {
+function nextContent(body: MessagesBody, confined: boolean): Block[] {
   const answered = body.messages.findLastIndex((message) => message.role === 'assistant');
   const news = body.messages.slice(answered + 1).flatMap((message) => blocksOf(message.content));
   const step = /^toolu_([a-z]+)_/.exec(news[0]?.tool_use_id ?? '')?.[1];
   if (!step || news.some((block) => block.type !== 'tool_result')) {
     return [
       thinking('Running the tests first shows what fails.'),
-      text(`${LABEL}\n\nFirst I will run the tests.`),
+      text(
+        `${LABEL}\n\nFirst I will run the tests.${confined ? ' Choose **Work confined**, and I will not ask again.' : ''}`,
+      ),
       runTests('reproduce'),
     ];
   }
   const output = news
     .flatMap((result) => blocksOf(result.content as string | Block[]))
     .map((block) => block.text ?? '');
-  return after[step as Step]({ failed: news.some((result) => result.is_error), output: output.join('\n') }, body);
+  return after[step as Step](
+    { failed: news.some((result) => result.is_error), output: output.join('\n'), confined },
+    body,
+  );
 }
 
 /** A responder for the fake API. `delayMs` paces the stream so that a person can watch it. */
 export const tour =
-  (delayMs = 0) =>
-  (body: MessagesBody): Reply => ({ content: nextContent(body), delayMs });
+  (delayMs = 0, confined = false) =>
+  (body: MessagesBody): Reply => ({ content: nextContent(body, confined), delayMs });

@@ -1,5 +1,6 @@
 // One seeded life of a chat, often with a second beside it: the real Chat, loop, SDK client and store against the strict fake API, under mishaps.
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
@@ -10,7 +11,8 @@ import type { ChatServices } from '../../src/chat/services';
 import { resolvePolicy } from '../../src/policy/policy';
 import { ChatFolder } from '../../src/store/chat-folder';
 import { defineTool } from '../../src/tools/tool';
-import type { FakeApi } from '../fake-api';
+import { toolUse, type FakeApi } from '../fake-api';
+import { startCommands } from './commands';
 import { Dice } from './dice';
 import { MCP_TOOL, respond, spoil } from './model';
 import { Witness, type Settings } from './witness';
@@ -49,6 +51,10 @@ export class Schedule {
   #calm = false;
   #hasServer = true;
   #tearNext = false;
+  readonly #confines: boolean;
+  #commands?: Awaited<ReturnType<typeof startCommands>>;
+  /** How many confined commands ran, in all of the schedule's chats. */
+  confinedCommands = 0;
 
   constructor(
     seed: number,
@@ -67,6 +73,8 @@ export class Schedule {
       maySave: () => true,
       onProblem: (problem: string) => this.#window.alive && this.#errors.push(problem),
     };
+    this.#confines = process.platform === 'linux' && seed % 20 === 0;
+    if (this.#confines) this.#settings['permissions.mode'] = 'confined';
     if (!first && seed % 3 === 0) new Schedule(seed, api, root, this);
   }
 
@@ -76,6 +84,8 @@ export class Schedule {
 
   async run(): Promise<void> {
     const senderOf = (json: string) => this.#all[json.includes(SECOND) ? 1 : 0];
+    const commands = this.#confines ? await startCommands(this.#store.root) : undefined;
+    for (const each of this.#all) each.#commands = commands;
     this.api.reset();
     this.api.respondWith((body) => senderOf(JSON.stringify(body.tools)).#reply(body));
     const realFetch = globalThis.fetch;
@@ -93,17 +103,25 @@ export class Schedule {
       for (const each of this.#all) each.#calm = true;
       await Promise.all(this.#all.map((each) => each.#quiet()));
       await Promise.all(this.#all.map((each) => each.#check()));
+      await Promise.all(this.#all.map((each) => each.#chat.close()));
+      commands?.check();
+      this.confinedCommands = commands?.ran().length ?? 0;
     } finally {
       globalThis.fetch = realFetch;
       for (const each of this.#all) {
         await each.#chat.close();
         fs.rmSync(each.#chat.folder.path, { recursive: true, force: true });
       }
+      commands?.close();
     }
   }
 
   #reply(body) {
     const dice = this.#apiDice;
+    if (this.#commands && !this.#calm && !body.tool_choice && dice.chance(50)) {
+      const act = toolUse('act', { name: randomUUID(), fail: dice.chance(20) });
+      return spoil({ content: [...respond(body, dice, true).content.slice(0, -1), act] }, dice);
+    }
     return this.#calm ? respond(body, dice, true) : spoil(respond(body, dice, false), dice);
   }
 
@@ -201,10 +219,11 @@ export class Schedule {
       if (!window.alive) return;
       this.#event();
       if (patch.op !== 'put' || patch.item.kind !== 'call' || !patch.item.approval) return;
-      const { id, input: json } = patch.item;
+      const { id, input: json, approval } = patch.item;
       const allow = this.#dice.chance(80);
       const answer = () => {
-        if (allow) this.witness.approved.add(JSON.parse(json).name);
+        if (allow && approval.host) this.#commands.allowedBy.add(chat.folder.id);
+        else if (allow) this.witness.approved.add(JSON.parse(json).name);
         chat.answer(id, { allow });
       };
       this.#waits.push(
@@ -237,11 +256,21 @@ export class Schedule {
         }),
       });
     const tools = ['look', 'act', MCP_TOOL].map(tool);
+    const commands = this.#commands;
+    if (commands) {
+      tools[1].prepare = async (call, context) => {
+        const { name, fail: background = false } = input.parse(call);
+        const prepared = await commands.prepare(name, background, context);
+        return { ...prepared, run: () => (window.alive ? prepared.run() : Promise.reject(new Error('Dead.'))) };
+      };
+    }
     return {
       policy: (chat) =>
         resolvePolicy({ scopes: [{ kind: 'user', label: 'User', values: this.#settings }], trusted: true, chat }),
       secrets: new Set(),
-      workspace: { roots: () => [], shell: () => 'sh' } as never,
+      workspace: commands?.workspace ?? ({ roots: () => [], shell: () => 'sh' } as never),
+      editorStorage: [],
+      ledger: commands?.ledger,
       tools: async () => tools.slice(0, this.#hasServer ? 3 : 2),
       logError: (error) => this.#errors.push(error),
       connect: async (chat) => {

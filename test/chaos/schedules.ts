@@ -9,6 +9,7 @@ export interface Tally {
   requests: number;
   extensions: number;
   mishaps: number;
+  confinedCommands: number;
   failures: { seed: number; mishaps: string[]; message: string }[];
 }
 
@@ -21,19 +22,18 @@ export async function runSchedules(
 ): Promise<Tally> {
   const api = await startFakeApi({ keepRequests: false });
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-'));
-  const tally: Tally = { schedules: 0, requests: 0, extensions: 0, mishaps: 0, failures: [] };
+  const tally: Tally = { schedules: 0, requests: 0, extensions: 0, mishaps: 0, confinedCommands: 0, failures: [] };
   for (let seed = first; seed < first + count && tally.failures.length < mostFailures; seed++) {
     const schedule = new Schedule(seed, api, root);
-    await schedule
-      .run()
-      .catch((error) =>
-        tally.failures.push({
-          seed,
-          mishaps: schedule.chats.flatMap(({ mishaps }) => mishaps),
-          message: error.message,
-        }),
-      );
+    await schedule.run().catch((error) =>
+      tally.failures.push({
+        seed,
+        mishaps: schedule.chats.flatMap(({ mishaps }) => mishaps),
+        message: error.message,
+      }),
+    );
     tally.schedules++;
+    tally.confinedCommands += schedule.confinedCommands;
     for (const { witness, mishaps } of schedule.chats) {
       tally.requests += witness.requests;
       tally.extensions += witness.extensions;

@@ -1,15 +1,17 @@
 import { tour } from '../../scripts/tour';
 import { expect, test, type Editor } from './fixtures';
 
-async function answer(editor: Editor, after: string, button: 'Allow' | 'Deny') {
+async function answer(editor: Editor, after: string, button: string) {
   await expect(editor.transcript).toContainText(after);
   await editor.click(button);
 }
 
 test.beforeEach(({ api }) => api.respondWith(tour()));
 
-test('the tour finds, fixes and tests the sample with the real tools', async ({ open }) => {
-  const editor = await open({ sample: true });
+test('the tour finds, fixes and tests the sample with the real tools', async ({ api, open }) => {
+  const confined = process.platform !== 'win32';
+  api.respondWith(tour(0, confined));
+  const editor = await open({ sample: true, userSettings: { 'outrider.commands.alwaysConfine': confined } });
   await editor.openFile('src/legs.js');
   await editor.setSidebarWidth(460);
 
@@ -20,11 +22,12 @@ test('the tour finds, fixes and tests the sample with the real tools', async ({ 
   await expect(editor.transcript.getByRole('link', { name: /^Source \d/ })).toHaveCount(2);
   await editor.screenshot('tour-edit');
   await answer(editor, 'The cause spans three files', 'Allow');
-  await answer(editor, 'Now the tests again', 'Allow');
+  await answer(editor, 'Now the tests again', confined ? 'Work confined' : 'Allow');
   await editor.idle();
 
   await expect(editor.transcript).toContainText('All 2 tests pass');
   expect(editor.readFile('src/legs.js')).toContain('km: Number(row.km),');
+  if (confined) await expect(editor.transcript).toContainText('The operating system refused');
   await editor.screenshot('tour-done');
 });
 

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
+import { confinementSupport } from '../../src/shell/confine/programs';
 
 const CODE_SERVER_VERSION = process.env.CODE_SERVER_VERSION ?? '4.114.0';
 
@@ -33,6 +34,15 @@ async function installFromApt(...packages: string[]) {
   if (!onPath('apt-get') || !(await apt('update', '-qq'))) return false;
   // Chromium's recommended packages add much of a desktop, printer set-up included.
   return apt('install', '-qq', '-y', '--no-install-recommends', ...packages);
+}
+
+/** Installs what confining a command needs. Where that fails, it prints what to do, and returns false. */
+export async function prepareConfinement(): Promise<boolean> {
+  if (process.platform === 'linux' && !['bwrap', 'socat', 'nsenter'].every(onPath))
+    await installFromApt('bubblewrap', 'socat', 'util-linux');
+  const { problem } = await confinementSupport();
+  if (problem !== undefined) console.error(problem);
+  return problem === undefined;
 }
 
 export const hasDisplay = () =>
@@ -100,6 +110,7 @@ async function restartUnderXvfb(): Promise<never> {
 
 /** The editor for a test run, with the browser or the display that it needs. Throws where there is none. */
 export async function editorForTests(): Promise<EditorProgram> {
+  await prepareConfinement();
   const codeServer = await findCodeServer();
   if (codeServer) {
     process.env.CHROMIUM = await findChromium();

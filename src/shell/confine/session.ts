@@ -27,7 +27,9 @@ export class Session {
   readonly #network: ChatNetwork;
   readonly #git: GitViews;
   #words?: { key: string; words: string[] };
-  /** Commands begin one at a time, and the session closes after the last. */
+  /** Each resolves when a running command has ended. */
+  readonly #running = new Set<Promise<void>>();
+  /** Commands begin one at a time. */
   #queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -47,16 +49,29 @@ export class Session {
   }
 
   begin(command: CommandToConfine): Promise<ConfinedCommand> {
-    const begun = this.#queue.then(() => this.#begin(command));
+    const begun = this.#queue.then(() => this.#begin(command)).then((confined) => this.#track(confined));
     this.#queue = begun.catch(() => undefined);
     return begun;
   }
 
+  /** Waits for the running commands, which the caller must have told to end. */
   async close(): Promise<void> {
     await this.#queue;
+    await Promise.all(this.#running);
     await this.#network.close();
     // What a command has made undeletable is left to the system's cleaning of temporary files.
     await fs.rm(this.folder, { recursive: true, force: true }).catch(() => undefined);
+  }
+
+  #track(confined: ConfinedCommand): ConfinedCommand {
+    let resolve: () => void;
+    const ended = new Promise<void>((done) => (resolve = done));
+    this.#running.add(ended);
+    const forget = () => {
+      this.#running.delete(ended);
+      resolve();
+    };
+    return { ...confined, end: () => confined.end().finally(forget) };
   }
 
   async #begin(command: CommandToConfine): Promise<ConfinedCommand> {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { textOf } from '../../../src/log/blocks';
+import { confinementSupport } from '../../../src/shell/confine/programs';
 import { builtInTools } from '../../../src/tools';
 import { text, toolUse } from '../../fake-api';
 import { startRegistry } from '../../rig/registry';
@@ -19,6 +20,7 @@ export async function loopbackHost(address?: string) {
 
 /** A chat in the mode `confined`, with a temporary home folder and nothing of the developer's environment but PATH. */
 export async function startConfined(files = {}, settings = {}, homeFiles = {}) {
+  expect((await confinementSupport()).problem).toBeUndefined();
   const home = diskWorkspace({ '.gitconfig': '[user]\nname = Test\nemail = test@example.test\n', ...homeFiles });
   for (const name of Object.keys(process.env)) if (!/^(PATH|TMPDIR|VITEST.*)$/.test(name)) vi.stubEnv(name, undefined);
   vi.stubEnv('HOME', home.folder);
