@@ -1,11 +1,13 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Params, ToolDeclaration } from '../log/blocks';
-import { modelProfile } from '../models/profile';
+import { modelProfile, type ModelProfile } from '../models/profile';
 import { reasoning } from '../models/reasoning';
 import { unavailable } from '../policy/features';
 import type { Policy } from '../policy/policy';
 import { sandboxTools, serverTools, webTools } from '../policy/server-tools';
 import { callApi, type Connection } from './client';
+import { streamMessage } from './messages';
+import { SILENCE } from './silence';
 import type { Fault } from './types';
 
 export interface Finding {
@@ -22,7 +24,12 @@ const TIMEOUT_MS = 20_000;
 const THINKING_TOKENS = 2048;
 
 /** Tries each part of the API that Outrider uses, with the smallest request that shows whether it works. */
-export async function checkConnection(connection: Connection, signal: AbortSignal): Promise<Finding[]> {
+export async function checkConnection(
+  given: Connection,
+  signal: AbortSignal,
+  chatTools?: (model: ModelProfile) => ToolDeclaration[],
+): Promise<Finding[]> {
+  const connection = { ...given, silence: { ...SILENCE, deadMs: TIMEOUT_MS, stuckMs: TIMEOUT_MS } };
   const policy = connection.policy();
   const options = { signal, timeout: TIMEOUT_MS };
   const findings: Finding[] = [];
@@ -42,9 +49,8 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
       ...offered,
       ...more,
     };
-    return (
-      await callApi(connection, [params], (client) => client.beta.messages.stream(params, options).finalMessage())
-    ).fault;
+    const unseen = { onEvent: () => undefined, onBroken: () => undefined };
+    return (await streamMessage(connection, params, { signal, attempts: 1, containerTries: 1, ...unseen })).fault;
   };
   const list = async (ask: Listing): Promise<Fault | undefined> => {
     const outcome = await callApi(connection, [], async (client) => (await ask(client).asResponse()).text());
@@ -94,6 +100,12 @@ export async function checkConnection(connection: Connection, signal: AbortSigna
   else note('Sandbox', await send(sandbox), 'Turn off outrider.sandbox.enabled.');
   if (search.length === 0) skip('Tool search', 'It is off, or this model lacks it.');
   else note('Tool search', await send(search), 'Set outrider.toolSearch to "off".');
+  if (chatTools) {
+    // Tools that work one by one can still be refused side by side.
+    const fault = await send(chatTools(model), asInChats);
+    const stepsDown = fault?.rejection?.type === 'unsupported';
+    note('All tools together', fault, stepsDown ? 'A chat goes on without what is refused, and says so.' : '');
+  }
 
   const listings: [string, string | undefined, Listing, string][] = [
     [

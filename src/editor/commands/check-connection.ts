@@ -1,5 +1,8 @@
+import { declareTools } from '../../agent/declare';
 import { loadApi } from '../../api/load';
 import type { Chat } from '../../chat/chat';
+import { History } from '../../log/history/history';
+import { redactProse } from '../../log/redact';
 import type { Connector } from '../connect';
 import { withProgress } from '../dialogs';
 import type { Reports } from '../reports';
@@ -9,7 +12,11 @@ export async function checkConnection(chat: Chat, connect: Connector, reports: R
   if ('level' in connection) throw new Error(connection.text);
   const { checkConnection: check } = await loadApi();
   const findings = await withProgress('Checking the connection', async (_, signal) => {
-    const found = await check(connection, signal);
+    const { policy, services, log } = chat;
+    const tools = await services.tools(policy, signal);
+    const found = await check(connection, signal, (model) =>
+      redactProse(declareTools(tools, new History(), policy, model), log.redact),
+    );
     return signal.aborted ? undefined : found;
   });
   const lines = findings?.map(({ name, state, detail }) => `- ${name}: ${state}.${detail ? ` ${detail}` : ''}`);
