@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { scriptOf, type ClientCall } from '../log/blocks';
-import { perform, type Result } from './perform';
+import { withInstructions } from './instructions';
+import { perform, type Performed } from './perform';
 import type { Run } from './run';
 import { fitForScript, SCRIPT_ROUND_MS } from './script-calls';
 
@@ -23,10 +24,10 @@ export async function dispatch(run: Run): Promise<{ direct: boolean }> {
   const answer = async (call: ClientCall) => {
     const tool = tools.get(call.name);
     const seen = isReading(call) ? log.history.seen : known;
-    const result: Result = scriptOf(call)
+    const { applying = [], ...result }: Performed = scriptOf(call)
       ? fitForScript(log, await perform(run, { call, tool, seen, deadline }))
       : await perform(run, { call, tool, seen });
-    log.append({ type: 'result', id: call.id, ...result });
+    log.append(withInstructions(log, { type: 'result', id: call.id, ...result }, applying));
     if (seen === known) for (const { path, hash } of result.files ?? []) if (hash) known.set(path, hash);
   };
   const together = async (group: ClientCall[]) => {

@@ -2,6 +2,7 @@ import { count } from '../base/text';
 import { GO_ON } from '../log/next-step';
 import { usualMaxTokens } from '../models/reasoning';
 import { dispatch } from './dispatch';
+import { noteChangedInstructions } from './instructions';
 import { shedOldImages } from './old-images';
 import { Recovery } from './recover';
 import { request } from './request';
@@ -22,6 +23,7 @@ export async function runTurn(run: Run): Promise<Ending> {
     ending ??= limitReached(run, used);
     if (ending) break;
     const nothingOpen = log.history.open.size === 0;
+    if (nothingOpen) noteChangedInstructions(run);
     if (nothingOpen) await run.hooks?.beforeRequest?.();
     shedOldImages(log);
     if (nothingOpen) await recovery.makeRoom();

@@ -6,12 +6,16 @@ import type { Prompt } from '../log/details';
 import type { EntryOf } from '../log/entry';
 import { findImage } from '../log/history/images';
 import { INTERRUPTED, interruption, NEVER_RAN } from '../log/history/open-calls';
-import { unavailable } from '../policy/features';
 import { decide, isDeniedPath } from '../policy/permissions/decide';
 import type { CallContext, PreparedCall, Tool, ToolOutput } from '../tools/tool';
+import type { InstructionFile } from '../workspace/instructions/file';
+import { instructionsFor } from './instructions';
 import type { Run } from './run';
 
 export type Result = Omit<EntryOf<'result'>, 'type' | 'id'>;
+
+/** `applying` is the rules and folders' instructions for the files that the call read or edited. */
+export type Performed = Result & { applying?: InstructionFile[] };
 
 /** How long a stopped side effect has to report what it did. */
 const GRACE_MS = 3000;
@@ -36,7 +40,7 @@ interface Attempt extends Pick<CallToMake, 'call' | 'seen'> {
 }
 
 /** Takes one call from its input to its result, by way of the policy. It never throws. */
-export async function perform(run: Run, { call, tool, seen, deadline }: CallToMake): Promise<Result> {
+export async function perform(run: Run, { call, tool, seen, deadline }: CallToMake): Promise<Performed> {
   if (run.signal.aborted) return SKIPPED;
   if (!tool) return { outcome: 'failed', content: `There is no tool named ${call.name} in this chat, or it is gone.` };
   if (deadline !== undefined && deadline <= Date.now()) return TIMED_OUT;
@@ -54,7 +58,7 @@ export async function perform(run: Run, { call, tool, seen, deadline }: CallToMa
   }
 }
 
-async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Result> {
+async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
   const { run, call, signal, stopped } = attempt;
   let shown: Pick<Result, 'title' | 'detail'> = {};
   try {
@@ -70,7 +74,8 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Result> {
     if (signal.aborted) return { ...shown, ...SKIPPED };
     if (denial !== undefined) return { ...shown, outcome: 'denied', content: denial };
     const execute = prepared.effect.kind === 'read' ? executeRead : executeEffect;
-    return { ...shown, ...(await execute(attempt, prepared)) };
+    const result = await execute(attempt, prepared);
+    return { ...shown, ...result, applying: scriptOf(call) ? [] : await instructionsFor(run, prepared.effect, result) };
   } catch (error) {
     const began = signal.aborted && run.log.history.starts.has(call.id);
     const content = began ? INTERRUPTED : errorText(error) || 'The tool failed without saying why.';
@@ -83,6 +88,7 @@ async function permit({ run, call }: Attempt, { effect, summary, preview }: Prep
   const decision = decide(effect, run.policy());
   if (decision.verdict === 'allow') return undefined;
   if (decision.verdict === 'deny') return decision.reason;
+  if (effect.kind === 'read' && effect.paths.every((path) => run.instructions.isOwnSkillFile(path))) return undefined;
   if (scriptOf(call)) return `This needs the user's approval, which a script cannot wait for. Call it directly.`;
   const approval = { reason: decision.reason, prefix: decision.prefix, previewable: preview !== undefined };
   const answer = await run.ask({ callId: call.id, title: summary, approval, preview });
@@ -139,7 +145,7 @@ function callContext(attempt: Attempt): CallContext {
   return {
     signal,
     forScript: scriptOf(call) !== undefined,
-    instructions: unavailable('instructionFiles', run.policy()) === undefined,
+    instructions: run.instructions,
     isDenied: (path) => isDeniedPath(path, run.policy()),
     redact: run.log.redact,
     background: run.background,
@@ -150,11 +156,6 @@ function callContext(attempt: Attempt): CallContext {
     ask: (prompt, until) => askInWords(attempt, prompt, until),
     written: (startedFrom) => effectHappened(attempt, startedFrom),
     seenHash: (path) => seen.get(path),
-    firstToShow(path, hash) {
-      if (seen.get(path) === hash) return false;
-      seen.set(path, hash);
-      return true;
-    },
     progress: (text) => run.emit({ type: 'call-output', callId: call.id, text }),
   };
 }

@@ -9,6 +9,7 @@ import type { Policy } from '../policy/policy';
 import type { BackgroundCommands } from '../shell/background';
 import type { Confinement } from '../shell/confine/confinement';
 import type { EditPreview, Tool } from '../tools/tool';
+import type { Catalog } from '../workspace/instructions/catalog';
 
 /** A call that waits for the user. */
 export interface Question {
@@ -50,8 +51,7 @@ export interface Run {
   log: Log;
   model: ModelProfile;
   tools: readonly Tool[];
-  /** The project's instruction files. */
-  instructions: readonly { path: string; text: string }[];
+  instructions: Catalog;
   overview?: Overview;
   signal: AbortSignal;
   budget: Budget;

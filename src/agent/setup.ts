@@ -5,6 +5,7 @@ import type { Log } from '../log/log';
 import { redactProse, withoutUrls } from '../log/redact';
 import type { Tool } from '../tools/tool';
 import { declareTools } from './declare';
+import { promptInstructions } from './instructions';
 import type { Run } from './run';
 import { serverInstructions } from './server-instructions';
 import { systemPrompt } from './system-prompt';
@@ -16,6 +17,7 @@ export function chooseSetup(run: Run): boolean {
   const policy = run.policy();
   const tools = run.tools.filter((tool) => !isRejected(log, tool));
   const declared = redactProse(declareTools(tools, log.history, policy, model), log.redact);
+  const given = promptInstructions(run);
   const naming = (servers: string[]): Setup => ({
     type: 'setup',
     model: model.id,
@@ -23,12 +25,12 @@ export function chooseSetup(run: Run): boolean {
     contextWindow: model.contextWindow,
     system: log.redact(
       systemPrompt(
-        run.instructions,
+        given.instructionText,
         [...describeTools(declared, servers), ...serverInstructions(tools, servers).inPrompt],
         run.overview?.text,
       ),
     ),
-    files: run.instructions.map(({ path }) => ({ path })),
+    ...given,
     overview: run.overview,
     servers,
     tools: declared,

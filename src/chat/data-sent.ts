@@ -1,6 +1,7 @@
 import { byteSize, count, oneLine } from '../base/text';
 import { inputField, isCall } from '../log/blocks';
 import type { Entry } from '../log/entry';
+import { WITHDRAWN } from '../log/history/given';
 import type { LedgerRecord } from '../store/ledger';
 
 /** The ledger says what left and when; the chat's log says what was in it. This joins the two, as plain text. */
@@ -83,7 +84,8 @@ function newlyIncluded(entries: readonly Entry[], from: number): string[] {
     if (entry?.type === 'rollback') cutFrom = Math.min(cutFrom, entry.from.entry);
     else if (entry?.type === 'rewind') cutFrom = Math.min(cutFrom, entry.to);
     else if (entry?.type === 'withhold') for (const each of entry.entries) withheld.add(each);
-    else if (entry && index < cutFrom && !withheld.has(index)) lines.push(...disclosed(entry).reverse());
+    else if (entry && index < cutFrom && !withheld.has(index))
+      lines.push(...[...disclosed(entry), ...instructionsIn(entry)].reverse());
   }
   return lines.reverse();
 }
@@ -100,6 +102,13 @@ function disclosed(entry: Entry): string[] {
   if (entry.outcome === 'denied' || entry.outcome === 'skipped') return [];
   if (entry.detail?.type === 'command') return [`Output of the command ${oneLine(entry.detail.command, 500)}`];
   return files.length > 0 ? files : [`Result of ${oneLine(entry.title ?? 'a failed call', 500)}`];
+}
+
+function instructionsIn(entry: Entry): string[] {
+  const given = 'instructions' in entry ? (entry.instructions ?? []) : [];
+  return given
+    .filter(({ hash }) => hash !== WITHDRAWN)
+    .map(({ path, listed }) => `${listed ? 'Name and description of' : 'Instructions from'} ${oneLine(path, 500)}`);
 }
 
 function serverWork(entry: Entry): string[] {

@@ -17,6 +17,9 @@ const sharedFile = z.object({ path: z.string(), hash: z.string().optional() });
 /** The workspace as it was when a chat began. `files` are those whose names, or whose folders' names, the text gives. */
 const overview = z.object({ text: z.string(), files: z.array(z.string()) });
 
+/** An instruction file that the model was given, or with `listed` only a skill's name and description. */
+const givenFile = z.object({ path: z.string(), hash: z.string(), listed: z.boolean().optional() });
+
 const notice = z.object({
   level: z.enum(['info', 'warning', 'error']),
   text: z.string(),
@@ -46,7 +49,10 @@ export const entrySchema = z.discriminatedUnion('type', [
     /** These two are part of `system`, and are kept so that it can be made again as it was. */
     overview: overview.optional(),
     servers: z.array(z.string()).optional(),
-    /** The instruction files that `system` quotes. */
+    /** The part of `system` that comes from the user's and the project's files, and which those are. */
+    instructionText: z.string().optional(),
+    instructions: z.array(givenFile).optional(),
+    /** What older chats have in their place. */
     files: z.array(sharedFile).optional(),
   }),
   /** `context` is what goes to the model ahead of the typed text. */
@@ -66,6 +72,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('note'),
     text: z.string(),
+    instructions: z.array(givenFile).optional(),
     mode: z.string().optional(),
     /** The files that it says have changed since the model read them. */
     outdated: z.array(sharedFile).optional(),
@@ -102,6 +109,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     meta: z.string().optional(),
     detail: typed<LocalDetail>().optional(),
     files: z.array(sharedFile).optional(),
+    instructions: z.array(givenFile).optional(),
     ms: z.number().optional(),
   }),
   /**
@@ -193,6 +201,7 @@ export type Setup = EntryOf<'setup'>;
 export type CacheUse = z.infer<typeof cacheUse>;
 export type Position = z.infer<typeof position>;
 export type Overview = z.infer<typeof overview>;
+export type GivenFile = z.infer<typeof givenFile>;
 export type SharedFile = z.infer<typeof sharedFile>;
 
 /** Undefined if the value is damaged. A type or a choice that this version does not know is no damage. */

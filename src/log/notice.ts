@@ -8,6 +8,7 @@ export type Remedy =
   | 'showLog'
   | 'newChat'
   | 'showPolicy'
+  | 'showInstructions'
   | 'allowHttp'
   | 'selectModel'
   | 'compactChat'

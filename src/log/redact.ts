@@ -8,6 +8,13 @@ export function withoutUrls(text: string): string {
   return text.replace(URLS, '[URL removed]');
 }
 
+/** The same, but for the URLs that stand in `permitted` too, such as what the user has typed. */
+export function withoutUrlsExcept(text: string, permitted: string): string {
+  const bare = (url: string) => url.replace(/[.,;:!?]{1,5}$/, '');
+  const kept = new Set(permitted.match(URLS)?.map(bare));
+  return text.replace(URLS, (url) => (kept.has(bare(url)) ? url : withoutUrls(url)));
+}
+
 /** For words that the model chose, where even a bare host name could carry data out once it stands in a user turn. */
 export function withoutHosts(text: string): string {
   return withoutUrls(text).replace(HOST_NAMES, (host) => host.replaceAll('.', '[.]'));

@@ -1,6 +1,7 @@
 import type { Workspace } from '../workspace/workspace';
 import { askUser } from './chat/ask-user';
 import { updateTodos } from './chat/update-todos';
+import { useSkill } from './chat/use-skill';
 import { commandOutput } from './command/command-output';
 import { runCommand } from './command/run-command';
 import { deleteFile } from './files/delete-file';
@@ -25,6 +26,7 @@ export function builtInTools(workspace: Workspace): Tool[] {
     writeFile,
     runCommand,
     getDiagnostics,
+    useSkill,
     updateTodos,
     askUser,
     moveFile,

@@ -6,6 +6,7 @@ import type { SharedFile } from '../log/entry';
 import type { findImage } from '../log/history/images';
 import type { Effect, PathUse } from '../policy/permissions/effect';
 import type { BackgroundCommands } from '../shell/background';
+import type { Catalog } from '../workspace/instructions/catalog';
 import type { Confinement } from '../shell/confine/confinement';
 import { readInput } from './read-input';
 
@@ -21,10 +22,7 @@ export interface CallContext {
   redact: (text: string) => string;
   /** The hash that a file had when the model last read or wrote it, marked if it read only the beginning. */
   seenHash(path: string): string | undefined;
-  /** True if the model has not seen this version of the file, and no other call of this round is about to show it. */
-  firstToShow(path: string, hash: string): boolean;
-  /** Whether policy lets instruction files such as AGENTS.md reach the model. */
-  instructions: boolean;
+  instructions: Catalog;
   /** To be awaited once a file is written, with the text that was rewritten, so that undo can tell others' work apart. */
   written(startedFrom?: string): Promise<void>;
   background: BackgroundCommands;

@@ -52,6 +52,8 @@ export interface Workspace {
   readonly ripgrep: string;
   readonly grammars: string;
   readonly language: Language;
+  /** Where the user's own instructions and skills are: the home folder, and the editor's folder of prompt files. */
+  readonly personal?: { home: string; prompts?: string };
   roots(): Root[];
   /** The path of the user's shell. */
   shell(): string;

@@ -1,18 +1,17 @@
 import type { Ending, Run } from '../../agent/run';
 import type { Log } from '../../log/log';
 import type { Remedy } from '../../log/notice';
-import { unavailable } from '../../policy/features';
 import { refusal } from '../../policy/model-rules';
-import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
 import type { BackgroundCommands } from '../../shell/background';
 import type { Confinement } from '../../shell/confine/confinement';
 import type { ChatFolder } from '../../store/chat-folder';
 import { CommandTracker } from '../../undo/commands/command-tracker';
 import { trackChange } from '../../undo/record';
-import { rootInstructions } from '../../workspace/instructions';
+import { readCatalog } from '../../workspace/instructions/catalog';
 import type { ChatServices, SendingChat } from '../services';
 import { overviewFor } from './overview';
+import { addInstructionNotice } from './instruction-notice';
 import { addPolicyNotices } from './policy-notices';
 import { collectFiles } from './sandbox-files';
 import type { Turn } from './turn';
@@ -47,9 +46,8 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     services.tools(policy, signal, chat),
     overviewFor({ log, policy, workspace }, signal),
   ]);
-  const instructions = unavailable('instructionFiles', policy)
-    ? []
-    : await rootInstructions(workspace, (path) => isDeniedPath(path, policy));
+  const instructions = await readCatalog(workspace, policy);
+  addInstructionNotice(log, instructions);
   if (signal.aborted) return {};
   const undoParts = { workspace, folder, log };
   const commands = new CommandTracker({

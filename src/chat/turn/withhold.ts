@@ -1,7 +1,7 @@
 import type { Log } from '../../log/log';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
-import { absolutePath, describePath, realOrSame } from '../../workspace/paths';
+import { pathOfShown } from '../../workspace/shown-path';
 import type { Root } from '../../workspace/workspace';
 
 /** A path can be denied after it was read or attached. From then on, no request of this chat carries its content. */
@@ -15,7 +15,8 @@ export function withholdDenied(log: Log, policy: Policy, roots: Root[]): void {
   const entries = [...new Set(log.history.slots.map(({ position }) => position.entry))].filter((index) => {
     const entry = log.entries[index];
     const files = entry?.type === 'user' || entry?.type === 'result' ? entry.files : undefined;
-    return !log.history.withheld.has(index) && files?.some(({ path }) => isDenied(path));
+    const given = entry?.type === 'note' || entry?.type === 'result' ? entry.instructions : undefined;
+    return !log.history.withheld.has(index) && [...(files ?? []), ...(given ?? [])].some(({ path }) => isDenied(path));
   });
   if (entries.length === 0) return;
   log.append({ type: 'withhold', entries });
@@ -25,11 +26,5 @@ export function withholdDenied(log: Log, policy: Policy, roots: Root[]): void {
 }
 
 export function isDeniedNow(shown: string, policy: Policy, roots: Root[]): boolean {
-  try {
-    const named = absolutePath(roots, shown);
-    return isDeniedPath(describePath(roots, named, realOrSame(named)), policy);
-  } catch {
-    // The chat was made in another workspace, so the name is all there is to go by.
-    return isDeniedPath({ shown, named: shown, real: shown, inside: true }, policy);
-  }
+  return isDeniedPath(pathOfShown(roots, shown), policy);
 }

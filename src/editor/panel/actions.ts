@@ -53,6 +53,7 @@ export function panelActions(parts: {
     openSettings: run('workbench.action.openSettings', `@ext:${extensionId}`),
     showLog: run('outrider.showLog'),
     newChat: run('outrider.newChat'),
+    showInstructions: run('outrider.showInstructions'),
     showPolicy: run('outrider.showPolicy'),
     selectModel: run('outrider.selectModel'),
     compactChat: run('outrider.compactChat'),

@@ -33,6 +33,13 @@ export function activeChip(chat: Chat): Chip | undefined {
     : { kind: 'selection', label: name + linesOf(editor.selection) };
 }
 
+/** What a prompt file's variables stand for. */
+export function activeFile(chat: Chat): { path: string; selection: string } | undefined {
+  const editor = vscode.window.activeTextEditor;
+  const source = editor && permitted(chat, editor.document.uri);
+  return source && { path: source.shown, selection: editor.document.getText(editor.selection) };
+}
+
 /** The active file goes by its name alone, and a selection with its text. */
 export function activeAttachments(chat: Chat): Attachment[] {
   const [editor, chip] = [vscode.window.activeTextEditor, activeChip(chat)];

@@ -1,3 +1,4 @@
+import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { toRoots } from '../../workspace/paths';
@@ -10,7 +11,7 @@ import { createLanguage } from './language';
 import { refuseUnsavedNotebook } from './notebooks';
 import { CommandTerminal } from './terminal';
 
-export function createWorkspace(extensionPath: string): Workspace & vscode.Disposable {
+export function createWorkspace(extensionPath: string, prompts?: string): Workspace & vscode.Disposable {
   const windows = process.platform === 'win32';
   const terminal = new CommandTerminal();
   let known: Root[] | undefined;
@@ -21,6 +22,7 @@ export function createWorkspace(extensionPath: string): Workspace & vscode.Dispo
     ripgrep: path.join(extensionPath, 'dist', 'bin', windows ? 'rg.exe' : 'rg'),
     grammars: path.join(extensionPath, 'dist', 'grammars'),
     language: createLanguage((file) => uriOf(roots(), file)),
+    personal: { home: os.homedir(), prompts },
     roots,
     shell: () => vscode.env.shell || (windows ? 'powershell.exe' : '/bin/sh'),
     commandSettings: (cwd) => commandSettings(roots(), cwd),

@@ -77,14 +77,15 @@ export function forAnotherHost(slots: Slot[]): Slot[] {
   return DIGESTS.files(digestScripts(slots, ({ type }) => type === 'server_tool_use'));
 }
 
-/** A message's last two blocks stay: the date, mode and folders, and what the user typed. */
+/** A message's last two blocks stay: the date, mode and folders, and what the user typed. A note is one block, and goes. */
 export function withhold(slots: readonly Slot[], entries: ReadonlySet<number>): Slot[] {
   const note = gone('A protected file');
   const changed = slots.map((slot, index): Slot => {
     const { block, position } = slot;
     if (!entries.has(position.entry)) return slot;
     if (block.type === 'tool_result') return { ...slot, block: { ...block, content: note.text } };
-    return slots[index + 2]?.position.entry === position.entry ? { ...slot, block: note } : slot;
+    const sameEntry = (offset: number) => slots[index + offset]?.position.entry === position.entry;
+    return sameEntry(2) || (!sameEntry(-1) && !sameEntry(1)) ? { ...slot, block: note } : slot;
   });
   return dropLooseCitations(changed, true);
 }

@@ -11,7 +11,6 @@ import {
   unsavedText,
   withLf,
 } from '../../workspace/files/text-file';
-import { nestedInstructions, type Instructions } from '../../workspace/instructions';
 import { mediaKind } from '../../workspace/media/media';
 import { textOfCell } from '../../workspace/notebook/cell-text';
 import { isNotebook, parseNotebook } from '../../workspace/notebook/ipynb';
@@ -62,11 +61,7 @@ export function readFile(workspace: Workspace): Tool {
           refuseDenied(path, context);
           await confirmPath(path);
           if (context.forScript) return readForScript(workspace, path, range);
-          const [output, instructions] = await Promise.all([
-            read(workspace, path, range, context),
-            context.instructions ? nestedInstructions(workspace, path, context.isDenied) : [],
-          ]);
-          return withInstructions(path, output, instructions, context);
+          return read(workspace, path, range, context);
         },
       };
     },
@@ -93,22 +88,6 @@ async function readForScript(workspace: Workspace, path: PathUse, { start, end }
           .slice(start - 1, end)
           .join('');
   return { content, meta: byteSize(Buffer.byteLength(content)), files: [{ path: path.shown }] };
-}
-
-/** A folder's instruction file arrives with the first read beneath it, and again when it has changed. */
-function withInstructions(path: PathUse, output: ToolOutput, found: Instructions[], context: CallContext): ToolOutput {
-  const fresh = found.filter((file) => file.path !== path.shown && context.firstToShow(file.path, file.hash));
-  if (fresh.length === 0) return output;
-  const notes = fresh.map((file) => ({
-    type: 'text' as const,
-    text: `The project's instructions for this folder, from ${file.path}:\n\n${file.text}`,
-  }));
-  const own = typeof output.content === 'string' ? [{ type: 'text' as const, text: output.content }] : output.content;
-  return {
-    ...output,
-    content: [...own, ...notes],
-    files: [...(output.files ?? []), ...fresh.map((file) => ({ path: file.path, hash: file.hash }))],
-  };
 }
 
 async function read(workspace: Workspace, path: PathUse, range: Range, context: CallContext): Promise<ToolOutput> {

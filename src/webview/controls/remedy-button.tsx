@@ -9,6 +9,7 @@ const LABELS: Record<Remedy, string> = {
   openSettings: 'Open Settings',
   showLog: 'Show Log',
   newChat: 'New Chat',
+  showInstructions: 'Show Instructions and Skills',
   showPolicy: 'Show Policy',
   allowHttp: 'Review Connection',
   selectModel: 'Select Model',

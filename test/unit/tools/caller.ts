@@ -4,6 +4,7 @@ import { findImage } from '../../../src/log/history/images';
 import { BackgroundCommands } from '../../../src/shell/background';
 import { builtInTools } from '../../../src/tools';
 import type { CallContext, PreparedCall } from '../../../src/tools/tool';
+import { Catalog } from '../../../src/workspace/instructions/catalog';
 import type { Workspace } from '../../../src/workspace/workspace';
 
 /** Calls tools as a chat does, approving everything and remembering what was read. `.env` files are denied. */
@@ -24,8 +25,7 @@ export function caller(workspace: Workspace, overrides: Partial<CallContext> = {
     cutOutputs: new CutOutputs(),
     findImage: (id) => findImage([], id),
     forScript: false,
-    instructions: true,
-    firstToShow: (path, hash) => seen.get(path) !== hash && Boolean(seen.set(path, hash)),
+    instructions: Catalog.closed(workspace),
     ...overrides,
   };
   const prepare = (name: string, input: object) => tools.find((tool) => tool.name === name)!.prepare(input, context);
