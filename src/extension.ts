@@ -23,6 +23,7 @@ import { panelActions } from './editor/panel/actions';
 import { ChatViews } from './editor/panel/chat-views';
 import { PolicySource } from './editor/policy/policy-source';
 import { createStatusItem, showStatus } from './editor/policy/status-bar';
+import { chooseProvider, setApiKey } from './editor/provider/choose-provider';
 import { Reports } from './editor/reports';
 import { VirtualFiles } from './editor/virtual-files';
 import { createWorkspace } from './editor/workspace';
@@ -93,7 +94,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     runBatch: (...args) => batches.run(args),
     showBatches: () => batches.show(),
 
-    setApiKey: () => keys.ask(policies.current.baseUrl),
+    setApiKey: () => setApiKey(policies, keys),
+    chooseProvider: () => chooseProvider(policies, keys),
     clearApiKey: () => keys.clear(),
     checkConnection: () => checkConnection(chat(), connect, reports),
 

@@ -1,5 +1,6 @@
 import type { BetaModelInfo } from '@anthropic-ai/sdk/resources/beta/models';
 import { modelProfile, type ModelProfile } from '../models/profile';
+import { notOffered, offers } from '../policy/hosts/hosts';
 import { callApi, type Connection } from './client';
 import type { Outcome } from './types';
 import { withWorkspace } from './workspace';
@@ -10,7 +11,7 @@ const known = new Map<string, BetaModelInfo | undefined>();
 
 export async function describeModel(connection: Connection, id: string, signal?: AbortSignal): Promise<ModelProfile> {
   const key = `${connection.baseUrl} ${id}`;
-  if (!known.has(key)) {
+  if (!known.has(key) && offers(connection.policy().cloud, 'models')) {
     const stop = signal ?? new AbortController().signal;
     const outcome = await withWorkspace(connection, stop, () =>
       callApi(connection, [], (client) =>
@@ -26,7 +27,9 @@ export async function describeModel(connection: Connection, id: string, signal?:
   return modelProfile(id, info, connection.policy().modelAliases);
 }
 
-export function listModels(connection: Connection): Promise<Outcome<ModelProfile[]>> {
+export async function listModels(connection: Connection): Promise<Outcome<ModelProfile[]>> {
+  const lacking = notOffered(connection.policy().cloud, 'models');
+  if (lacking) return { fault: { kind: 'final', text: lacking } };
   return callApi(connection, [], async (client) => {
     const models: ModelProfile[] = [];
     for await (const info of client.beta.models.list({}, { timeout: TIMEOUT_MS })) {

@@ -3,6 +3,7 @@ import type { Connection } from '../api/client';
 import type { Api } from '../api/types';
 import type { ChatServices, SendingChat } from '../chat/services';
 import type { Notice } from '../log/notice';
+import { hostOf } from '../policy/hosts/hosts';
 import type { Policy } from '../policy/policy';
 import type { Ledger, LedgerRequest } from '../store/ledger';
 import type { ApiKeys } from './api-keys';
@@ -25,15 +26,14 @@ export function connector(
     await parts.policies.readFiles();
     const policy = sender.policy();
     const { baseUrl } = policy;
-    const key = await parts.keys.read(baseUrl);
-    if (key === undefined)
-      return { level: 'error', text: 'Outrider needs an API key. Run "Outrider: Set API Key".', remedy: 'setApiKey' };
+    const access = await parts.keys.access(policy);
+    if (!access) return noAccess(policy);
     // A blocked policy sends nothing, so there is no reason to ask for a secret.
-    const headers = policy.blocked ? {} : await parts.keys.fillHeaders(policy, key);
+    const headers = policy.blocked ? {} : await parts.keys.fillHeaders(policy, access.key);
     if (!headers)
       return { level: 'error', text: 'A secret that outrider.headers names was not entered.', remedy: 'openSettings' };
     return {
-      key,
+      ...access,
       headers,
       secrets: parts.keys.known,
       baseUrl,
@@ -55,6 +55,13 @@ export function connector(
       },
     };
   };
+}
+
+function noAccess({ cloud, blocked }: Policy): Notice {
+  if (cloud.provider === 'anthropic')
+    return { level: 'error', text: 'Outrider needs an API key. Run "Outrider: Set API Key".', remedy: 'setApiKey' };
+  const text = `Outrider needs a key or a sign-in for ${hostOf(cloud).title}. Run "Outrider: Choose Provider".`;
+  return { level: 'error', text: blocked?.reason ?? text, remedy: 'chooseProvider' };
 }
 
 /** The API for a command, which has no chat to put a notice in. */

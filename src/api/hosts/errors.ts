@@ -1,5 +1,6 @@
 import { APIError } from '@anthropic-ai/sdk';
 import * as z from 'zod';
+import { parseJson } from '../../base/json-file';
 import { oneLine } from '../../base/text';
 import { hostOf, usesGoogle, type Cloud, type Provider } from '../../policy/hosts/hosts';
 import type { Fault } from '../types';
@@ -23,14 +24,6 @@ const isStale = (status: number | undefined, said: string) => status === 401 || 
 
 export function requestIdOf({ headers }: Response): string | undefined {
   return headers.get('request-id') ?? headers.get('x-amzn-requestid') ?? headers.get('apim-request-id') ?? undefined;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A cloud's own error in the shape of Anthropic's, so that it is read like any other. */

@@ -135,7 +135,7 @@ export class ChatPanel implements vscode.Disposable {
   }
 
   async #showSettings(): Promise<void> {
-    const hasKey = (await this.parts.keys.read(this.chat.policy.baseUrl)) !== undefined;
+    const hasKey = (await this.parts.keys.access(this.chat.policy)) !== undefined;
     this.#post({ type: 'settings', settings: panelSettings(this.chat.policy, hasKey) });
   }
 

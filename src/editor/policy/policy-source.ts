@@ -42,8 +42,15 @@ export class PolicySource implements vscode.Disposable {
     );
   }
 
-  resolve(chat?: PolicyInput['chat']): Policy {
-    const settings = this.#settings.map((scope) => ({
+  /** The policy as it would be with these changes to the user's settings. */
+  preview(changes: Scope['values']): Policy {
+    const changed = (scope: Scope) =>
+      scope.kind === 'user' ? { ...scope, values: { ...scope.values, ...changes } } : scope;
+    return this.resolve(undefined, this.#settings.map(changed));
+  }
+
+  resolve(chat?: PolicyInput['chat'], scopes = this.#settings): Policy {
+    const settings = scopes.map((scope) => ({
       ...scope,
       unreadable: settingsProblem(this.#texts.get(scope.file ?? '') ?? ''),
     }));

@@ -29,8 +29,10 @@ export function Welcome() {
         </ul>
       ) : (
         <>
-          <p>To begin, enter an Anthropic API key. It is kept in VS Code’s secret storage.</p>
+          <p>To begin, enter an API key. It is kept in VS Code’s secret storage.</p>
           <RemedyButton remedy="setApiKey" primary />
+          <p class="otherwise">Or reach Claude through AWS, Google Cloud or Microsoft Foundry.</p>
+          <RemedyButton remedy="chooseProvider" />
         </>
       )}
     </div>
@@ -41,8 +43,10 @@ export function Welcome() {
 export function KeyReminder({ chat }: { chat: ChatView }) {
   if (settings.value?.hasKey !== false || chat.empty.value) return null;
   const last = chat.last.value;
-  if (last?.kind === 'notice' && last.remedy === 'setApiKey') return null;
+  if (last?.kind === 'notice' && (last.remedy === 'setApiKey' || last.remedy === 'chooseProvider')) return null;
   return (
-    <NoticeView notice={{ level: 'warning', text: 'An Anthropic API key is needed to go on.', remedy: 'setApiKey' }} />
+    <NoticeView
+      notice={{ level: 'warning', text: 'An API key or a cloud’s sign-in is needed to go on.', remedy: 'setApiKey' }}
+    />
   );
 }
