@@ -8,7 +8,7 @@ const rows = [
   ['store', 'api', 'workspace', 'shell'],
   ['tools', 'undo', 'mcp'],
   ['agent'],
-  ['chat', 'batch', 'protocol'],
+  ['chat', 'batch', 'protocol', 'batch-protocol'],
   ['editor', 'extension'],
 ];
 
@@ -41,9 +41,13 @@ const rules = [
   {
     name: 'webview-imports-the-protocol-and-pure-code',
     from: { path: within('webview') },
-    to: { path: '^src/', pathNot: `${within('webview', 'protocol')}|^src/base/text\\.ts$` },
+    to: { path: '^src/', pathNot: `${within('webview', 'protocol', 'batch-protocol')}|^src/base/text\\.ts$` },
   },
-  { name: 'protocol-is-types-alone', from: { path: within('protocol') }, to: { path: '^src/', ...atRunTime } },
+  {
+    name: 'protocol-is-types-alone',
+    from: { path: within('protocol', 'batch-protocol') },
+    to: { path: '^src/', ...atRunTime },
+  },
   {
     name: 'import()-stands-at-the-seams-alone',
     from: { path: '^src/' },
@@ -66,7 +70,11 @@ const rules = [
     from: { path: within('models', 'log', 'policy', 'transcript') },
     to: { dependencyTypes: ['core'], pathNot: '^(node:)?(path|url|util|crypto|buffer)(/|$)' },
   },
-  { name: 'webview-has-no-node', from: { path: within('webview', 'protocol') }, to: { dependencyTypes: ['core'] } },
+  {
+    name: 'webview-has-no-node',
+    from: { path: within('webview', 'protocol', 'batch-protocol') },
+    to: { dependencyTypes: ['core'] },
+  },
   { name: 'product-stands-without-tests', from: { path: '^src/' }, to: { path: '^(test|scripts)/' } },
   { name: 'fake-api-shares-no-code', from: { path: '^test/fake-api/' }, to: { path: '^src/' } },
 ];

@@ -70,7 +70,7 @@ const bundles = {
     plugins: [leaveOutUnreached],
   },
   webview: {
-    entryPoints: ['src/webview/main.tsx'],
+    entryPoints: { main: 'src/webview/main.tsx', batch: 'src/webview/batch/main.tsx' },
     platform: 'browser',
     target: 'es2023',
     format: 'iife',

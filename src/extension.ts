@@ -47,7 +47,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     { workspace, policies, keys, connect, mcp, ledger, storage: context.globalStorageUri },
     output,
   );
-  const batches = new Batches({ root: storage('batches'), policies, connect, services });
+  const batches = new Batches({
+    root: storage('batches'),
+    extensionUri: context.extensionUri,
+    policies,
+    connect,
+    services,
+  });
   const chats = new Chats(
     { root: storage('chats'), maySave: () => policies.current.history.save, onProblem },
     services,

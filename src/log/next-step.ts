@@ -16,9 +16,6 @@ export type Step =
   | { action: 'overflow'; discard: boolean }
   | { action: 'halt'; discard: boolean; notice: Notice };
 
-/** Enough for any ordinary response, and leaves room to try a cut-off call again. */
-export const USUAL_MAX_TOKENS = 32_000;
-
 /** What follows a response whose text hit the output limit. */
 export const GO_ON = '[Outrider] You reached the output limit. Go on from where you stopped.';
 

@@ -8,10 +8,14 @@ import { tryLock } from './lock';
 /** Where an entry lies in the journal. Answers stay on disk, and memory holds only these. */
 export type Place = readonly [offset: number, length: number];
 
+const inputName = ({ layout }: JobSpec) => (layout?.sheet === undefined ? 'input.txt' : 'input.xlsx');
+
 /** One job on disk. Only the process that holds its lock may append. */
 export class BatchFolder {
   readonly spec: JobSpec;
   #journal?: JsonLinesWriter;
+  /** Reading needs no lock, so that any window can show a job. */
+  #reader?: JsonLinesWriter;
   #release?: () => void;
 
   constructor(readonly folder: string) {
@@ -20,12 +24,13 @@ export class BatchFolder {
     this.spec = spec.data;
   }
 
-  static async create(root: string, spec: JobSpec, table?: string): Promise<BatchFolder> {
+  static async create(root: string, spec: JobSpec, table?: string | Uint8Array): Promise<BatchFolder> {
     const folder = path.join(root, spec.id);
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     const release = tryLock(folder);
+    if (!release) throw new Error('Another window is using this batch job.');
     if (table !== undefined)
-      await fs.promises.writeFile(path.join(folder, 'input.txt'), table, { mode: 0o600, flush: true });
+      await fs.promises.writeFile(path.join(folder, inputName(spec)), table, { mode: 0o600, flush: true });
     fs.writeFileSync(path.join(folder, 'journal.jsonl'), '', { mode: 0o600 });
     writeJsonFile(path.join(folder, 'job.json'), spec);
     const created = new BatchFolder(folder);
@@ -33,9 +38,23 @@ export class BatchFolder {
     return created;
   }
 
+  static find(root: string, id: string): BatchFolder | undefined {
+    const folder = path.join(root, path.basename(id));
+    return fs.existsSync(path.join(folder, 'job.json')) ? new BatchFolder(folder) : undefined;
+  }
+
   static list(root: string): string[] {
     const folders = fs.existsSync(root) ? fs.readdirSync(root).map((name) => path.join(root, name)) : [];
     return folders.filter((folder) => fs.existsSync(path.join(folder, 'job.json')));
+  }
+
+  get root(): string {
+    return path.dirname(this.folder);
+  }
+
+  /** Grows whenever any window records something. */
+  get journalSize(): number {
+    return fs.statSync(this.#at('journal.jsonl')).size;
   }
 
   lock(): boolean {
@@ -52,8 +71,10 @@ export class BatchFolder {
     else fs.rmSync(this.#at('active'), { force: true });
   }
 
-  readTable(): Promise<string> {
-    return fs.promises.readFile(this.#at('input.txt'), 'utf8');
+  /** A workbook's bytes, or any other table's text. */
+  async readTable(): Promise<string | Uint8Array> {
+    const content = await fs.promises.readFile(this.#at(inputName(this.spec)));
+    return this.spec.layout?.sheet === undefined ? content.toString() : content;
   }
 
   async replay(apply: (entry: JobEntry, place: Place) => void): Promise<void> {
@@ -82,10 +103,12 @@ export class BatchFolder {
   }
 
   read([offset, length]: Place): JobEntry {
-    return this.#open().readAt(offset, length) as JobEntry;
+    this.#reader ??= new JsonLinesWriter(this.#at('journal.jsonl'));
+    return this.#reader.readAt(offset, length) as JobEntry;
   }
 
   close(): void {
+    this.#reader?.close();
     this.#journal?.close();
     this.#release?.();
     this.#release = undefined;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { RequestBlock, ResponseBlock, ToolDeclaration, Usage } from '../log/blocks';
 
-export const BATCH_VERSION = 1;
+export const BATCH_VERSION = 2;
 
 const index = z.int().nonnegative();
 const strings = z.array(z.string());
@@ -10,9 +10,19 @@ const apiList = <Item>() => z.custom<Item[]>(Array.isArray);
 export const toolChoice = z.enum(['search', 'fetch', 'sandbox']);
 export type ToolChoice = z.infer<typeof toolChoice>;
 
+/** How a table is read, and which of its rows, or of a set's files, are left out. Each counts from 0. */
+const layout = z.object({
+  sheet: z.string().optional(),
+  separator: z.string().optional(),
+  header: index.optional(),
+  /** Counted from the row below the header. */
+  leftOut: z.array(index).optional(),
+});
+export type Layout = z.infer<typeof layout>;
+
 /** What is fixed when a job is made. */
 export const jobSpec = z.object({
-  version: z.literal(BATCH_VERSION),
+  version: z.literal([1, BATCH_VERSION]),
   /** Also the nonce in each request's `custom_id`. */
   id: z.string(),
   created: z.number(),
@@ -30,8 +40,38 @@ export const jobSpec = z.object({
   model: z.string(),
   tools: z.array(toolChoice),
   searches: index,
+  /** Version 1 has none: its prompt tells how its table is read. */
+  layout: layout.optional(),
 });
 export type JobSpec = z.infer<typeof jobSpec>;
+
+/** A job that has not been submitted, as the user left it. */
+export const storedDraft = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  created: z.number(),
+  title: z.string(),
+  folders: strings,
+  paths: strings,
+  /** Of the input, to tell when `layout` no longer describes it. */
+  hash: z.string(),
+  layout,
+  form: z.object({
+    prompt: z.string(),
+    columns: strings,
+    model: z.string(),
+    /** Absent until the user chooses. */
+    tools: z.array(toolChoice).optional(),
+    searches: z.string(),
+    budget: z.string(),
+  }),
+  edited: z.boolean(),
+  /** The last trial, whose answers are in the job folder of the same id. `of` is a hash of what it asked. */
+  trial: z.object({ of: z.string(), dollarsPerRow: z.number().optional() }).optional(),
+  /** What all its trials have cost. */
+  trialDollars: z.number(),
+});
+export type StoredDraft = z.infer<typeof storedDraft>;
 
 const ending = z.enum(['done', 'errored', 'expired', 'refused', 'cut off', 'cancelled']);
 export type Ending = z.infer<typeof ending>;
@@ -61,14 +101,21 @@ export const jobEntry = z.discriminatedUnion('type', [
     status: ending,
     values: strings.optional(),
     sources: z.array(z.object({ title: z.string(), url: z.string().optional() })).optional(),
+    searches: strings.optional(),
     fileIds: strings.optional(),
     error: z.string().optional(),
   }),
   z.object({ type: z.literal('saved'), row: index, files: strings, problems: strings }),
   z.object({ type: z.literal('deleted'), fileId: z.string() }),
-  z.object({ type: z.literal('written'), path: z.string(), stamp: z.string() }),
-  z.object({ type: z.literal('stopped'), cause: z.enum(['budget', 'policy', 'unknown', 'fault']), text: z.string() }),
-  z.object({ type: z.enum(['resumed', 'cancel', 'retry']) }),
+  z.object({ type: z.literal('files'), path: z.string() }),
+  z.object({ type: z.literal('written'), path: z.string(), stamp: z.string(), chosen: z.boolean().optional() }),
+  z.object({
+    type: z.literal('stopped'),
+    cause: z.enum(['budget', 'policy', 'unknown', 'place', 'fault']),
+    text: z.string(),
+  }),
+  z.object({ type: z.literal('retry'), rows: z.array(index).optional() }),
+  z.object({ type: z.enum(['resumed', 'cancel']) }),
 ]);
 export type JobEntry = z.infer<typeof jobEntry>;
 export type JobEntryOf<Type extends JobEntry['type']> = Extract<JobEntry, { type: Type }>;

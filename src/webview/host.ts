@@ -1,6 +1,7 @@
 import type { WebviewMessage } from '../protocol';
 
-const vscode = acquireVsCodeApi();
+/** A page can acquire this only once. */
+export const vscode = acquireVsCodeApi();
 
 export function post(message: WebviewMessage): void {
   vscode.postMessage(message);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { parseChoices } from '../../src/batch/input/choices';
 import { readInput } from '../../src/batch/input/input';
-import { draftJob, newJobId, startJob } from '../../src/batch/job/draft';
+import { Draft, newJobId } from '../../src/batch/draft/draft';
 import { Runner } from '../../src/batch/job/runner';
 import { batchServices } from '../../src/batch/job/services';
 import { toRoots } from '../../src/workspace/paths';
@@ -31,12 +31,18 @@ const delays = monitorEventLoopDelay();
 delays.enable();
 const [began, before] = [performance.now(), process.memoryUsage.rss()];
 const outcome = await (async () => {
-  const choices = parseChoices({ input: file, prompt: 'Find the licence of {{name}} by {{owner}}.' });
+  const choices = parseChoices({ input: file, prompt: 'Find the licence of {{name}} by {{owner}}.', budget: 1e6 });
   const input = await readInput(workspace, policy, choices.input);
-  const draft = await draftJob(path.join(folder, 'jobs'), newJobId(), input, choices, services);
-  startJob(draft, 1e6);
-  await new Runner(draft.job, async () => services, signal, { pollMs: 1 }).run();
-  return { done: draft.job.count('done'), bytes: fs.statSync(draft.job.output!).size };
+  const parts = {
+    root: path.join(folder, 'jobs'),
+    workspace,
+    policy: () => policy,
+    connect: async () => services,
+    warn: console.error,
+  };
+  const job = await (await Draft.create(parts, newJobId(), choices.input, input, choices)).submit();
+  await new Runner(job, async () => services, signal, { pollMs: 1 }).run();
+  return { done: job.count('done'), bytes: fs.statSync(job.output!).size };
 })().catch((error) => ({ refusal: error.message }));
 const megabytes = (process.resourceUsage().maxRSS * 1024 - before) / 1e6;
 console.log(JSON.stringify({ ...outcome, ms: performance.now() - began, megabytes, stall: delays.max / 1e6 }));

@@ -11,7 +11,7 @@ const LAZY = {
   'the Anthropic SDK': /node_modules\/@anthropic-ai\/sdk\//,
   MCP: /node_modules\/@modelcontextprotocol\/|^src\/mcp\//,
   'the shell parser': /node_modules\/@vscode\/tree-sitter-wasm\/|^src\/shell\/(parse|bash|powershell|syntax-tree)\./,
-  batches: /node_modules\/csv-|^src\/batch\/|^src\/(api|store)\/batch|^src\/editor\/batch\/(?!index\.)/,
+  batches: /node_modules\/(csv-|hucre|numfmt)|^src\/batch\/|^src\/(api|store)\/batch|^src\/editor\/batch\/(?!index\.)/,
 };
 
 type Output = Metafile['outputs'][string];
@@ -46,7 +46,11 @@ export default async function sizes(): Promise<Row[]> {
       return { measure, value: modules(atActivation, pattern).length, target: 0 };
     }),
     { measure: 'All host JavaScript (MB)', value: bytes(scripts(host)) / 1e6, target: 1.6 },
-    { measure: "The webview's JavaScript (KB)", value: bytes(scripts(outputsOf('webview'))) / 1e3, target: 400 },
+    {
+      measure: "The larger webview's JavaScript (KB)",
+      value: Math.max(...scripts(outputsOf('webview')).map((page) => page.bytes)) / 1e3,
+      target: 400,
+    },
     { measure: 'The VSIX (MB)', value: vsix / 1e6, target: 3.6 },
   ];
 }

@@ -1,148 +1,208 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parse } from 'csv-parse/sync';
+import { AxeBuilder } from '@axe-core/playwright';
+import { readXlsx } from 'hucre';
 import { searchResult, serverCall, text, thinking } from '../fake-api';
+import { workbook } from '../rig/workbook';
 import { expect, test, type Editor } from './fixtures';
 
-const promptIn = (body): string => body.messages[0].content.at(-1).text;
-const dialog = (editor: Editor) => editor.page.locator('.monaco-dialog-box');
-const widget = (editor: Editor) => editor.page.locator('.quick-input-widget');
-const choose = (editor: Editor, label: string) =>
-  widget(editor).locator('.label-name').getByText(label, { exact: true }).click();
-const activeTab = (editor: Editor) => editor.page.locator('.editor-group-container.active .tab.active');
+const THEMES = { light: 'Default Light Modern', 'high-contrast': 'Default High Contrast', dark: 'Default Dark Modern' };
 
-async function answer(editor: Editor, question: string, value: string) {
-  await expect(widget(editor)).toContainText(question);
-  await editor.quickInput.fill(value);
-  await editor.quickInput.press('Enter');
+const promptIn = (body): string => body.messages[0].content.at(-1).text;
+const toasts = (editor: Editor) => editor.page.locator('.notifications-toasts');
+const activeTab = (editor: Editor) => editor.page.locator('.editor-group-container.active .tab.active');
+const choose = (editor: Editor, label: string) =>
+  editor.page.locator('.quick-input-widget .label-name').getByText(label, { exact: true }).first().click();
+
+/** Takes a picture in each theme, and checks it with axe. */
+async function lookAt(editor: Editor, state: string) {
+  const settings = JSON.parse(fs.readFileSync(editor.userSettingsFile, 'utf8'));
+  for (const [theme, name] of Object.entries(THEMES)) {
+    fs.writeFileSync(editor.userSettingsFile, JSON.stringify({ ...settings, 'workbench.colorTheme': name }));
+    await expect(editor.panel.locator('body')).toHaveAttribute('data-vscode-theme-kind', `vscode-${theme}`);
+    await editor.screenshot(`batch/${state}-${theme}`);
+    const { violations } = await new AxeBuilder({ page: editor.page })
+      .include(['iframe.webview', '#active-frame', 'body'])
+      .options({ resultTypes: ['violations'] })
+      .analyze();
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+    );
+    expect.soft(found, `${state} in ${theme}`).toEqual([]);
+  }
 }
 
-test('200 rows that pause, error and expire all get their answer, across a reload and a retry', async ({
-  api,
-  open,
-}) => {
+test('a workbook goes from draft through trial to results, across reloads and a retry', async ({ api, open }) => {
+  test.slow();
   const names = Array.from({ length: 200 }, (_, i) => `lib${i}`);
-  let failing = true;
+  const rowOf = (body) => Number(/\d+/.exec(promptIn(body))![0]);
+  // Every tenth row pauses twice.
+  api.respondWith((body) => {
+    const row = rowOf(body);
+    const pending = body.messages.length > 1 && body.messages.at(-1).content.at(-1);
+    const found = pending
+      ? [searchResult(pending, [{ url: `https://example.com/${row}`, title: `About lib${row}` }])]
+      : [];
+    if (row % 10 === 0 && body.messages.length < 3) {
+      const search = serverCall('web_search', { query: `lib${row} licence ${body.messages.length}` });
+      return { content: [...found, thinking('Hm.'), search], stop_reason: 'pause_turn' };
+    }
+    return { content: [...found, text(JSON.stringify({ licence: `Licence é${row}`, 'latest version': `${row}.10` }))] };
+  });
   api.batches.holds = (_, index) => index === 1;
   api.batches.responder = (body) => {
-    const row = Number(/\d+/.exec(promptIn(body))![0]);
-    if (failing && row % 25 === 3) return { status: 500, error: { type: 'api_error', message: 'Internal error' } };
-    if (failing && row % 40 === 7) return 'expired';
-    const pending = body.messages.length > 1 && body.messages.at(-1).content.at(-1);
-    const found = pending ? [searchResult(pending, [{ url: `https://example.com/${row}`, title: 'Page' }])] : [];
-    if (row % 10 === 0 && body.messages.length < 3)
-      return {
-        content: [...found, thinking('Hm.'), serverCall('web_search', { query: 'licence' })],
-        stop_reason: 'pause_turn',
-      };
-    return {
-      content: [...found, text(JSON.stringify({ licence: `Licence é${row}`, 'latest version': `${row}.0.1` }))],
-    };
+    if (rowOf(body) % 25 === 3) return { status: 500, error: { type: 'api_error', message: 'Internal error' } };
+    return rowOf(body) % 40 === 7 ? 'expired' : undefined;
   };
-  const csv = `Library;Owner\r\n${names.map((name) => `${name};Zoë\r\n`).join('')}`;
-  const editor = await open({
-    files: { 'libs.csv': csv },
-    userSettings: { 'outrider.web.allowedDomains': ['example.com'] },
+  const input = await workbook({
+    Notes: [['Kept by the platform team']],
+    Libraries: [
+      ['Inventory 2026'],
+      ['Library', 'Owner', 'Code', 'Size'],
+      ['name', null, null, 'KB'],
+      ...names.map((name, row) => [name, 'Zoë', [row, '00000'], 10]),
+    ],
   });
-  const results = () => parse(editor.readFile('libs.results.csv'), { bom: true, columns: true, delimiter: ';' });
-  const having = (status: string) => results().filter((row) => row.status === status).length;
+  const editor = await open({
+    files: { 'libs.xlsx': input },
+    userSettings: { 'outrider.web.allowedDomains': ['example.com'] },
+    panel: false,
+  });
+  const tab = editor.panel;
+  const button = (name: string) => tab.getByRole('button', { name, exact: true });
+  const [prompt, grid] = [tab.getByRole('textbox', { name: 'Prompt' }), tab.getByRole('grid')];
+  const progress = tab.getByRole('region', { name: 'Progress' });
+  const results = async () =>
+    (await readXlsx(fs.readFileSync(path.join(editor.workspace, 'libs.results.xlsx')))).sheets[0].rows.slice(3);
+  const having = async (status: string) => (await results()).filter((row) => row[7] === status).length;
 
   await editor.runCommand('Outrider: Run Batch');
-  await choose(editor, 'libs.csv');
-  await answer(editor, '{{Library}}, {{Owner}}', 'Look up {{package}}');
-  await answer(editor, '{{package}} matches no column', 'Look up {{library}}');
-  await answer(editor, 'Output columns', 'licence, latest version');
-  await widget(editor).getByText('per million tokens').first().click();
-  await widget(editor).getByRole('button', { name: 'OK' }).click();
-  await answer(editor, 'Searches per row', '3');
-  await answer(editor, 'Budget in dollars', '50');
-  await expect(dialog(editor)).toContainText(/200 rows.*Look up lib0.*example\.com.*Rough cost: \$\d/s);
-  await editor.screenshot('batch-dialog');
+  await choose(editor, 'libs.xlsx');
+  await tab.getByLabel('Sheet').selectOption('Libraries');
+  await expect(tab.getByLabel('Header row')).toHaveValue('1');
+  await expect(tab.getByRole('checkbox', { name: /Row 3: more of the header/ })).not.toBeChecked();
+  await expect(grid.getByRole('row', { name: /lib7 / })).toContainText('00007');
+  await prompt.fill('Look up {{package}}');
+  await expect(tab.getByRole('contentinfo')).toContainText('{{package}} matches no column');
+  await expect(button('Submit')).toBeDisabled();
+  await prompt.fill('Look up {{li');
+  await expect(tab.getByRole('listbox', { name: 'Columns' })).toHaveText('Library');
+  await editor.screenshot('batch/completion');
+  await prompt.press('Enter');
+  await tab.getByLabel('Output columns').fill('licence, latest version');
+  await tab.getByLabel('Budget in dollars').fill('50');
+  await expect(tab.getByRole('main')).toContainText(/Look up lib0.*example\.com.*200 rows to send · roughly \$\d/s);
+  await lookAt(editor, 'draft');
   expect(api.requests.filter(({ method }) => method === 'POST')).toEqual([]);
-  await dialog(editor).getByRole('button', { name: 'Submit' }).click();
+
+  await button('Try 3 Rows').click();
+  await expect(tab.getByRole('contentinfo')).toContainText('going by the trial');
+  await editor.reload({ panel: false });
+  await expect(prompt).toHaveValue('Look up {{Library}}', { timeout: 45_000 });
+  await expect(tab.getByRole('article', { name: 'Row 4' })).toContainText(/lib0.*Licence é0.*About lib0/s);
+  await lookAt(editor, 'trial');
+  await button('Submit').click();
 
   // The reload comes while the first follow-up is being polled.
-  await expect
-    .poll(() => api.requests.some((request) => request.path.endsWith(`/${api.batches.all[1]?.id}`)))
-    .toBe(true);
-  expect([having('done'), having('unfinished')]).toEqual([167, 20]);
-  await editor.reload();
+  await expect(progress).toContainText(/168 done\s*19 running\s*8 errored\s*5 expired/);
+  expect([await having('done'), await having('unfinished')]).toEqual([168, 19]);
+  await lookAt(editor, 'running');
+  await editor.reload({ panel: false });
   api.batches.holds = undefined;
-  await expect(activeTab(editor)).toContainText('libs.results.csv', { timeout: 30_000 });
-  expect([having('done'), having('errored'), having('expired')]).toEqual([187, 8, 5]);
+  await expect(progress).toContainText(/187 done\s*8 errored\s*5 expired\s*\$\d.* of \$50\.00/, { timeout: 45_000 });
 
-  failing = false;
-  await editor.runCommand('Outrider: Show Batches');
-  await expect(widget(editor)).toContainText(/187 of 200 done · 8 errored · 5 expired · \$\d.* of \$50\.00/);
-  await editor.screenshot('batch-list');
-  await choose(editor, 'libs.csv');
-  await choose(editor, 'Retry Failed Rows');
+  await tab.getByRole('textbox', { name: 'Filter' }).fill('lib19');
+  await button('Library').click();
+  await button('Library').click();
+  await expect(grid.getByRole('row')).toHaveCount(12);
+  await expect(grid.getByRole('row').nth(1)).toContainText('lib199');
+  await grid.getByRole('row', { name: /lib190/ }).click();
+  await expect(tab.getByRole('list', { name: 'Searches' })).toContainText('lib190 licence 2');
+  await expect(tab.getByRole('link', { name: 'About lib190' })).toBeVisible();
+  await tab.getByRole('textbox', { name: 'Filter' }).fill('');
+  await button('Library').click();
+  await expect(grid.getByRole('row').nth(2)).toContainText('lib1');
+  await expect(grid).toHaveAttribute('aria-rowcount', '201');
+  for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter']) await grid.press(key);
+  await expect(tab.getByRole('article', { name: 'Row 7' })).toContainText('Internal error');
+  await lookAt(editor, 'results');
+
+  api.batches.responder = undefined;
+  await button('Retry').click();
+  await expect(tab.getByRole('article', { name: 'Row 7' })).toContainText('Licence é3');
+  await button('Retry Failed Rows').click();
   await expect.poll(() => having('done')).toBe(200);
-  expect(results()).toEqual(
-    names.map((Library, row) => ({
-      Library,
-      Owner: 'Zoë',
-      licence: `Licence é${row}`,
-      'latest version': `${row}.0.1`,
-      sources: row % 10 === 0 ? `https://example.com/${row}` : '',
-      status: 'done',
-      error: '',
-    })),
+  expect((await results()).map((row) => row.slice(0, 8))).toEqual(
+    names.map((name, row) => {
+      const source = row % 10 === 0 ? `https://example.com/${row}` : null;
+      return [name, 'Zoë', row, 10, `Licence é${row}`, `${row}.10`, source, 'done'];
+    }),
   );
-  expect(api.batches.all.map(({ requests }) => requests.length)).toEqual([200, 20, 20, 13]);
-  expect(editor.readFile('libs.csv')).toBe(csv);
+  expect(api.batches.all.map(({ requests }) => requests.length)).toEqual([197, 19, 19, 1, 12]);
+  expect(fs.readFileSync(path.join(editor.workspace, 'libs.xlsx')).equals(input)).toBe(true);
 });
 
-test('a keybinding repeats a job on a set of files, with a trial first, and ZDR refuses it', async ({ api, open }) => {
-  api.respondWith((body) => ({ content: [text(`Checked: ${promptIn(body)}`)] }));
+test('a keybinding repeats a job on a folder, whose end takes no focus, and ZDR refuses it', async ({ api, open }) => {
+  api.respondWith((body) => ({
+    content: [text(`**Checked:** ${promptIn(body)}\n\n- It names \`v1\`\n- The rest holds`)],
+  }));
   const files = Object.fromEntries([1, 2, 3, 4].map((n) => [`docs/guide${n}.md`, `Guide ${n}`]));
   const editor = await open({ files, panel: false });
+  const tab = editor.panel;
+  const button = (name: string) => tab.getByRole('button', { name, exact: true });
   const keybindings = path.join(path.dirname(editor.userSettingsFile), 'keybindings.json');
   const args = { input: 'docs', prompt: 'Is {{file}} up to date?' };
   fs.writeFileSync(keybindings, JSON.stringify([{ key: 'f6', command: 'outrider.runBatch', args }]));
-  try {
-    await editor.reload();
+  const pressKey = async () => {
     await editor.openFile('docs/guide1.md');
     await editor.page.keyboard.press('F6');
-    await expect(dialog(editor)).toContainText(/4 files.*Is docs\/guide1\.md up to date\?/s);
-    await dialog(editor).getByRole('button', { name: 'Try 3 Files Now' }).click();
-    await expect(dialog(editor)).toContainText(/Checked: Is docs\/guide3\.md.*going by the trial/s);
-    await editor.screenshot('batch-trial');
-    await dialog(editor).getByRole('button', { name: 'Submit' }).click();
-    await expect(activeTab(editor)).toContainText('docs.results.md');
-    expect(editor.readFile('docs.results.md').match(/> Checked/g)).toHaveLength(4);
+  };
+  try {
+    await editor.reload({ panel: false });
+    await pressKey();
+    await expect(button('Submit')).toBeFocused();
+    await expect(tab.getByRole('main')).toContainText(/4 files.*Is docs\/guide1\.md up to date\?/s);
+    await button('Try 3 Files').click();
+    await expect(tab.getByRole('main')).toContainText(/Checked: Is docs\/guide3\.md.*going by the trial/s);
+    api.batches.holds = () => true;
+    await button('Submit').click();
+    await expect(tab.getByRole('main')).toContainText('1 running');
+    await editor.openFile('docs/guide2.md');
+    api.batches.holds = undefined;
+    await expect(toasts(editor)).toContainText('docs: 4 of 4 done');
+    await expect(activeTab(editor)).toContainText('guide2.md');
+    await toasts(editor).getByRole('button', { name: 'Show Results' }).click();
+    await expect(tab.getByRole('tabpanel', { name: 'Report' }).locator('strong')).toHaveText(Array(4).fill('Checked:'));
+    expect(editor.readFile('docs.results.md').match(/> \*\*Checked/g)).toHaveLength(4);
     expect(api.batches.all.map(({ requests }) => requests.length)).toEqual([1]);
-    await editor.screenshot('batch-report');
+    await editor.screenshot('batch/report');
+    await button('Remove…').click();
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
+    await expect(activeTab(editor)).toContainText('guide2.md');
 
     api.batches.holds = () => true;
-    await editor.page.keyboard.press('F6');
-    await dialog(editor).getByRole('button', { name: 'Submit' }).click();
+    await pressKey();
+    await button('Submit').click();
     await expect.poll(() => api.batches.all.length).toBe(2);
-    await editor.page.keyboard.press('F6');
-    await expect(editor.page.locator('.notifications-toasts')).toContainText('running on docs already');
+    await pressKey();
+    await button('Submit').click();
+    await expect(toasts(editor)).toContainText('running on docs already');
     await editor.runCommand('Outrider: Show Batches');
-    await widget(editor).getByText('4 running').click();
-    await choose(editor, 'Cancel Job');
-    await expect(activeTab(editor)).toContainText('docs.results-2.md');
-    expect(editor.readFile('docs.results-2.md')).toContain('4 cancelled');
+    await editor.page.locator('.quick-input-widget').getByText('4 running').click();
+    await button('Cancel').click();
+    await expect(tab.getByRole('main')).toContainText('4 cancelled');
+    await expect.poll(() => editor.readFile('docs.results-2.md')).toContain('4 cancelled');
 
-    await editor.page
-      .locator('.activitybar')
-      .getByRole('tab', { name: /Explorer/ })
-      .click();
     await editor.page.getByRole('treeitem', { name: 'docs', exact: true }).click({ button: 'right' });
     await editor.page.getByRole('menuitem', { name: 'Run Batch' }).click({ delay: 200 });
-    await expect(widget(editor)).toContainText('The prompt for each file');
-    await editor.quickInput.press('Escape');
+    await expect(tab.getByRole('main')).toContainText('Asked once for each file');
 
     fs.mkdirSync(path.join(editor.workspace, '.vscode'), { recursive: true });
     fs.writeFileSync(path.join(editor.workspace, '.vscode', 'settings.json'), '{"outrider.zeroDataRetention": true}');
-    await expect(editor.page.locator('.statusbar')).toContainText('ZDR');
+    await expect(tab.getByRole('contentinfo')).toContainText('Batches are off under Zero Data Retention');
     const sent = api.requests.length;
-    await editor.page.keyboard.press('F6');
-    await expect(editor.page.locator('.notifications-toasts')).toContainText(
-      'Batches are off under Zero Data Retention',
-    );
+    await pressKey();
+    await expect(toasts(editor)).toContainText('Batches are off under Zero Data Retention');
     expect(api.requests).toHaveLength(sent);
   } finally {
     fs.rmSync(keybindings);

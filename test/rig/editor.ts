@@ -113,9 +113,9 @@ export class Editor {
     await expect(this.page.locator('.editor-group-container.active .tab.active')).toContainText(name);
   }
 
-  async reload() {
+  async reload({ panel = true } = {}) {
     await this.launch.windows.reload(this.page);
-    await this.reopenPanel();
+    await (panel ? this.reopenPanel() : this.tab.waitFor({ timeout: START_TIMEOUT }));
   }
 
   /** Kills the editor and starts it again on the same profile. `page` and all locators are new afterwards. */

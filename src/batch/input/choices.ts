@@ -35,6 +35,7 @@ const choices = z.strictObject({
     ],
     'expected a path or a list of paths',
   ),
+  sheet: z.string().min(1).optional(),
   prompt: z.string().trim().min(1),
   columns: listOf(z.string().trim().min(1)).default([]),
   model: z.string().trim().min(1).optional(),

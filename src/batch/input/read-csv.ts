@@ -2,70 +2,57 @@ import { Readable } from 'node:stream';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { count } from '../../base/text';
+import type { Layout } from '../../store/batch-format';
 import { LIMITS } from '../limits';
 import { yieldToEventLoop } from '../pace';
-import { isFilled, tooManyRows, type Grid } from './grid';
-import { nameKey } from './template';
+import { isFilled, rowNumber, tooManyRows, type Grid } from './grid';
+import { filled, findHeader, HEAD_RECORDS, median, span, splitAtHeader } from './header';
 
-const SEPARATORS: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' };
+export const SEPARATORS: Record<string, string> = { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' };
 const OPTIONS: Options = { relax_column_count: true, record_delimiter: ['\r\n', '\n', '\r'] };
-/** How far down the header is looked for. */
-const HEAD = { records: 100, chars: 500_000 };
+/** How much of the file tells its separator. */
+const HEAD_CHARS = 500_000;
 const CHUNK_BYTES = 65_536;
 
-const filled = (record: string[] = []) => record.filter(isFilled).length;
-/** An unnamed first column, as for an index, counts towards this. */
-const span = (record: string[] = []) => record.findLastIndex(isFilled) + 1;
-const median = (values: number[]) => values.sort((a, b) => a - b)[(values.length - 1) >> 1] ?? 1;
-
 /** `wanted` are the prompt's placeholders. They tell the header from a title, and the separator from punctuation. */
-export async function readCsv(whole: string, name: string, wanted: string[]): Promise<Grid> {
+export async function readCsv(whole: string, name: string, wanted: string[], layout: Layout): Promise<Grid> {
   // Excel's hint at the separator is not carried over, since Excel ignores the byte order mark of a file that has it.
   const [hint = '', hinted] = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
-  const head = text.slice(0, HEAD.chars);
-  const separator = hinted ?? findSeparator(head, name, wanted);
+  const head = text.slice(0, HEAD_CHARS);
+  const separator = layout.separator ?? hinted ?? findSeparator(head, name, wanted);
   const all = await parseRecords(text, name, separator);
-  const at = findHeader(all.slice(0, HEAD.records), wanted).index;
-  const [columns = [], records] = [all[at], all.slice(at + 1)];
-  if (records.length > LIMITS.rows) throw tooManyRows(name);
+  const lineBreak = /\r\n?|\n/.exec(head.replace(/"[^"]*"/g, ''))?.[0] ?? '\n';
+  return { format: 'csv', separator, lineBreak, ...splitAtHeader(all, layout.header ?? findHeader(all, wanted).index) };
+}
 
+/** Refuses a row that has more values than the header, since they may have shifted. Those that are left out may. */
+export function checkWidths(grid: Grid, name: string, leftOut: ReadonlySet<number>): void {
+  if (grid.format !== 'csv') return;
+  const { columns, records, separator } = grid;
+  const used = records.filter((record) => record.some(isFilled));
   // Where the last column may be empty, one separator too many shifts a row without adding a value at its end.
-  const usual = Math.max(columns.length, median(records.filter(filled).map(({ length }) => length)));
-  const endsOptional = records.some((record) => filled(record) > 0 && !isFilled(record[columns.length - 1]));
+  const usual = Math.max(columns.length, median(used.map(({ length }) => length)));
+  const endsOptional = used.some((record) => !isFilled(record[columns.length - 1]));
   const wide = records.findIndex(
-    (record) =>
-      filled(record.slice(columns.length)) > 0 ||
-      (endsOptional && record.length > usual && span(record) >= columns.length),
+    (record, index) =>
+      record.length > columns.length &&
+      !leftOut.has(index) &&
+      (span(record) > columns.length || (endsOptional && record.length > usual && span(record) === columns.length)),
   );
   if (wide >= 0) {
     throw new Error(
-      `Row ${at + wide + 2} of ${name} has ${count(records[wide]?.length ?? 0, 'value')}, but its header has ${columns.length}. ` +
+      `Row ${rowNumber(grid, wide)} of ${name} has ${count(records[wide]?.length ?? 0, 'value')}, but its header has ${columns.length}. ` +
         `Put quotes around a value that holds ${SEPARATORS[separator] ?? 'the separator'}, or name every column.`,
     );
   }
-  const lineBreak = /\r\n?|\n/.exec(head.replace(/"[^"]*"/g, ''))?.[0] ?? '\n';
-  return { format: 'csv', separator, lineBreak, above: all.slice(0, at), columns, records };
-}
-
-function findHeader(records: string[][], wanted: string[]): { index: number; named: number } {
-  const keys = wanted.map(nameKey);
-  const named = records.map(
-    (record) => keys.filter((key) => key && record.some((cell) => nameKey(cell) === key)).length,
-  );
-  const most = Math.max(0, ...named);
-  const usual = median(records.map(span).filter(Boolean));
-  const candidates = [...records.keys()].filter((index) => named[index] === most && filled(records[index]) > 0);
-  // A title is narrower than the table, and may well be the name of one of its columns.
-  const asWide = (least: number) => candidates.find((index) => span(records[index]) >= least);
-  return { index: asWide(Math.max(2, usual)) ?? asWide(Math.min(2, usual)) ?? candidates[0] ?? 0, named: most };
 }
 
 function findSeparator(head: string, name: string, wanted: string[]): string {
   const usual = /\.(tsv|tab)$/i.test(name) ? '\t' : ',';
   const readings = [...new Set([usual, ...Object.keys(SEPARATORS)])].map((delimiter) => {
     const lenient = { relax_quotes: true, skip_records_with_error: true, ltrim: true };
-    const records = parseAtOnce(head, { ...OPTIONS, ...lenient, delimiter, to: HEAD.records });
+    const records = parseAtOnce(head, { ...OPTIONS, ...lenient, delimiter, to: HEAD_RECORDS });
     const { index, named } = findHeader(records, wanted);
     const width = records[index]?.length ?? 0;
     const rows = records.slice(index + 1).filter(filled);
@@ -107,7 +94,7 @@ async function parseRecords(text: string, name: string, delimiter: string): Prom
         if (reading?.relax_quotes && record.some((cell) => /^".*[\r\n]/.test(cell)))
           throw openQuote(records.length + 1, name);
         const untrimmed = reading?.trim && !raw.includes('"') ? raw.replace(/[\r\n]/g, '').split(delimiter) : record;
-        if (records.push(untrimmed) > LIMITS.rows + HEAD.records) throw tooManyRows(name);
+        if (records.push(untrimmed) > LIMITS.rows + HEAD_RECORDS) throw tooManyRows(name);
         await yieldToEventLoop();
       }
       return records;

@@ -43,5 +43,5 @@ export async function readJsonLines(text: string, name: string): Promise<Grid> {
     }
     await yieldToEventLoop();
   }
-  return { format: 'jsonl', lineBreak: /\r\n?|\n/.exec(text)?.[0] ?? '\n', lines, columns, records };
+  return { format: 'jsonl', lineBreak: /\r\n?|\n/.exec(text)?.[0] ?? '\n', lines, above: [], columns, records };
 }

@@ -1,24 +1,40 @@
 import { oneLine } from '../../base/text';
+import type { Layout } from '../../store/batch-format';
 import { withLf } from '../../workspace/files/text-file';
-import { isFilled, type Grid } from './grid';
-import { readCsv } from './read-csv';
+import { LIMITS } from '../limits';
+import { isFilled, tooManyRows, type Grid } from './grid';
+import { headersAndTotals } from './odd-rows';
+import { checkWidths, readCsv } from './read-csv';
 import { readJsonLines } from './read-json-lines';
+import { readWorkbook } from './read-workbook';
 import { nameKey, placeholders, render } from './template';
+
+/** A workbook's bytes, or any other table's text. */
+export type TableContent = string | Uint8Array;
 
 /** A grid bound to a prompt. */
 export interface Table {
   grid: Grid;
   /** The indexes of the records that are sent. A job's rows are numbered by their place here. */
   sent: number[];
+  /** The indexes of the columns that the prompt names. */
+  used: number[];
   prompt(row: number): string;
 }
 
-export async function readGrid(text: string, name: string, wanted: string[] = []): Promise<Grid> {
-  if (!text.trim()) throw new Error(`${name} is empty.`);
-  return /\.(jsonl|ndjson)$/i.test(name) ? readJsonLines(text, name) : readCsv(text, name, wanted);
+export const isJsonLines = (name: string) => /\.(jsonl|ndjson)$/i.test(name);
+
+/** What the layout leaves open is worked out from the content, and from `wanted`, the prompt's placeholders. */
+export async function readGrid(content: TableContent, name: string, wanted: string[], layout: Layout): Promise<Grid> {
+  let grid: Grid;
+  if (typeof content !== 'string') grid = await readWorkbook(content, name, wanted, layout);
+  else if (!content.trim()) throw new Error(`${name} is empty.`);
+  else grid = await (isJsonLines(name) ? readJsonLines(content, name) : readCsv(content, name, wanted, layout));
+  if (grid.records.length > LIMITS.rows) throw tooManyRows(name);
+  return grid;
 }
 
-export function listColumns({ columns }: Grid): string {
+function listColumns({ columns }: Grid): string {
   return oneLine(
     columns
       .filter(isFilled)
@@ -28,35 +44,33 @@ export function listColumns({ columns }: Grid): string {
   );
 }
 
-export async function readTable(text: string, name: string, prompt: string): Promise<Table> {
+export async function readTable(
+  content: TableContent,
+  name: string,
+  prompt: string,
+  layout: Layout = {},
+): Promise<Table> {
+  const grid = await readGrid(content, name, placeholders(prompt), layout);
+  return bindTable(grid, name, prompt, new Set(layout.leftOut ?? headersAndTotals(grid)));
+}
+
+export function bindTable(grid: Grid, name: string, prompt: string, leftOut: ReadonlySet<number>): Table {
+  checkWidths(grid, name, leftOut);
   const wanted = placeholders(prompt);
-  const grid = await readGrid(text, name, wanted);
   if (wanted.length === 0)
     throw new Error(
       `The prompt names no column, so every row would be asked the same. ${name} has ${listColumns(grid)}.`,
     );
   const indexes = new Map(wanted.map((placeholder) => [placeholder, findColumn(grid, placeholder, name)]));
   const used = [...indexes.values()];
-  const last = grid.records.findLastIndex((record) => record.some(isFilled));
   const sent: number[] = [];
   grid.records.forEach((record, index) => {
-    if (used.some((column) => isFilled(record[column])) && !isHeaderOrTotals(grid, record, index === last))
-      sent.push(index);
+    if (used.some((column) => isFilled(record[column])) && !leftOut.has(index)) sent.push(index);
   });
   if (sent.length === 0) throw new Error(`${name} has no row with a value for the prompt's columns.`);
   const cell = (row: number, placeholder: string) =>
     grid.records[sent[row] ?? -1]?.[indexes.get(placeholder) ?? -1] ?? '';
-  return { grid, sent, prompt: (row) => render(prompt, (placeholder) => withLf(cell(row, placeholder).trim())) };
-}
-
-/** A row that is not data: the header again or, at the very end, a row of totals or the fence of a pasted code block. */
-function isHeaderOrTotals({ format, columns }: Grid, record: string[], isLast: boolean): boolean {
-  if (format !== 'csv') return false;
-  if (record.length > 1 && columns.every((column, index) => column === record[index])) return true;
-  if (!isLast) return false;
-  const [label = '', ...rest] = record.filter(isFilled).map((cell) => cell.trim());
-  if (rest.length === 0) return label === '```';
-  return /^(grand )?(totals?|sum):?$/i.test(label) && rest.every((cell) => !/\p{L}/u.test(cell));
+  return { grid, sent, used, prompt: (row) => render(prompt, (placeholder) => withLf(cell(row, placeholder).trim())) };
 }
 
 function findColumn(grid: Grid, placeholder: string, name: string): number {

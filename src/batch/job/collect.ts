@@ -97,7 +97,7 @@ export async function findLost(
   return verdict;
 }
 
-export function lost({ size }: Flight): Stopped {
-  const text = `A submission of ${count(size, 'row')} got no answer, and the API lists no such batch. It is sent again only if you ask.`;
-  return new Stopped({ cause: 'unknown', text });
+export function lost({ size, fault = '' }: Flight): Stopped {
+  const text = `A submission of ${count(size, 'row')} got no answer, and the API lists no such batch. It is sent again only if you ask. ${fault}`;
+  return new Stopped({ cause: 'unknown', text: text.trim() });
 }

@@ -1,4 +1,8 @@
+import { errorText } from '../../base/errors';
+import { count, oneLine } from '../../base/text';
 import { unavailable } from '../../policy/features';
+import { noteOutputs } from '../../store/batch-outputs';
+import { deleteRemoteFiles } from '../results/sandbox-output';
 import { findLost } from './collect';
 import type { Job } from './job';
 import type { Services } from './services';
@@ -23,4 +27,27 @@ export async function adoptPolicy(job: Job, services: Services): Promise<void> {
   if (JSON.stringify(tools) === JSON.stringify(job.tools)) return;
   // Rows that are out may yet pause, and would come back bound to the old tools.
   if (job.flights.size === 0) job.record({ type: 'tools', tools });
+}
+
+/** Deletes all of a job's files at Anthropic. Says what remains and why, if any does. */
+export async function clearRemoteFiles(job: Job, connect: () => Promise<Services>): Promise<string | undefined> {
+  if (job.remoteFiles.size === 0) return undefined;
+  let reason: string | undefined;
+  try {
+    const services = await connect();
+    // Another host does not know the files, and would have them count as deleted.
+    if (services.baseUrl !== job.spec.baseUrl) reason = `They were sent to ${job.spec.baseUrl}, which is not in use.`;
+    else reason = (await deleteRemoteFiles(job, services, 'all'))?.text;
+  } catch (error) {
+    reason = errorText(error);
+  }
+  const ids = [...job.remoteFiles.keys()];
+  if (ids.length === 0) return undefined;
+  return `${count(ids.length, 'file')} could not be deleted at Anthropic (${oneLine(ids.join(', '), 600)}). ${reason ?? ''}`;
+}
+
+/** Removes the job from this machine. Its results stay in the workspace, and are still known as results. */
+export async function removeJob(job: Job): Promise<void> {
+  await noteOutputs(job.folder.root, job.outputs());
+  job.folder.remove();
 }

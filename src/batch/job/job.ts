@@ -1,9 +1,14 @@
-import type { ToolDeclaration } from '../../log/blocks';
+import { outputFileIds, type ToolDeclaration } from '../../log/blocks';
 import type { BatchFolder, Place } from '../../store/batch-folder';
 import type { Ending, JobEntry, JobEntryOf, JobSpec } from '../../store/batch-format';
+import type { Output } from '../../store/batch-outputs';
 import { readTable, type Table } from '../input/table';
 
 export type Status = Ending | 'waiting' | 'sent';
+
+/** Rows that may well succeed as they are, and all that the user can have tried again, one by one. */
+export const FAILED: readonly Status[] = ['errored', 'expired'];
+export const UNANSWERED: readonly Status[] = [...FAILED, 'refused', 'cut off', 'cancelled'];
 
 export interface Row {
   status: Status;
@@ -24,6 +29,8 @@ export interface Flight {
   id?: string;
   /** How many requests the API had finished when it was last asked. */
   processed: number;
+  /** What came instead of the answer to its creation. */
+  fault?: string;
 }
 
 export type Stop = Omit<JobEntryOf<'stopped'>, 'type'>;
@@ -40,6 +47,12 @@ export class Job {
   readonly unsaved = new Set<number>();
   readonly written: JobEntryOf<'written'>[] = [];
   tools: ToolDeclaration[] = [];
+  /** The folder that this job has made for what its sandbox produced. */
+  filesFolder?: string;
+  /** How many entries it has taken in. */
+  revision = 0;
+  /** The last write of its results, which the next one waits for. */
+  writing: Promise<unknown> = Promise.resolve();
   started = false;
   cancelled = false;
   stop?: Stop;
@@ -51,27 +64,27 @@ export class Job {
   #estimate = 0;
   #billed = { requests: 0, dollars: 0 };
 
+  #table?: Promise<Table>;
+
   constructor(
     readonly folder: BatchFolder,
-    private parsed?: Table,
+    table?: Table,
   ) {
+    this.#table = table && Promise.resolve(table);
     this.spec = folder.spec;
     this.rows = Array.from({ length: this.spec.rows }, () => ({ status: 'waiting' }));
   }
 
-  static async load(folder: BatchFolder): Promise<Job> {
-    const job = new Job(folder);
+  static async load(folder: BatchFolder, table?: Table): Promise<Job> {
+    const job = new Job(folder, table);
     await folder.replay((entry, place) => job.#apply(entry, place));
     job.stale = true;
     return job;
   }
 
   /** The table as it was when the job was made. */
-  async table(): Promise<Table> {
-    this.parsed ??= await readTable(await this.folder.readTable(), this.spec.title, this.spec.prompt);
-    if (this.parsed.sent.length !== this.spec.rows)
-      throw new Error(`The stored copy of ${this.spec.title} is damaged.`);
-    return this.parsed;
+  table(): Promise<Table> {
+    return (this.#table ??= this.#readTable());
   }
 
   record(entry: JobEntry): void {
@@ -107,7 +120,25 @@ export class Job {
     return this.written.at(-1)?.path;
   }
 
+  /** Where the results go, unless something else is there. */
+  get destination(): string {
+    return this.written.findLast(({ chosen }) => chosen)?.path ?? this.spec.output;
+  }
+
+  outputs(): Output[] {
+    const last = new Map(this.written.map((written) => [written.path, written]));
+    return [...last.values(), ...(this.filesFolder === undefined ? [] : [{ path: this.filesFolder }])];
+  }
+
+  async #readTable(): Promise<Table> {
+    const { title, prompt, layout, rows } = this.spec;
+    const table = await readTable(await this.folder.readTable(), title, prompt, layout);
+    if (table.sent.length !== rows) throw new Error(`The stored copy of ${title} is damaged.`);
+    return table;
+  }
+
   #apply(entry: JobEntry, place: Place): void {
+    this.revision++;
     switch (entry.type) {
       case 'tools':
         this.tools = entry.tools;
@@ -149,6 +180,7 @@ export class Job {
       case 'paused': {
         const row = this.#land(entry);
         (row.pauses ??= []).push(place);
+        for (const id of entry.content.flatMap(outputFileIds)) this.remoteFiles.set(id, entry.row);
         this.#wait(row);
         break;
       }
@@ -164,6 +196,9 @@ export class Job {
         break;
       case 'deleted':
         this.remoteFiles.delete(entry.fileId);
+        break;
+      case 'files':
+        this.filesFolder = entry.path;
         break;
       case 'written':
         this.written.push(entry);
@@ -183,9 +218,13 @@ export class Job {
       case 'retry':
         this.cancelled = false;
         // From the start: the container or the history may be what failed.
-        this.rows.forEach(({ status }, index) => {
-          if (status === 'errored' || status === 'expired') this.#wait((this.rows[index] = { status }));
-        });
+        for (const index of entry.rows ?? this.rows.keys()) {
+          const { status } = this.row(index);
+          if (!(entry.rows ? UNANSWERED : FAILED).includes(status)) continue;
+          this.rows[index] = { status };
+          this.unsaved.delete(index);
+          this.#wait(this.row(index));
+        }
         break;
     }
   }

@@ -2,10 +2,10 @@ import type { BatchRequest } from '../../api/batches';
 import { errorText } from '../../base/errors';
 import { usesSandbox, type RequestBlock } from '../../log/blocks';
 import { History } from '../../log/history/history';
-import { GO_ON, USUAL_MAX_TOKENS } from '../../log/next-step';
+import { GO_ON } from '../../log/next-step';
 import { withoutSecrets } from '../../log/redact';
 import type { ModelProfile } from '../../models/profile';
-import { reasoning } from '../../models/reasoning';
+import { reasoning, usualMaxTokens } from '../../models/reasoning';
 import type { JobSpec } from '../../store/batch-format';
 import { attachablePath } from '../../workspace/attachments';
 import { resolvePath } from '../../workspace/paths';
@@ -50,7 +50,7 @@ function historyOf(job: Job, row: Row, text: string): { history: History; longer
   return { history, longer: pauses.some(({ next }) => next === 'retry-longer') };
 }
 
-export async function promptOf(job: Job, index: number, { workspace, secrets }: Services): Promise<string> {
+async function promptOf(job: Job, index: number, { workspace, secrets }: Services): Promise<string> {
   const { kind, prompt, paths } = job.spec;
   const file = kind === 'files' && (await resolvePath(workspace.roots(), paths[index] ?? ''));
   const text = file ? render(prompt, () => file.shown) : (await job.table()).prompt(index);
@@ -81,7 +81,7 @@ export async function requestFor(
     return undefined;
   }
   const { history, longer } = historyOf(job, row, await promptOf(job, index, services));
-  const maxTokens = longer ? model.maxOutput : Math.min(USUAL_MAX_TOKENS, model.maxOutput);
+  const maxTokens = longer ? model.maxOutput : usualMaxTokens(model, policy.effort);
   return {
     model: spec.model,
     max_tokens: maxTokens,

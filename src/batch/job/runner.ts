@@ -89,7 +89,9 @@ export class Runner {
       if (job.cancelled) await this.#cancel(services);
       for (const key of [...job.flights.keys()])
         expecting = (await attempt(() => this.#follow(key, services))) === true || expecting;
-      await attempt(() => saveOutputs(job, services));
+      // The sandbox's files go beside the results, whose name is settled by their first write.
+      if (job.output === undefined) await write();
+      if (job.output !== undefined) await attempt(() => saveOutputs(job, services));
       await attempt(() => deleteRemoteFiles(job, services, 'ended'));
       // Before submitting, so that nothing is paid for whose results have nowhere to go.
       await write();

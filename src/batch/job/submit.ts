@@ -16,7 +16,7 @@ export interface BatchSize {
 }
 
 /** Answers that show that no batch was made. After any other fault, one may have been. */
-const NOT_CREATED = [400, 401, 402, 403, 404, 413, 429];
+const NOT_CREATED = [400, 401, 402, 403, 404, 413, 429, 529];
 
 const PROBE_ROWS = 200;
 const SAFE_MARGIN = 10;
@@ -101,8 +101,11 @@ async function create(
     return;
   }
   const { fault } = outcome;
-  if (fault.kind !== 'refused' && !NOT_CREATED.includes(fault.status ?? 0))
+  const flight = job.flights.get(key);
+  if (flight && fault.kind !== 'refused' && !NOT_CREATED.includes(fault.status ?? 0)) {
+    flight.fault = fault.text;
     throw Stopped.by({ ...fault, kind: 'transient' });
+  }
   job.record({ type: 'dropped', key });
-  throw Stopped.by(fault);
+  throw Stopped.by({ ...fault, text: `Not submitted yet. ${fault.text}` });
 }

@@ -18,11 +18,11 @@ const BRACES = 20;
 
 export function dollarsFor(
   message: Pick<BetaMessage, 'model' | 'usage' | 'content' | 'stop_reason'>,
-  job: Job,
+  asked: string,
   policy: Policy,
   rate: number,
 ): number {
-  const price = (model: string) => priceOf(policy, model) ?? priceOf(policy, job.spec.model);
+  const price = (model: string) => priceOf(policy, model) ?? priceOf(policy, asked);
   return addCost(noCost(), { ...message, stopReason: message.stop_reason }, price, rate).dollars;
 }
 
@@ -33,13 +33,17 @@ export function takeResponse(
   message: BetaMessage,
   policy: Policy,
 ): void {
-  const billed = { row, key, dollars: dollarsFor(message, job, policy, key === undefined ? 1 : BATCH_RATE) };
+  const billed = { row, key, dollars: dollarsFor(message, job.spec.model, policy, key === undefined ? 1 : BATCH_RATE) };
   const step = nextStep(message);
   const content = discards(step) ? [] : message.content;
   const pauses = (job.row(row).pauses ?? []).flatMap((place) => job.read('paused', place) ?? []);
   const end = (status: Ending, error?: string) => {
     const blocks = [...pauses.flatMap((pause) => pause.content), ...content];
-    const found = { sources: sourcesOf(job, row, blocks), fileIds: blocks.flatMap(outputFileIds) };
+    const found = {
+      sources: sourcesOf(job, row, blocks),
+      searches: blocks.flatMap(queryOf),
+      fileIds: blocks.flatMap(outputFileIds),
+    };
     const answer = status === 'refused' ? {} : readAnswer(finalText(blocks), job.spec.columns);
     const ending = status === 'done' && answer.error ? { status: 'errored' as const } : { status, error };
     job.record({ type: 'ended', ...billed, ...found, ...answer, ...ending });
@@ -74,6 +78,12 @@ export function takeResponse(
 function finalText(blocks: ResponseBlock[]): string {
   const answer = blocks.slice(blocks.findLastIndex((block) => 'tool_use_id' in block) + 1);
   return proseOf(answer).trim();
+}
+
+function queryOf(block: ResponseBlock): string[] {
+  if (block.type !== 'server_tool_use' || block.name !== 'web_search') return [];
+  const { query } = block.input as { query?: unknown };
+  return typeof query === 'string' ? [query] : [];
 }
 
 function sourcesOf(job: Job, row: number, blocks: ResponseBlock[]): JobEntryOf<'ended'>['sources'] {

@@ -1,9 +1,12 @@
+import path from 'node:path';
 import type { Job } from '../job/job';
 
 export interface RowResult {
   /** One for each named column, or the answer alone. */
   values: string[];
   sources: { title: string; url?: string }[];
+  searches: string[];
+  /** Absolute paths. */
   files: string[];
   status: string;
   error: string;
@@ -18,8 +21,12 @@ export function resultOf(job: Job, index: number): RowResult {
   return {
     values: answerColumns(job).map((_, column) => ended?.values?.[column] ?? ''),
     sources: ended?.sources ?? [],
-    files: saved?.files ?? [],
+    searches: ended?.searches ?? [],
+    // Format 1 has them relative to the results.
+    files: (saved?.files ?? []).map((file) => path.resolve(path.dirname(job.spec.output), file)),
     status: unfinished ? 'unfinished' : row.status,
     error: [unfinished ? job.stop?.text : ended?.error, ...(saved?.problems ?? [])].filter(Boolean).join(' '),
   };
 }
+
+export const relativeTo = (folder: string, file: string) => path.relative(folder, file).replaceAll(path.sep, '/');

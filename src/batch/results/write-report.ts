@@ -3,7 +3,7 @@ import { oneLine } from '../../base/text';
 import { inert } from '../../transcript/export';
 import type { Job } from '../job/job';
 import { progressOf } from '../job/progress';
-import { resultOf } from './row-result';
+import { relativeTo, resultOf } from './row-result';
 
 const plain = (text: string) => oneLine(text, 4000).replace(/[\\`*_[\]<>&|#]/g, '\\$&');
 const link = (label: string, target: string) =>
@@ -18,7 +18,7 @@ function quoted(markdown: string): string {
 }
 
 /** The Markdown report of a set of files, a section at a time. */
-export function* reportText(job: Job): Generator<string> {
+export function* reportText(job: Job, folder: string): Generator<string> {
   const { title, prompt, paths, columns, output, model } = job.spec;
   yield `# Results for ${plain(title)}\n\n${quoted(prompt)}\n\n${plain(model)} · ${progressOf(job)}\n`;
   for (const [index, file] of paths.entries()) {
@@ -30,7 +30,7 @@ export function* reportText(job: Job): Generator<string> {
         ? columns.map((column, at) => `- **${plain(column)}:** ${plain(values[at] ?? '')}`).join('\n')
         : quoted(values.join(''));
     const parts = [
-      `## ${plain(path.relative(path.dirname(output), file).replaceAll(path.sep, '/'))}`,
+      `## ${plain(relativeTo(path.dirname(output), file))}`,
       (status !== 'done' || error) && `**Status: ${status}.** ${plain(error)}`.trim(),
       values.some(Boolean) && answer,
       list(
@@ -39,7 +39,9 @@ export function* reportText(job: Job): Generator<string> {
       ),
       list(
         'Files',
-        files.map((saved) => link(path.basename(saved), saved.split('/').map(encodeURIComponent).join('/'))),
+        files.map((saved) =>
+          link(path.basename(saved), relativeTo(folder, saved).split('/').map(encodeURIComponent).join('/')),
+        ),
       ),
     ];
     yield `\n${parts.filter(Boolean).join('\n\n')}\n`;

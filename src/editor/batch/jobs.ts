@@ -1,10 +1,15 @@
+import fs from 'node:fs';
 import * as vscode from 'vscode';
+import type { DraftParts } from '../../batch/draft/draft';
+import type { Table } from '../../batch/input/table';
 import { Job } from '../../batch/job/job';
 import { progressOf } from '../../batch/job/progress';
 import { Runner } from '../../batch/job/runner';
 import { batchServices, type Services } from '../../batch/job/services';
+import type { Driver } from '../../batch/view/job-view';
 import { BatchFolder } from '../../store/batch-folder';
 import type { JobSpec } from '../../store/batch-format';
+import { isLocked } from '../../store/lock';
 import { inertMessage, showingErrors } from '../dialogs';
 import type { BatchParts } from './parts';
 
@@ -14,9 +19,14 @@ const TAKE_OVER_MS = 3000;
 /** The batch jobs that this window runs. */
 export class Jobs implements vscode.Disposable {
   readonly #running = new Map<string, Runner>();
+  /** The jobs whose lock this window has taken, to load or to change them. */
+  readonly #held = new Set<string>();
   readonly #closing = new AbortController();
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
+  readonly #ended = new vscode.EventEmitter<Job>();
+  /** A job has finished, or waits for the user. */
+  readonly onDidEnd = this.#ended.event;
   readonly #status = vscode.window.createStatusBarItem('outrider.batches', vscode.StatusBarAlignment.Right);
   #takeOver?: NodeJS.Timeout;
 
@@ -29,6 +39,17 @@ export class Jobs implements vscode.Disposable {
     const connection = await this.parts.connect({ policy: () => policies.current, identity: () => ({ job }) });
     if ('level' in connection) throw new Error(connection.text);
     return batchServices(connection, { workspace: services.workspace, secrets: services.secrets, signal });
+  }
+
+  get draftParts(): DraftParts {
+    const { root, policies, services } = this.parts;
+    return {
+      root,
+      workspace: services.workspace,
+      policy: () => policies.current,
+      connect: (id, signal) => this.connect(id, signal && AbortSignal.any([signal, this.#closing.signal])),
+      warn: (text) => void vscode.window.showWarningMessage(inertMessage(text)),
+    };
   }
 
   /** Newest first. A folder that cannot be read is reported in the log, and left as it is. */
@@ -48,27 +69,54 @@ export class Jobs implements vscode.Disposable {
     return this.#running.get(id)?.job;
   }
 
+  driverOf({ folder, spec }: BatchFolder): Driver {
+    if (this.#running.has(spec.id) || this.#held.has(spec.id)) return 'here';
+    return isLocked(folder) ? 'elsewhere' : 'none';
+  }
+
   async resume(): Promise<void> {
     for (const folder of this.folders()) {
-      if (!folder.active || this.#running.has(folder.spec.id) || !this.#governs(folder.spec)) continue;
-      if (folder.lock()) await showingErrors(async () => this.run(await load(folder)));
-      else this.#resumeLater();
+      if (!folder.active || this.#missingFolders(folder.spec).length > 0) continue;
+      const driver = this.driverOf(folder);
+      if (driver === 'none') await showingErrors(() => this.change(folder, () => undefined));
+      else if (driver === 'elsewhere') this.#resumeLater();
     }
   }
 
-  /** Applies the user's decision to a job, and lets the job go on. */
-  async change({ folder: location, spec }: BatchFolder, decide: (job: Job) => unknown): Promise<void> {
+  /** Applies the user's decision to a job, and lets the job go on. `table` saves reading it again. */
+  async change(folder: BatchFolder, decide: (job: Job) => unknown, table?: Table): Promise<void> {
+    const { spec } = folder;
+    if (!this.#running.has(spec.id) && this.#missingFolders(spec).length > 0 && !(await this.#adopts(spec))) return;
+    await this.hold(
+      folder,
+      async (job) => {
+        await decide(job);
+        if (!this.#running.has(spec.id)) this.run(job);
+      },
+      table,
+    );
+  }
+
+  /** Works on a job under its lock, without starting it. */
+  async hold({ folder: location, spec }: BatchFolder, work: (job: Job) => unknown, table?: Table): Promise<void> {
     const runner = this.#running.get(spec.id);
     if (runner) {
-      await decide(runner.job);
+      await work(runner.job);
       runner.wake();
+      this.#show();
       return;
     }
-    if (!this.#governs(spec))
-      throw new Error(`Open ${spec.folders.join(' and ')} first: this job runs under the policy there.`);
+    if (this.#held.has(spec.id)) throw new Error('This job is busy. Try again in a moment.');
     const folder = new BatchFolder(location);
     if (!folder.lock()) throw new Error('Another window is running this job. Use Show Batches there.');
-    this.run(await load(folder, decide));
+    this.#held.add(spec.id);
+    try {
+      await work(await Job.load(folder, table));
+    } finally {
+      this.#held.delete(spec.id);
+      if (!this.#running.has(spec.id)) folder.close();
+      this.#show();
+    }
   }
 
   /** Takes over the job's lock. */
@@ -87,7 +135,7 @@ export class Jobs implements vscode.Disposable {
       }
       if (signal.aborted) return;
       this.#show();
-      await announce(job);
+      this.#ended.fire(job);
     });
   }
 
@@ -97,12 +145,24 @@ export class Jobs implements vscode.Disposable {
     for (const { job } of this.#running.values()) job.folder.close();
     this.#status.dispose();
     this.#changed.dispose();
+    this.#ended.dispose();
   }
 
   /** A window without the job's folders lacks their settings, and so might run it under a looser policy. */
-  #governs({ folders }: JobSpec): boolean {
+  #missingFolders({ folders }: JobSpec): string[] {
     const open = this.parts.services.workspace.roots();
-    return folders.every((folder) => open.some(({ real }) => real === folder));
+    return folders.filter((folder) => !open.some(({ real }) => real === folder));
+  }
+
+  /** A folder that was renamed cannot be opened again, so there the user decides. */
+  async #adopts(spec: JobSpec): Promise<boolean> {
+    const missing = this.#missingFolders(spec);
+    const names = missing.join(' and ');
+    if (missing.some((folder) => fs.existsSync(folder)))
+      throw new Error(`Open ${names} first: this job runs under the policy there.`);
+    const detail = `It began under the settings of ${names}, which was moved, renamed or deleted.`;
+    const question = "Go on with this job under this window's policy?";
+    return (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Continue')) !== undefined;
   }
 
   #resumeLater(): void {
@@ -120,28 +180,4 @@ export class Jobs implements vscode.Disposable {
     else this.#status.hide();
     this.#changed.fire();
   }
-}
-
-async function load(folder: BatchFolder, decide?: (job: Job) => unknown): Promise<Job> {
-  try {
-    const job = await Job.load(folder);
-    await decide?.(job);
-    return job;
-  } catch (error) {
-    folder.close();
-    throw error;
-  }
-}
-
-export async function openResults({ output }: Job): Promise<void> {
-  if (output) await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(output), { preview: false });
-}
-
-async function announce(job: Job): Promise<void> {
-  const { stop, spec } = job;
-  if (!stop) await openResults(job);
-  const text = inertMessage(`${spec.title}: ${progressOf(job)}. ${stop?.text ?? ''}`.trim());
-  if (!stop && job.count('errored', 'expired') === 0) return void vscode.window.showInformationMessage(text);
-  if (await vscode.window.showWarningMessage(text, 'Show Batches'))
-    await vscode.commands.executeCommand('outrider.showBatches');
 }

@@ -1,3 +1,4 @@
+import type * as vscode from 'vscode';
 import type { ChatServices } from '../../chat/services';
 import type { Connector } from '../connect';
 import type { PolicySource } from '../policy/policy-source';
@@ -6,6 +7,7 @@ import type { PolicySource } from '../policy/policy-source';
 export interface BatchParts {
   /** The folder that holds one folder for each job. */
   root: string;
+  extensionUri: vscode.Uri;
   policies: PolicySource;
   connect: Connector;
   services: Pick<ChatServices, 'workspace' | 'secrets' | 'logError'>;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
 /** The page loads its own script, style and font, and can reach nothing else. */
-export function panelHtml(webview: vscode.Webview, root: vscode.Uri): string {
+export function panelHtml(webview: vscode.Webview, root: vscode.Uri, page: 'main' | 'batch' = 'main'): string {
   const nonce = randomUUID();
   const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
   const policy = [
@@ -21,8 +21,8 @@ export function panelHtml(webview: vscode.Webview, root: vscode.Uri): string {
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Outrider</title>
-<link rel="stylesheet" href="${url('main.css')}">
+<link rel="stylesheet" href="${url(`${page}.css`)}">
 </head>
-<body><div id="root"></div><script type="module" nonce="${nonce}" src="${url('main.js')}"></script></body>
+<body><div id="root"></div><script type="module" nonce="${nonce}" src="${url(`${page}.js`)}"></script></body>
 </html>`;
 }

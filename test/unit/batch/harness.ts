@@ -2,10 +2,11 @@ import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished } from 'vitest';
 import { parseChoices } from '../../../src/batch/input/choices';
 import { readInput } from '../../../src/batch/input/input';
-import { draftJob, newJobId, startJob } from '../../../src/batch/job/draft';
+import { Draft, newJobId } from '../../../src/batch/draft/draft';
 import { Job } from '../../../src/batch/job/job';
 import { Runner, type RunOptions } from '../../../src/batch/job/runner';
 import { batchServices } from '../../../src/batch/job/services';
+import { draftView } from '../../../src/batch/view/draft-view';
 import { BatchFolder } from '../../../src/store/batch-folder';
 import { startFakeApi, text } from '../../fake-api';
 import { DUMMY_KEY } from '../../rig/api-environment';
@@ -37,21 +38,29 @@ export async function batchWindow(files: Record<string, string | Uint8Array>) {
   const services = (signal = new AbortController().signal) =>
     batchServices(connection, { workspace, secrets: new Set([DUMMY_KEY]), signal });
 
+  const warnings: string[] = [];
+  const parts = {
+    root,
+    workspace,
+    policy: () => policy,
+    connect: async (_, signal?) => services(signal),
+    warn: (text) => void warnings.push(text),
+  };
+
   async function draft(given = {}) {
-    const choices = parseChoices({ input: Object.keys(files), prompt: '{{name}}', ...given });
-    return draftJob(root, newJobId(), await readInput(workspace, policy, choices.input), choices, services());
+    const choices = parseChoices({ input: Object.keys(files), prompt: '{{name}}', budget: 1000, ...given });
+    return Draft.create(parts, newJobId(), choices.input, await readInput(workspace, policy, choices.input), choices);
   }
   return {
     api,
     workspace,
     services,
+    parts,
+    warnings,
     draft,
+    view: (shown: Draft) => draftView(shown, policy, []),
     set: (user) => void (policy = policyOf({ user }, { envBaseUrl: api.url })),
-    async start(given: Record<string, unknown> = {}) {
-      const made = await draft(given);
-      startJob(made, Number(given.budget ?? 1000));
-      return made.job;
-    },
+    start: async (given = {}) => (await draft(given)).submit(),
     run: (job: Job, options: RunOptions = {}, signal = new AbortController().signal) =>
       new Runner(job, async () => services(signal), signal, { pollMs: 1, ...options }).run(),
     /** The job as the next start of the editor finds it. */

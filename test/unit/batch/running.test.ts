@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { adoptPolicy, resubmitLost } from '../../../src/batch/job/decisions';
-import { estimate, startJob, tryRows } from '../../../src/batch/job/draft';
 import { pollDelay } from '../../../src/batch/job/runner';
 import { BatchFolder } from '../../../src/store/batch-folder';
 import { codeResult, searchResult, serverCall, text, thinking } from '../../fake-api';
@@ -90,11 +89,11 @@ test('a trial refines the estimate, and its rows are not paid for again', async 
   const window = await batchWindow({ 'libs.csv': libs(10) });
   window.api.respondWith((body) => ({ ...echo(body), usage: { input_tokens: 250_000, output_tokens: 0 } }));
   const draft = await window.draft();
-  await tryRows(draft, window.services());
-  expect(estimate(draft)).toBeCloseTo(3 * 1 + 7 * 0.5);
-  startJob(draft, 100);
-  await window.run(draft.job);
-  expect([window.sizes(), draft.job.count('done')]).toEqual([[7], 10]);
+  await draft.tryRows();
+  expect(draft.estimate(draft.plan()).dollars).toBeCloseTo(3 * 1 + 7 * 0.5);
+  const job = await draft.submit();
+  await window.run(job);
+  expect([window.sizes(), job.count('done')]).toEqual([[7], 10]);
 });
 
 test('cancelling reaches the API and marks the rows', async () => {
@@ -155,7 +154,7 @@ describe('nothing is paid for twice', () => {
     expect(window.results().map(({ answer }) => answer)).toEqual(['About lib0', 'About lib1']);
   });
 
-  test.each(['drop-before', overloaded] as const)(
+  test.each(['drop-before', { status: 500, error: { type: 'api_error', message: 'Internal' } }] as const)(
     'when a creation ends in %j: it is sent again only on request',
     async (fault) => {
       const window = await batchWindow({ 'libs.csv': libs(2) });
@@ -206,7 +205,7 @@ describe('the policy', () => {
     ]);
     expect(promptIn(params)).toBe('[secret]');
     window.set({ zeroDataRetention: true });
-    await expect(window.draft()).rejects.toThrow('Batches are off under Zero Data Retention');
+    await expect(window.start()).rejects.toThrow('Batches are off under Zero Data Retention');
   });
 
   test('stops follow-ups once it has tightened, until they are sent under the new one', async () => {

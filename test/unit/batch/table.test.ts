@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { parseChoices } from '../../../src/batch/input/choices';
 import { readTable } from '../../../src/batch/input/table';
@@ -66,14 +67,15 @@ describe('a table as people save it', () => {
 });
 
 test.each([
-  ['libs.xlsx', 'PK', 'Save it as CSV'],
+  ['libs.xlsx', 'PK', 'libs.xlsx cannot be read as a workbook'],
+  ['libs.ods', 'PK', 'not an .xlsx file'],
   ['libs.csv', 'PK\x03\x04', 'is a workbook'],
   ['libs.csv', Buffer.from('name\ncafé\n', 'latin1'), 'Line 2 of libs.csv is not valid in the encoding'],
   ['.env', 'A=1', 'denyPaths'],
   ['notes.md', 'Notes', 'has only {{file}}'],
 ])('%s is refused before anything is sent', async (name, content, message) => {
   const window = await batchWindow({ [name]: content });
-  await expect(window.draft()).rejects.toThrow(message);
+  await expect(window.start()).rejects.toThrow(message);
   expect(window.api.requests).toEqual([]);
 });
 
@@ -104,7 +106,7 @@ describe('the results', () => {
       'Name;status;licence;version;sources;status 2;error',
       "=1+1;007;'=HYPERLINK(1);1.10;;done;",
       '',
-      ';alone;;;;skipped;Not sent: a header, a total, or no value for the prompt.',
+      ';alone;;;;skipped;Not sent: left out, or no value for the prompt.',
       '"Zo\në";;"a;b";-5;;done;',
       '',
     ]);
@@ -115,6 +117,29 @@ describe('the results', () => {
     window.api.respondWith(() => ({ content: [text('{"licence":"MIT,=1+1\nx"}\nNote: see {docs}.')] }));
     await window.run(await window.start({ columns: ['licence'] }));
     expect(window.workspace.read('libs.results.csv')).toContain(`a;1;"MIT,'=1+1\nx";;done;`);
+  });
+
+  test.each([',', ';', '\t'])('come back whole between %j, unless they begin as a formula', async (separator) => {
+    const whole = [
+      '51.5072,-0.1276',
+      '-33.86, 151.2',
+      'https://maps.example.com/@51.5072,-0.1276,15z?q=a,+b',
+      'a;-1;@home',
+      'Steps:\n- one\n-2 degrees\n=====',
+      `a${separator}=1`,
+    ];
+    const formulas = ['=1+1', '+cmd|x!A1', '-2+3', '@SUM(A1)'];
+    const answers = [...whole, ...formulas];
+    const rows = answers.map((_, row) => `${row}${separator}x\n`).join('');
+    const window = await batchWindow({ 'libs.csv': `name${separator}n\n${rows}` });
+    window.api.respondWith((body) => ({ content: [text(answers[promptIn(body)])] }));
+    await window.run(await window.start());
+    const results = parse(window.workspace.read('libs.results.csv'), {
+      bom: true,
+      columns: true,
+      delimiter: separator,
+    });
+    expect(results.map(({ answer }) => answer)).toEqual([...whole, ...formulas.map((each) => `'${each}`)]);
   });
 
   test('of JSON Lines keep each line as it was written', async () => {
