@@ -3,6 +3,7 @@ import type { Params, ToolDeclaration } from '../log/blocks';
 import { modelProfile, type ModelProfile } from '../models/profile';
 import { reasoning } from '../models/reasoning';
 import { unavailable } from '../policy/features';
+import { notOffered } from '../policy/hosts/hosts';
 import type { Policy } from '../policy/policy';
 import { sandboxTools, serverTools, webTools } from '../policy/server-tools';
 import { callApi, type Connection } from './client';
@@ -58,8 +59,11 @@ export async function checkConnection(
     return { kind: 'final', text: 'The answer was not a list.' };
   };
 
-  const info = await callApi(connection, [], (client) => client.beta.models.retrieve(policy.model, {}, options));
-  const model = modelProfile(policy.model, info.fault ? undefined : info.value, policy.modelAliases);
+  const noModels = notOffered(policy.cloud, 'models');
+  const info = noModels
+    ? undefined
+    : await callApi(connection, [], (client) => client.beta.models.retrieve(policy.model, {}, options));
+  const model = modelProfile(policy.model, info?.fault ? undefined : info?.value, policy.modelAliases);
   const asInChats = {
     ...(model.thinking === 'enabled' && { max_tokens: THINKING_TOKENS }),
     cache_control: { type: 'ephemeral' } as const,
@@ -72,14 +76,16 @@ export async function checkConnection(
     basic,
     plainWorks
       ? 'A plain request works, but chats also need thinking, effort and cache_control to be passed on. Check outrider.effort and outrider.modelAliases, or ask whoever runs the gateway.'
-      : messagesAdvice(basic),
+      : messagesAdvice(basic, policy),
   );
   if (basic) return findings;
-  note(
-    'Models',
-    await list((client) => client.beta.models.list({ limit: 1 }, options)),
-    'Chats work without it. If a gateway renames models, say which is which in outrider.modelAliases.',
-  );
+  if (noModels) skip('Models', noModels);
+  else
+    note(
+      'Models',
+      await list((client) => client.beta.models.list({ limit: 1 }, options)),
+      'Chats work without it. If a gateway renames models, say which is which in outrider.modelAliases.',
+    );
 
   const web = webTools(policy, model);
   const sandbox = sandboxTools(policy, model);
@@ -87,7 +93,8 @@ export async function checkConnection(
   const webFault = web.length > 0 ? await send(web) : undefined;
   const older: Policy = { ...policy, web: { ...policy.web, toolVersion: 'basic', dynamicFiltering: false } };
   const olderWorks = webFault && !(await send(webTools(older, model)));
-  if (web.length === 0) skip('Web search and fetch', 'The policy turns them off.');
+  if (web.length === 0)
+    skip('Web search and fetch', notOffered(policy.cloud, 'search', 'fetch') ?? 'The policy turns them off.');
   else
     note(
       'Web search and fetch',
@@ -98,7 +105,8 @@ export async function checkConnection(
     );
   if (sandbox.length === 0) skip('Sandbox', unavailable('sandbox', policy) ?? 'This model has none.');
   else note('Sandbox', await send(sandbox), 'Turn off outrider.sandbox.enabled.');
-  if (search.length === 0) skip('Tool search', 'It is off, or this model lacks it.');
+  if (search.length === 0)
+    skip('Tool search', notOffered(policy.cloud, 'toolSearch') ?? 'It is off, or this model lacks it.');
   else note('Tool search', await send(search), 'Set outrider.toolSearch to "off".');
   if (chatTools) {
     // Tools that work one by one can still be refused side by side.
@@ -128,8 +136,9 @@ export async function checkConnection(
   return findings;
 }
 
-function messagesAdvice(fault: Fault | undefined): string {
-  if (fault?.status === 401) return 'If a gateway wants the key in another header, set outrider.headers.';
+function messagesAdvice(fault: Fault | undefined, { cloud }: Policy): string {
+  if (fault?.status === 401 && cloud.provider === 'anthropic')
+    return 'If a gateway wants the key in another header, set outrider.headers.';
   if (fault?.kind === 'rejected') return 'Check outrider.model.';
   return fault?.kind === 'transient' && fault.status === undefined ? 'Check outrider.baseUrl and http.proxy.' : '';
 }

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { runVSCodeCommand } from '@vscode/test-electron';
 import { execa } from 'execa';
+import { NO_METADATA } from './api-environment';
 import type { EditorProgram } from './programs';
 import { EXTENSION_ID } from './project';
 
@@ -109,6 +110,7 @@ export class Profile {
       USERPROFILE: this.home,
       TMPDIR: this.temp,
       TEMP: this.temp,
+      ...NO_METADATA,
       ...extra,
     };
   }

@@ -1,7 +1,7 @@
-import { apiEnvironment } from './api-environment';
+import { apiEnvironment, NO_METADATA } from './api-environment';
 
-// A developer's own key, token and gateway must never reach the code under test.
+// A developer's own key, token, gateway and cloud accounts must never reach the code under test.
 for (const name of Object.keys(process.env)) {
-  if (name.startsWith('ANTHROPIC_')) delete process.env[name];
+  if (/^(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|GCE|CLOUDSDK)_/.test(name)) delete process.env[name];
 }
-Object.assign(process.env, apiEnvironment());
+Object.assign(process.env, apiEnvironment(), NO_METADATA);
