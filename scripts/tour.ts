@@ -14,6 +14,7 @@ import {
   type Reply,
 } from '../test/fake-api';
 import { blocksOf } from '../test/fake-api/wire';
+import { isBatchRow, tourBatch } from './tour-batch';
 
 const LABEL =
   '**Scripted tour.** No model is answering, and the web pages are made up. ' +
@@ -152,6 +153,7 @@ function nextContent(body: MessagesBody, confined: boolean): Block[] {
 }
 
 /** A responder for the fake API. `delayMs` paces the stream so that a person can watch it. */
-export const tour =
-  (delayMs = 0, confined = false) =>
-  (body: MessagesBody): Reply => ({ content: nextContent(body, confined), delayMs });
+export function tour(delayMs = 0, confined = false): (body: MessagesBody) => Reply {
+  const batchRow = tourBatch();
+  return (body) => (isBatchRow(body) ? batchRow(body) : { content: nextContent(body, confined), delayMs });
+}
