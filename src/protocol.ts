@@ -136,6 +136,7 @@ export type WebviewMessage =
   | { type: 'openPage'; callId: string; quote?: string }
   | { type: 'draft'; text: string }
   | { type: 'stop' }
+  | { type: 'stopSubagent'; callId: string }
   | { type: 'resume' }
   | { type: 'answer'; callId: string; allow: boolean; note?: string; remember?: boolean }
   /** Answers a prompt, or without `text` skips it. */

@@ -46,9 +46,18 @@ function chooseLifetime(run: Run): Lifetime {
   return pause > LIFETIME_MS['5m'] && pause <= LIFETIME_MS['1h'] ? '1h' : last.lifetime;
 }
 
+function breakpoint(run: Run) {
+  return { type: 'ephemeral', ...(chooseLifetime(run) === '1h' && { ttl: '1h' as const }) } as const;
+}
+
+/** Subagents have the same tools and system prompt, and can read them from the cache if a breakpoint follows. */
+export function cachedSystem(run: Run, text: string): Params['system'] {
+  return run.isSubagent ? [{ type: 'text', text, cache_control: breakpoint(run) }] : text;
+}
+
 /** The messages, with the breakpoints that let this request read all that the one before it wrote. */
 export function cachedMessages(run: Run): Pick<Params, 'messages' | 'cache_control'> {
-  const cache_control = { type: 'ephemeral', ...(chooseLifetime(run) === '1h' && { ttl: '1h' as const }) } as const;
+  const cache_control = breakpoint(run);
   const messages = run.log.history.messages();
   const before = messages.findLastIndex(({ role }) => role === 'assistant') - 1;
   const [message, blocks] = [messages[before], blocksIn(messages[before])];

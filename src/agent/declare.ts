@@ -1,6 +1,7 @@
 import type { BetaTool } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { resultObject, type ToolDeclaration } from '../log/blocks';
 import type { History } from '../log/history/history';
+import { DELEGATE } from '../log/subagents/entries';
 import type { ModelProfile } from '../models/profile';
 import type { Policy } from '../policy/policy';
 import { serverTools } from '../policy/server-tools';
@@ -39,7 +40,7 @@ export function declareTools(
   const all = [...custom, ...gone];
   const ordered = [
     ...all.filter((tool) => !tool.defer_loading),
-    ...server,
+    ...server.map((tool) => ignoringSubagents(tool, tools)),
     ...all.filter((tool) => tool.defer_loading),
   ];
   return withoutLacks(ordered, lacks, policy);
@@ -55,4 +56,12 @@ function goneTools(tools: readonly Tool[], history: History): BetaTool[] {
   );
   for (const { name } of tools) found.delete(name);
   return history.setup?.tools.filter(isCustom).filter(({ name }) => found.has(name)) ?? [];
+}
+
+/** A model wrote a subagent's answer, so its URLs are not fetchable, even where those of other results are. */
+function ignoringSubagents(tool: ToolDeclaration, tools: readonly Tool[]): ToolDeclaration {
+  const delegates = tools.some(({ name }) => name === DELEGATE);
+  if (!delegates || !('url_sources' in tool) || tool.url_sources?.client_tool_results?.type !== 'all') return tool;
+  const others = { type: 'except' as const, tools: [{ type: 'tool_reference' as const, name: DELEGATE }] };
+  return { ...tool, url_sources: { ...tool.url_sources, client_tool_results: others } };
 }

@@ -27,6 +27,7 @@ export async function dispatch(run: Run): Promise<{ direct: boolean }> {
     const { applying = [], ...result }: Performed = scriptOf(call)
       ? fitForScript(log, await perform(run, { call, tool, seen, deadline }))
       : await perform(run, { call, tool, seen });
+    if (result.paused) return;
     log.append(withInstructions(log, { type: 'result', id: call.id, ...result }, applying));
     if (seen === known) for (const { path, hash } of result.files ?? []) if (hash) known.set(path, hash);
   };

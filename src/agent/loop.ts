@@ -22,6 +22,11 @@ export async function runTurn(run: Run): Promise<Ending> {
   while (!run.signal.aborted) {
     ending ??= limitReached(run, used);
     if (ending) break;
+    if (log.history.openClientCalls().length > 0) {
+      // Subagents that the spending limit paused.
+      await dispatch(run);
+      continue;
+    }
     const nothingOpen = log.history.open.size === 0;
     if (nothingOpen) noteChangedInstructions(run);
     if (nothingOpen) await run.hooks?.beforeRequest?.();
@@ -60,6 +65,11 @@ export async function runTurn(run: Run): Promise<Ending> {
   return ending ?? {};
 }
 
+export function isOverBudget(run: Run): boolean {
+  const dollars = run.budget.spent();
+  return dollars > 0 && dollars >= run.policy().limits.dollarsPerTurn;
+}
+
 function limitReached(run: Run, used: { steps: number; continuations: number }): Ending | undefined {
   const { limits } = run.policy();
   const dollars = run.budget.spent();
@@ -74,5 +84,5 @@ function limitReached(run: Run, used: { steps: number; continuations: number }):
     run.log.spending.turn.unpriced.length > 0
       ? `spending an unknown amount, which at the highest list price would be $${dollars.toFixed(2)}`
       : `spending $${dollars.toFixed(2)}`;
-  return dollars > 0 && dollars >= limits.dollarsPerTurn ? paused(spent, 'dollarsPerTurn') : undefined;
+  return isOverBudget(run) ? paused(spent, 'dollarsPerTurn') : undefined;
 }

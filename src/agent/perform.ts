@@ -12,7 +12,7 @@ import type { InstructionFile } from '../workspace/instructions/file';
 import { instructionsFor } from './instructions';
 import type { Run } from './run';
 
-export type Result = Omit<EntryOf<'result'>, 'type' | 'id'>;
+export type Result = Omit<EntryOf<'result'>, 'type' | 'id'> & Pick<ToolOutput, 'paused'>;
 
 /** `applying` is the rules and folders' instructions for the files that the call read or edited. */
 export type Performed = Result & { applying?: InstructionFile[] };
@@ -73,7 +73,7 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
     const denial = await permit(attempt, prepared);
     if (signal.aborted) return { ...shown, ...SKIPPED };
     if (denial !== undefined) return { ...shown, outcome: 'denied', content: denial };
-    const execute = prepared.effect.kind === 'read' ? executeRead : executeEffect;
+    const execute = prepared.effect.kind === 'read' && !prepared.isLong ? executeRead : executeEffect;
     const result = await execute(attempt, prepared);
     return { ...shown, ...result, applying: scriptOf(call) ? [] : await instructionsFor(run, prepared.effect, result) };
   } catch (error) {
@@ -86,6 +86,8 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
 /** Returns the reason if the call may not run. */
 async function permit({ run, call }: Attempt, { effect, summary, preview }: PreparedCall): Promise<string | undefined> {
   const decision = decide(effect, run.policy());
+  if (run.isSubagent && (effect.kind !== 'read' || decision.verdict === 'ask'))
+    return 'A subagent can only read, and cannot ask the user. Say in your report what you needed.';
   if (decision.verdict === 'allow') return undefined;
   if (decision.verdict === 'deny') return decision.reason;
   if (effect.kind === 'read' && effect.paths.every((path) => run.instructions.isOwnSkillFile(path))) return undefined;
@@ -121,8 +123,8 @@ async function executeEffect(attempt: Attempt, prepared: PreparedCall): Promise<
 
 function resultOf(output: ToolOutput | undefined, prepared: PreparedCall, signal: AbortSignal, began: number): Result {
   if (!output) return { outcome: 'interrupted', content: interruption(prepared.detail) };
-  const { isError, title = prepared.summary, detail = prepared.detail, ...rest } = output;
-  const failure = signal.aborted ? 'interrupted' : 'failed';
+  const { isError, stopped, title = prepared.summary, detail = prepared.detail, ...rest } = output;
+  const failure = signal.aborted || stopped ? 'interrupted' : 'failed';
   return { ...rest, title, detail, outcome: isError ? failure : 'done', ms: Date.now() - began };
 }
 

@@ -5,7 +5,7 @@ import { contextAfter, promptTokens } from '../log/cost';
 import type { CacheUse, EntryOf } from '../log/entry';
 import { discards, nextStep, type Step } from '../log/next-step';
 import { reasoning } from '../models/reasoning';
-import { cachedMessages, watchCache } from './cache';
+import { cachedMessages, cachedSystem, watchCache } from './cache';
 import type { Run } from './run';
 import { sandboxTime } from './sandbox-time';
 
@@ -18,7 +18,7 @@ export function buildParams(run: Run, maxTokens: number): Params {
   return {
     model: setup.model,
     max_tokens: maxTokens,
-    system: setup.system,
+    system: cachedSystem(run, setup.system),
     tools: setup.tools,
     ...cachedMessages(run),
     ...reasoning(run.model, run.policy().effort, maxTokens),

@@ -62,6 +62,8 @@ export interface Run {
   emit: (event: TurnEvent) => void;
   /** Resolves with a denial if the run is stopped first. */
   ask: (question: Question) => Promise<Answer>;
+  /** A subagent has a prompt of its own, can only read, and cannot ask. */
+  isSubagent?: boolean;
   hooks?: RunHooks;
 }
 

@@ -25,6 +25,7 @@ export function chooseSetup(run: Run): boolean {
     contextWindow: model.contextWindow,
     system: log.redact(
       systemPrompt(
+        run.isSubagent ? 'subagent' : 'agent',
         given.instructionText,
         [...describeTools(declared, servers), ...serverInstructions(tools, servers).inPrompt],
         run.overview?.text,
@@ -66,7 +67,8 @@ export function applySetup(run: Run): void {
   // Only a paused turn may be sent with the model's own words last.
   const last = log.history.slots.at(-1);
   const entry = last && log.entries[last.position.entry];
-  const paused = !changed && (log.history.pending || (entry?.type === 'response' && entry.stopReason === 'pause_turn'));
+  const paused =
+    !changed && (log.history.open.size > 0 || (entry?.type === 'response' && entry.stopReason === 'pause_turn'));
   if (last?.role === 'assistant' && !paused)
     log.append({ type: 'note', text: '[Outrider] Go on from where you stopped.' });
 }

@@ -21,7 +21,7 @@ export function describeTools(tools: readonly ToolDeclaration[], servers: readon
   const deferred = namesOf(tools.filter(isDeferred));
   const own = deferred.filter((name) => !name.startsWith('mcp__'));
   const [fetch] = tools.flatMap((tool) => ('url_sources' in tool ? tool : []));
-  const followsLinks = fetch?.url_sources?.client_tool_results?.type === 'all';
+  const followsLinks = fetch?.url_sources?.client_tool_results?.type !== 'none';
   const lines = [
     own.length > 0 && `Tool search loads more tools: ${own.join(', ')}.`,
     servers.length > 0 &&

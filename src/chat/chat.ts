@@ -164,6 +164,10 @@ export class Chat {
     turnOf(this.#state)?.stop(notice);
   }
 
+  stopSubagent(callId: string): void {
+    turnOf(this.#state)?.stopSubagent(callId);
+  }
+
   answer(callId: string, answer: Answer): void {
     this.#hosts.answer(callId, answer.allow);
     turnOf(this.#state)?.answer(callId, answer);
@@ -214,7 +218,8 @@ export class Chat {
   #newTurn(): Turn {
     return new Turn((event) => {
       this.transcript.show(event);
-      if (event.type !== 'stream' && !event.type.startsWith('call-')) this.#events.fire({ type: 'status' });
+      if (event.type !== 'stream' && event.type !== 'subagent' && !event.type.startsWith('call-'))
+        this.#events.fire({ type: 'status' });
     });
   }
 

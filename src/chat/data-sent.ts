@@ -2,15 +2,30 @@ import { byteSize, count, oneLine } from '../base/text';
 import { inputField, isCall } from '../log/blocks';
 import type { Entry } from '../log/entry';
 import { WITHDRAWN } from '../log/history/given';
+import { taskOf } from '../log/subagents/answer';
 import type { LedgerRecord } from '../store/ledger';
 
 /** The ledger says what left and when; the chat's log says what was in it. This joins the two, as plain text. */
 export function describeDataSent(entries: readonly Entry[], all: readonly LedgerRecord[]): string {
   const records = all.filter(({ via }) => via === undefined);
+  const sections = requestSections(
+    entries,
+    records.filter(({ subagent }) => subagent === undefined),
+  );
+  for (const id of new Set(records.flatMap(({ subagent }) => subagent ?? [])))
+    sections.push(...subagentSections(id, entries, records));
+  const sent = records.filter((record) => record.refusal === undefined);
+  const size = byteSize(sent.reduce((sum, record) => sum + record.bytes, 0));
+  const summary = `${count(sent.length, 'request')} sent, ${size} in all; ${records.length - sent.length} refused.`;
+  const repeats = 'Each request repeats the chat so far. "Newly included" is what it added.';
+  return `${['# Data sent by this chat', `${summary}\n${repeats}`, ...connections(entries, all), ...sections].join('\n\n')}\n`;
+}
+
+function requestSections(entries: readonly Entry[], records: readonly LedgerRecord[]): string[] {
   const carriers = records.filter((record) => record.refusal === undefined && record.models.length > 0);
   const nextCarrier = new Map(carriers.map((record, index) => [record, carriers[index + 1]]));
   let included = 0;
-  const sections = records.map((record, index) => {
+  return records.map((record, index) => {
     const lines = requestLines(record, index);
     const upload = entries.slice(record.entries).find((entry) => entry.type === 'upload');
     const uploaded = record.method === 'POST' && record.endpoint.endsWith('/files') && record.status === 200;
@@ -25,11 +40,16 @@ export function describeDataSent(entries: readonly Entry[], all: readonly Ledger
     }
     return lines.join('\n');
   });
-  const sent = records.filter((record) => record.refusal === undefined);
-  const size = byteSize(sent.reduce((sum, record) => sum + record.bytes, 0));
-  const summary = `${count(sent.length, 'request')} sent, ${size} in all; ${records.length - sent.length} refused.`;
-  const repeats = 'Each request repeats the chat so far. "Newly included" is what it added.';
-  return `${['# Data sent by this chat', `${summary}\n${repeats}`, ...connections(entries, all), ...sections].join('\n\n')}\n`;
+}
+
+function subagentSections(id: string, entries: readonly Entry[], records: readonly LedgerRecord[]): string[] {
+  const own = (upTo?: number) =>
+    entries.slice(0, upTo).flatMap((each) => (each.type === 'subagent' && each.id === id ? each.entry : []));
+  const sent = records
+    .filter(({ subagent }) => subagent === id)
+    .map((record) => ({ ...record, entries: own(record.entries).length }));
+  const sections = requestSections(own(), sent).map((text) => text.replace('- Your message ', '- Its task '));
+  return [`# Subagent: ${oneLine(taskOf(own()), 80)}`, ...sections];
 }
 
 /** One line for each host, maker and outcome, since one install makes hundreds of connections. */

@@ -9,6 +9,8 @@ export interface SendingChat {
   folder: { id: string };
   policy: Policy;
   log: { entries: readonly unknown[] };
+  /** The id of its subagent, if that is who sends. */
+  subagent?: string;
 }
 
 /** What a chat needs from the editor around it. */

@@ -36,7 +36,7 @@ export function chatServices(
     async connect(chat) {
       const connection = await parts.connect({
         policy: () => chat.policy,
-        identity: () => ({ chat: chat.folder.id, entries: chat.log.entries.length }),
+        identity: () => ({ chat: chat.folder.id, entries: chat.log.entries.length, subagent: chat.subagent }),
       });
       return 'level' in connection ? connection : (await loadApi()).createApi(connection);
     },

@@ -13,7 +13,7 @@ import { askWorkspaceId } from './workspace-id';
 /** Whoever sends: a chat or a batch job. Both of these are asked anew for every request. */
 export interface Sender {
   policy(): Policy;
-  identity(): Pick<LedgerRequest, 'chat' | 'entries' | 'job'>;
+  identity(): Pick<LedgerRequest, 'chat' | 'entries' | 'subagent' | 'job'>;
 }
 
 export type Connector = (sender: Sender) => Promise<Connection | Notice>;

@@ -195,7 +195,17 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('end'), resume: z.enum(['continue', 'retry']).optional() }),
 ]);
 
-export type Entry = z.infer<typeof entrySchema>;
+/**
+ * An entry of a subagent's own log. `id` is that of its `delegate` call. It is stored among the chat's entries, so
+ * that one file has one order, and a crash, a copy or a deletion treats the chat and its subagents alike.
+ */
+interface SubagentEntry {
+  type: 'subagent';
+  id: string;
+  entry: Entry;
+}
+
+export type Entry = z.infer<typeof entrySchema> | SubagentEntry;
 export type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 export type Setup = EntryOf<'setup'>;
 export type CacheUse = z.infer<typeof cacheUse>;
@@ -204,10 +214,17 @@ export type Overview = z.infer<typeof overview>;
 export type GivenFile = z.infer<typeof givenFile>;
 export type SharedFile = z.infer<typeof sharedFile>;
 
+const subagentOutline = z.object({ type: z.literal('subagent'), id: z.string(), entry: z.unknown() });
+
 /** Undefined if the value is damaged. A type or a choice that this version does not know is no damage. */
 export function parseEntry(stored: unknown): Entry | undefined {
   const { data, error } = entrySchema.safeParse(stored);
   if (data) return data;
+  const outer = subagentOutline.safeParse(stored).data;
+  if (outer) {
+    const entry = parseEntry(outer.entry);
+    return entry && { ...outer, entry };
+  }
   const hasType = z.object({ type: z.string().min(1) }).safeParse(stored).success;
   const isNewer = error.issues.every(({ code, path }) => code === 'invalid_value' || path.join() === 'type');
   return hasType && isNewer ? { type: 'unknown', stored } : undefined;

@@ -1,11 +1,12 @@
 import { Emitter } from '../base/emitter';
 import { Changes } from './changes';
 import { CutOutputs } from './cut-outputs';
-import type { Entry } from './entry';
+import type { Entry, EntryOf } from './entry';
 import { History } from './history/history';
 import { closingResults, planRollback } from './history/open-calls';
 import { redactProse, withoutSecrets } from './redact';
 import { Spending } from './spending';
+import { answerOf, findingsOf } from './subagents/answer';
 
 /** Where a log's entries are kept. */
 export interface LogSink {
@@ -39,6 +40,11 @@ export class Log {
   readonly changes = new Changes();
   readonly cutOutputs = new CutOutputs();
   readonly spending = new Spending();
+  /** The subagents' logs, by the ids of their `delegate` calls. */
+  readonly subagents = new Map<string, Log>();
+  readonly #delegated = new Emitter<string>();
+  /** Fires with a subagent's id, before its log has any entry. */
+  readonly onSubagent = this.#delegated.event;
   /** When the last response was appended; 0 for a chat that has only been loaded. */
   answeredAt = 0;
   readonly #applied = new Emitter<{ entry: Entry; index: number }>();
@@ -52,7 +58,10 @@ export class Log {
 
   load(stored: readonly Entry[]): void {
     try {
-      for (const entry of stored) this.#apply(entry);
+      for (const entry of stored) {
+        this.#apply(entry);
+        if (entry.type === 'subagent') this.subagent(entry.id).load([entry.entry]);
+      }
     } catch {
       throw new DamagedEntry(this.entries.length - 1);
     }
@@ -64,16 +73,30 @@ export class Log {
       (entry.type === 'digest' && entry.of !== 'thinking' && entry.of !== 'images')
     )
       this.closeOpenCalls();
-    // A response has to go back to the API as it came.
-    const stored = entry.type === 'response' ? entry : redactProse(entry, this.redact);
+    // A response has to go back to the API as it came, and a subagent's log has seen to its own entries.
+    const stored = entry.type === 'response' || entry.type === 'subagent' ? entry : redactProse(entry, this.redact);
     if (entry.type === 'response') this.answeredAt = Date.now();
     this.sink.write(stored);
     this.#apply(stored);
   }
 
+  subagent(id: string): Log {
+    const known = this.subagents.get(id);
+    if (known) return known;
+    const write = (entry: Entry) => {
+      this.append({ type: 'subagent', id, entry });
+      // The policy, which they share, takes these from the chat's own log.
+      if (entry.type === 'search-barred') this.append(entry);
+    };
+    const log = new Log({ write, sync: () => this.sync() }, this.secrets);
+    this.subagents.set(id, log);
+    this.#delegated.fire(id);
+    return log;
+  }
+
   /** Afterwards, any text may follow. */
   closeOpenCalls(): void {
-    for (const result of closingResults(this.history)) this.append(result);
+    for (const result of closingResults(this.history)) this.append(this.#withFindings(result));
     const rollback = planRollback(this.history);
     if (rollback) this.append(rollback);
   }
@@ -83,6 +106,15 @@ export class Log {
 
   sync(): Promise<void> {
     return this.sink.sync();
+  }
+
+  /** What a subagent has found is paid for, so its call is closed with that. */
+  #withFindings(result: EntryOf<'result'>): EntryOf<'result'> {
+    const entries = this.subagents.get(result.id)?.entries;
+    if (!entries) return result;
+    const answer = answerOf(entries);
+    if (answer) return { ...result, ...answer, outcome: 'done' };
+    return { ...result, ...findingsOf(entries, 'This subagent was interrupted.') };
   }
 
   #apply(entry: Entry): void {

@@ -11,9 +11,13 @@ export class Spending {
   /** The turns that were billed, each with the index of its `end` entry. */
   readonly turns: { end: number; responses: EntryOf<'response'>[]; cost: Cost }[] = [];
   #responses: EntryOf<'response'>[] = [];
+  readonly #subagents = new Map<string, EntryOf<'response'>[]>();
 
   apply(entry: Entry, index: number): void {
-    if (entry.type === 'response') {
+    if (entry.type === 'subagent' && entry.entry.type === 'response') {
+      this.#subagents.set(entry.id, [...(this.#subagents.get(entry.id) ?? []), entry.entry]);
+      this.apply(entry.entry, index);
+    } else if (entry.type === 'response') {
       this.#responses.push(entry);
       this.turn = addCost(this.turn, entry, this.#priceOf);
       this.total = addCost(this.total, entry, this.#priceOf);
@@ -23,13 +27,20 @@ export class Spending {
     }
   }
 
+  /** It is part of its turn's cost. */
+  ofSubagent(id: string): Cost {
+    return this.#sum(this.#subagents.get(id) ?? []);
+  }
+
   /** The log holds tokens and no dollars, so a price that is given later applies to the whole chat. */
   setPrices(priceOf: PriceOf): void {
     this.#priceOf = priceOf;
-    const sum = (responses: EntryOf<'response'>[]): Cost =>
-      responses.reduce((cost, response) => addCost(cost, response, priceOf), noCost());
-    for (const turn of this.turns) turn.cost = sum(turn.responses);
-    this.turn = sum(this.#responses);
-    this.total = sum([...this.turns.flatMap(({ responses }) => responses), ...this.#responses]);
+    for (const turn of this.turns) turn.cost = this.#sum(turn.responses);
+    this.turn = this.#sum(this.#responses);
+    this.total = this.#sum([...this.turns.flatMap(({ responses }) => responses), ...this.#responses]);
+  }
+
+  #sum(responses: EntryOf<'response'>[]): Cost {
+    return responses.reduce((cost, response) => addCost(cost, response, this.#priceOf), noCost());
   }
 }

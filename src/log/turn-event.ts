@@ -36,4 +36,6 @@ export type TurnEvent =
   | { type: 'retry'; wait?: { at: number; reason: string } }
   /** Without `silence`, it is over. */
   | { type: 'silence'; silence?: Silence }
+  /** `id` is that of the subagent's `delegate` call. */
+  | { type: 'subagent'; id: string; event: TurnEvent }
   | { type: 'compacting'; underWay: boolean };

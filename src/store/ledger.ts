@@ -16,6 +16,8 @@ const requestSchema = z.looseObject({
   chat: z.string().optional(),
   /** How many entries the chat's log had, which tells what this request carried without repeating any of it. */
   entries: z.number().optional(),
+  /** The id of the `delegate` call whose subagent sent it. */
+  subagent: z.string().optional(),
   job: z.string().optional(),
   method: z.string(),
   host: z.string(),
@@ -42,6 +44,7 @@ export type LedgerRequest = Pick<
   LedgerRecord,
   | 'chat'
   | 'entries'
+  | 'subagent'
   | 'job'
   | 'method'
   | 'host'

@@ -42,6 +42,10 @@ export interface CallContext {
 export interface ToolOutput {
   content: ResultContent;
   isError?: boolean;
+  /** The error is that the user stopped this call alone. */
+  stopped?: boolean;
+  /** The spending limit was reached. The call stays open, and is made again when the turn goes on. */
+  paused?: boolean;
   /** Replaces the summary on the card, such as `Edited a.ts` for `Edit a.ts`. */
   title?: string;
   /** A few words for the end of the card's line, such as `12 matches`. */
@@ -64,6 +68,8 @@ export interface PreparedCall {
   summary: string;
   detail?: LocalDetail;
   preview?: EditPreview;
+  /** Though it only reads, its start is logged, and after Stop it gets a moment to say what it had. */
+  isLong?: boolean;
   run(): Promise<ToolOutput>;
 }
 

@@ -72,14 +72,16 @@ export function exportMarkdown(title: string, items: readonly Item[]): string {
     return inert(closed((pieces.join('') + text.slice(from)).trimStart()));
   };
   const blocks = items
-    .filter((item) => !item.cut)
+    .filter((item) => !item.cut && (item.subagent === undefined || item.kind === 'call'))
     .flatMap((item) => {
       if (item.kind === 'user') return `## You\n\n${inert(closed(item.text))}\n\n## Outrider`;
       if (item.kind === 'text') return cited(item);
       if (item.kind === 'sources') return `Sources: ${item.sources.map(markOf).join(' ')}`;
       if (item.kind === 'file') return `> Made ${plain(item.name)} in the sandbox`;
       const shown = item.kind === 'call' && !(item.parent && item.where === 'local');
-      return shown ? `> ${plain(item.title)}${item.state === 'done' ? '' : ` (${item.state})`}` : [];
+      return shown
+        ? `${item.subagent ? '> >' : '>'} ${plain(item.title)}${item.state === 'done' ? '' : ` (${item.state})`}`
+        : [];
     });
   const footnotes = [...notes.values()].map(({ mark, source: { title: name, url } }) => {
     const link = url && /^https?:\/\//.test(url) ? ` <${url.replace(/[<>\s]/g, encodeURIComponent)}>` : '';

@@ -1,9 +1,11 @@
+import type { BetaTextCitation } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { byteSize, shorten } from '../base/text';
 import { isCall, scriptOf, type Call, type ResponseBlock, type StreamEvent } from '../log/blocks';
 import { documentsIn, type CitedDocument } from '../log/history/documents';
 import type { Items } from './items';
 import { asJson, CARD_CHARS, describeCall, describeResult } from './server-card';
 import type { Sources } from './sources';
+import type { Passage } from './subagent-citations';
 import type { TextItem } from './view-item';
 
 /** A long input, such as a file's text, shows its size in steps of this much. */
@@ -16,6 +18,7 @@ export interface ResponseContext {
   calls: Map<string, Call>;
   /** The documents of the history, which holds a response's own once that is stored. */
   documents: readonly CitedDocument[];
+  passagesCited: (citation: BetaTextCitation) => Passage[] | undefined;
 }
 
 /**
@@ -93,11 +96,11 @@ export class ResponseView {
       const before = this.#text ?? this.#newText(index);
       const text = before.text + block.text;
       const offset = before.text.length + block.text.trimEnd().length;
-      const cited = (block.citations ?? []).map((citation) => ({
-        ...sources.cite(citation, () => [...this.context.documents, ...this.#fetched]),
-        offset,
-        quote: shorten(citation.cited_text, 1000),
-      }));
+      const cited = (block.citations ?? []).flatMap((citation) => {
+        const source = sources.cite(citation, () => [...this.context.documents, ...this.#fetched]);
+        const passages = this.context.passagesCited(citation) ?? [{ text: citation.cited_text, callId: source.callId }];
+        return passages.map(({ text: quote, callId }) => ({ ...source, callId, offset, quote: shorten(quote, 1000) }));
+      });
       this.#text = { ...before, text, citations: [...before.citations, ...cited] };
       return;
     }

@@ -10,6 +10,8 @@ import { Items } from './items';
 import { ResponseView } from './response-view';
 import { asJson, CARD_CHARS } from './server-card';
 import { Sources } from './sources';
+import { SubagentCard } from './subagent-card';
+import { passagesCited } from './subagent-citations';
 import type { CallState } from './view-item';
 
 const RESULT_STATES: Record<EntryOf<'result'>['outcome'], CallState> = {
@@ -31,9 +33,13 @@ export class Transcript {
   #live?: ResponseView;
 
   readonly #changeCards: ChangeCards;
+  readonly #subagents = new Map<string, SubagentCard>();
 
   constructor(private readonly log: Log) {
     this.#changeCards = new ChangeCards(this.items, log.changes);
+    log.onSubagent((id) =>
+      this.#subagents.set(id, new SubagentCard(id, new Transcript(log.subagent(id)), { items: this.items, log })),
+    );
     log.onEntry(({ entry, index }) => {
       try {
         this.#showEntry(entry, index);
@@ -62,6 +68,8 @@ export class Transcript {
         return items.updateCall(event.callId, { approval: event.approval });
       case 'answered':
         return items.updateCall(event.callId, { approval: undefined });
+      case 'subagent':
+        return this.#subagents.get(event.id)?.show(event.event);
       case 'retry':
       case 'silence':
       case 'compacting':
@@ -70,7 +78,12 @@ export class Transcript {
   }
 
   /** To be called when prices have changed. */
-  showCosts(turns = this.log.spending.turns): void {
+  showCosts(): void {
+    for (const card of this.#subagents.values()) card.refresh();
+    this.#showTurnCosts(this.log.spending.turns);
+  }
+
+  #showTurnCosts(turns: Log['spending']['turns']): void {
     for (const { end, cost } of turns) this.items.put({ kind: 'cost', id: `e${end}.cost`, cost });
   }
 
@@ -96,6 +109,7 @@ export class Transcript {
         break;
       case 'result':
         this.#showResult(entry);
+        this.#subagents.get(entry.id)?.end();
         break;
       case 'rollback':
         for (const { id: cut } of this.#placed.splice(
@@ -121,7 +135,7 @@ export class Transcript {
         }
         if (!entry.resume) this.#closeAnswer(id);
         this.#changeCards.endTurn(index);
-        this.showCosts(this.log.spending.turns.slice(-1).filter(({ end }) => end === index));
+        this.#showTurnCosts(this.log.spending.turns.slice(-1).filter(({ end }) => end === index));
         break;
       case 'undo':
         this.#changeCards.showUndo(entry, index);
@@ -161,6 +175,7 @@ export class Transcript {
         items.put({ kind: 'notice', id, level: 'info', text });
         break;
       }
+      case 'subagent':
       case 'withhold':
       case 'digest':
       case 'upload':
@@ -203,6 +218,7 @@ export class Transcript {
       sources: this.#sources,
       calls: this.#calls,
       documents: this.log.history.documents,
+      passagesCited: passagesCited.bind(null, this.log),
     };
     return new ResponseView(`r${this.#responses}`, context);
   }

@@ -20,6 +20,8 @@ export type Item =
 
 interface ItemBase {
   id: string;
+  /** The `delegate` call of the subagent whose transcript this is part of. */
+  subagent?: string;
   /** Still on screen and on disk, but left out of what the model sees from now on. */
   cut?: boolean;
   /** It is cut because its response was stopped or broke off. */
@@ -79,6 +81,14 @@ export type CallDetail =
     }
   | { type: 'code'; language: string; code: string; stderr?: string; exitCode?: number; encrypted?: boolean };
 
+export interface SubagentProgress {
+  step: string;
+  searches: number;
+  pages: number;
+  files: number;
+  cost: Cost;
+}
+
 export interface CallItem extends ItemBase {
   kind: 'call';
   name: string;
@@ -103,6 +113,8 @@ export interface CallItem extends ItemBase {
   output: string;
   detail?: CallDetail;
   approval?: Approval;
+  /** For a `delegate` call, once its subagent has started. */
+  progress?: SubagentProgress;
   /** For a script's call: the bytes of its answer, which the model never had to read. */
   keptOut?: number;
 }

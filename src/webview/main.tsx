@@ -9,6 +9,7 @@ import './styles/composer.css';
 import './styles/steering.css';
 import './styles/usage.css';
 import './styles/tabs.css';
+import './styles/subagent.css';
 import { render } from 'preact';
 import type { HostMessage } from '../protocol';
 import { App } from './app';

@@ -5,3 +5,4 @@ export type { FakeApiOptions, Unverified } from './options';
 export type { ContentReply, Reply, Responder } from './reply';
 export { startFakeApi, type FakeApi, type ReceivedRequest } from './server';
 export type { Block, Citation, Message, MessagesBody, StreamEvent, Tool } from './wire';
+export { resultCitation } from './search-result-rules';

@@ -9,6 +9,7 @@ import { checkModel } from './model-rules';
 import type { FakeModel } from './models';
 import type { FakeApiOptions } from './options';
 import { reject } from './rejection';
+import { checkSearchResults } from './search-result-rules';
 import { checkSignatures, type Prefix } from './signatures';
 import { checkTools } from './tool-rules';
 import { blocksOf, isServerResult, type Block, type MessagesBody } from './wire';
@@ -40,6 +41,7 @@ export function validate(
   if (!model.prefill && isPrefill(body, pending, served)) {
     reject('This model does not support assistant message prefill. The conversation must end with a user message.');
   }
+  checkSearchResults(body);
   checkEncrypted(body, served.sealed);
   return checkSignatures(body, model, options);
 }

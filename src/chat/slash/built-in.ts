@@ -1,3 +1,4 @@
+import { RESEARCH_REQUEST } from '../../agent/subagents/prompt';
 import type { Chat } from '../chat';
 import { commandBlock } from './expansion';
 import type { SlashCommand } from './slash-command';
@@ -26,6 +27,7 @@ export function builtInCommands(newChat: () => unknown): SlashCommand[] {
   return [
     action('new', 'Start a new chat', newChat),
     action('compact', 'Replace the chat so far with a summary', (chat) => chat.compact()),
+    request('research', 'Research with subagents, and write a cited report', RESEARCH_REQUEST, '[question]'),
     request('init', 'Draft an AGENTS.md for this workspace', INIT),
   ];
 }

@@ -13,6 +13,7 @@ import type { ChatServices, SendingChat } from '../services';
 import { overviewFor } from './overview';
 import { addInstructionNotice } from './instruction-notice';
 import { addPolicyNotices } from './policy-notices';
+import { withDelegation } from './prepare-subagent';
 import { collectFiles } from './sandbox-files';
 import type { Turn } from './turn';
 import { addUpdates } from './updates';
@@ -56,7 +57,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     policy: () => chat.policy,
     hasBackgroundCommands: () => chat.background.list().length > 0,
   });
-  return {
+  const run: Run = {
     api,
     log,
     model,
@@ -84,6 +85,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
       beforeEnd: () => commands.finish(),
     },
   };
+  return withDelegation(run, chat, turn);
 }
 
 function remedyFor({ blocked }: Policy): Remedy {

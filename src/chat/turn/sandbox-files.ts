@@ -3,6 +3,7 @@ import { safeName } from '../../base/safe-name';
 import { outputFileIds } from '../../log/blocks';
 import type { Entry, EntryOf } from '../../log/entry';
 import type { Log } from '../../log/log';
+import { withSubagents } from '../../log/subagents/entries';
 import type { ChatFolder } from '../../store/chat-folder';
 
 /** A larger file is left at Anthropic until the user opens or saves it. */
@@ -35,7 +36,7 @@ export async function collectFiles(
 
 /** Every file that this chat has put at Anthropic or had made there. */
 export function remoteFileIds(entries: readonly Entry[]): string[] {
-  const ids = entries.flatMap((entry) => {
+  const ids = withSubagents(entries).flatMap((entry) => {
     if (entry.type === 'upload') return entry.fileId;
     return entry.type === 'response' ? entry.content.flatMap(outputFileIds) : [];
   });

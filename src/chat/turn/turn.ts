@@ -12,6 +12,7 @@ export class Turn {
   /** What the user is told about why it was stopped. */
   stopNotice?: Notice;
   readonly #controller = new AbortController();
+  readonly #subagents = new Map<string, AbortController>();
   readonly #waiting = new Map<string, { question: Question; resolve: (answer: Answer) => void }>();
 
   constructor(private readonly listener: (event: TurnEvent) => void) {}
@@ -58,6 +59,16 @@ export class Turn {
     for (const { callId, approval } of this.questions) {
       if (approval.prompt && !approval.prompt.from) this.answer(callId, { allow: false });
     }
+  }
+
+  subagentSignal(id: string): AbortSignal {
+    const controller = new AbortController();
+    this.#subagents.set(id, controller);
+    return controller.signal;
+  }
+
+  stopSubagent(id: string): void {
+    this.#subagents.get(id)?.abort();
   }
 
   stop(notice: Notice): void {

@@ -6,6 +6,7 @@ import type { Chat } from '../../chat/chat';
 import type { Chats } from '../../chat/chats';
 import type { ChatServices } from '../../chat/services';
 import { remoteFileIds } from '../../chat/turn/sandbox-files';
+import { withSubagents } from '../../log/subagents/entries';
 import { ChatFolder } from '../../store/chat-folder';
 import { isLocked } from '../../store/lock';
 import { apiFor } from '../connect';
@@ -66,7 +67,7 @@ async function deleteRemoteFiles(services: ChatServices, folder: ChatFolder, kep
   if (next() === undefined) return;
   const policy = services.policy({});
   // Another host would answer that it has no such file, which reads as deleted.
-  for (const entry of folder.entries) {
+  for (const entry of withSubagents(folder.entries)) {
     if ('baseUrl' in entry && entry.baseUrl !== policy.baseUrl) {
       throw new Error(`They were stored through ${entry.baseUrl}. Set outrider.baseUrl to that first.`);
     }

@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { safeName } from '../../base/safe-name';
 import type { Log } from '../../log/log';
+import { withSubagents } from '../../log/subagents/entries';
 import { hashText } from '../../workspace/files/text-file';
 import { absolutePath } from '../../workspace/paths';
 import { findFiles } from '../../workspace/search/find';
@@ -42,7 +43,7 @@ export async function openPage(
   callId: string,
   quote?: string,
 ): Promise<void> {
-  const blocks = log.entries.flatMap((entry) => (entry.type === 'response' ? entry.content : []));
+  const blocks = withSubagents(log.entries).flatMap((entry) => (entry.type === 'response' ? entry.content : []));
   const result = blocks.findLast((block) => block.type === 'web_fetch_tool_result' && block.tool_use_id === callId);
   if (result?.type !== 'web_fetch_tool_result' || result.content.type !== 'web_fetch_result') return;
   const { url, content } = result.content;

@@ -6,6 +6,7 @@ import { byteSize, count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
 import type { EntryOf } from '../../log/entry';
 import { withoutUrls } from '../../log/redact';
+import { withSubagents } from '../../log/subagents/entries';
 import { unavailable } from '../../policy/features';
 import type { PathUse } from '../../policy/permissions/effect';
 import { attachablePath } from '../../workspace/attachments';
@@ -78,7 +79,7 @@ async function describeUpload(chat: Chat, uri: vscode.Uri): Promise<{ path: Path
 }
 
 function fileOf({ log }: Chat, id: string): EntryOf<'file'> {
-  const entry = log.entries.findLast((each) => each.type === 'file' && each.fileId === id);
+  const entry = withSubagents(log.entries).findLast((each) => each.type === 'file' && each.fileId === id);
   if (entry?.type !== 'file') throw new Error('This file is not part of the open chat.');
   return entry;
 }

@@ -101,6 +101,7 @@ export function panelActions(parts: {
     openPage: ({ log }, { callId, quote }) => openPage(log, { reports, virtualFiles }, callId, quote),
     draft: (chat, { text }) => chat.setDraft(text),
     stop: (chat) => chat.stop(),
+    stopSubagent: (chat, { callId }) => chat.stopSubagent(callId),
     resume: (chat) => chat.resume(),
     async answer(chat, { callId, allow, note, remember }) {
       const question = chat.questions.find((each) => each.callId === callId);

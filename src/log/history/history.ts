@@ -133,6 +133,7 @@ export class History {
         // It may have changed what was sent, and thinking is signed over all of that.
         this.#replace(withoutThinking(this.slots));
         break;
+      case 'subagent':
       case 'upload':
       case 'file':
       case 'change':

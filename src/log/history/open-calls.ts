@@ -1,8 +1,9 @@
 import { oneLine } from '../../base/text';
-import { answeredId, isCall, isThinking, type Call } from '../blocks';
+import { answeredId, inputField, isCall, isThinking, type Call } from '../blocks';
 import type { LocalDetail } from '../details';
 import type { EntryOf } from '../entry';
 import { withoutHosts } from '../redact';
+import { DELEGATE } from '../subagents/entries';
 import type { History } from './history';
 
 export const INTERRUPTED = 'Interrupted: this call may have run, in part or in full. Check before repeating it.';
@@ -47,7 +48,9 @@ function rollbackNote(history: History, calls: Call[]): string {
     const result = history.results.get(call.id);
     const fate = FATES[result?.outcome ?? 'skipped'];
     const title = start?.title ?? (result?.outcome === 'done' ? undefined : result?.title);
-    const line = `- ${call.name}${title ? ` (${oneLine(title, 200)})` : ''}: ${fate}`;
+    const task = call.name === DELEGATE && result?.outcome === 'done' ? inputField(call, 'task') : undefined;
+    const kept = task ? `. Its answer is kept, and comes at no cost if you delegate this same task: ${task}` : '';
+    const line = `- ${call.name}${title ? ` (${oneLine(title, 200)})` : ''}: ${fate}${kept}`;
     tally.set(line, (tally.get(line) ?? 0) + 1);
   }
   const lines = [...tally].map(([line, times]) => (times > 1 ? `${line}, ${times} times` : line));

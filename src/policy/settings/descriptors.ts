@@ -145,8 +145,12 @@ export const settings = {
   }),
   'mcp.servers': setting('MCP servers', servers, { role: 'grants', default: {}, rule: undefined }),
 
+  'delegate.enabled': restriction('Subagents', flag, true, false),
+  'delegate.model': plain('preference', 'Model of subagents', modelId, undefined),
+
   'limits.continuations': limit('Continuations per turn', wholeNumber(0), 10),
   'limits.steps': limit('Steps per turn', wholeNumber(1), 200),
+  'limits.subagents': limit('Subagents per turn', wholeNumber(0), 12),
   'limits.dollarsPerTurn': limit('Dollars per turn', dollars, 5),
 
   'cache.lifetime': plain('preference', 'Prompt cache lifetime', oneOf(['auto', '5m', '1h']), 'auto'),

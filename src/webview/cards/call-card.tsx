@@ -56,7 +56,7 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
           {call.reason && <p class="card-reason">{call.reason}</p>}
           {progress && <p class="card-reason">{progress}</p>}
           {call.detail?.type === 'question' && call.detail.answer && <p class="card-reason">{call.detail.answer}</p>}
-          {call.detail?.type === 'fetch' && call.detail.approvable && (
+          {call.detail?.type === 'fetch' && call.detail.approvable && !call.subagent && (
             <ApproveUrl callId={call.id} url={call.detail.url} />
           )}
           {open && (

@@ -56,11 +56,15 @@ export class ChatView {
       id: item.id,
       item: signal(item),
       nested: signal(),
+      transcript: signal([]),
       open: signal(),
       rewrite: signal(),
     };
-    if (!this.#scriptOf(item)) this.#count.value = this.#top.value.push(row);
     this.#byId.set(item.id, row);
+    if (this.#scriptOf(item)) return row;
+    const owner = this.#byId.get(item.subagent ?? '');
+    if (owner) owner.transcript.value = [...owner.transcript.value, row];
+    else this.#count.value = this.#top.value.push(row);
     return row;
   }
 

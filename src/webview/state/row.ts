@@ -7,6 +7,8 @@ export interface Row {
   item: Signal<Item>;
   /** The calls that this item's script made. */
   nested: Signal<ScriptCalls | undefined>;
+  /** The items of this call's subagent. */
+  transcript: Signal<Row[]>;
   /** The user's choice to open or close it, which outlasts its time in the DOM. */
   open: Signal<boolean | undefined>;
   /** The new text of a message that is being edited. */

@@ -1,5 +1,6 @@
 import type { Item } from '../../protocol';
 import { CallCard } from '../cards/call-card';
+import { SubagentCard } from '../cards/subagent-card';
 import { ThinkingCard } from '../cards/thinking-card';
 import { UnknownCard } from '../cards/unknown-card';
 import { Markdown } from '../markdown/markdown';
@@ -25,9 +26,12 @@ export function ItemView({ row }: { row: Row }) {
   );
 }
 
+const innerItem = (row: Row) => <ItemView key={row.id} row={row} />;
+
 function content(row: Row, item: Item) {
   switch (item.kind) {
     case 'user':
+      if (item.subagent) return <p class="subagent-task">{item.text}</p>;
       return <UserMessage row={row} message={item} />;
     case 'file':
       return <SandboxFile file={item} />;
@@ -38,6 +42,7 @@ function content(row: Row, item: Item) {
     case 'thinking':
       return <ThinkingCard row={row} thinking={item} />;
     case 'call':
+      if (item.progress) return <SubagentCard row={row} call={item} progress={item.progress} renderItem={innerItem} />;
       return <CallCard row={row} call={item} />;
     case 'sources':
       return <Sources sources={item.sources} />;

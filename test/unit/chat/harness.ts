@@ -83,7 +83,13 @@ export async function startChat(options: Options = {}) {
         key: 'dummy-key',
         baseUrl: api.url,
         policy: () => chat.policy,
-        report: (request) => ledger.record({ chat: chat.folder.id, entries: chat.log.entries.length, ...request }),
+        report: (request) =>
+          ledger.record({
+            chat: chat.folder.id,
+            entries: chat.log.entries.length,
+            subagent: chat.subagent,
+            ...request,
+          }),
         firstRetryMs: 1,
       }),
   };

@@ -152,4 +152,4 @@ test("a root's instructions stand in the system prompt, and a nested file comes 
   expect(JSON.stringify(rig.last.messages).match(/Lib rule/g)).toHaveLength(1);
 });
 
-test('the system prompt', () => expect(systemPrompt([], [])).toMatchSnapshot());
+test('the system prompt', () => expect(systemPrompt('agent', '', [])).toMatchSnapshot());
