@@ -14,6 +14,7 @@ import { analyzeInSandbox } from './editor/commands/sandbox-files';
 import { selectModel } from './editor/commands/select-model';
 import { showDataSent } from './editor/commands/show-data-sent';
 import { showHistory } from './editor/commands/show-history';
+import { showInstructions } from './editor/commands/show-instructions';
 import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { showingErrors } from './editor/dialogs';
@@ -42,7 +43,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const ledger = new Ledger(storage('ledger'), onProblem);
   const mcp = new McpServers({ context, policies, ledger, knownSecrets: keys.known, output });
   const connect = connector({ policies, keys, ledger, storage: context.globalState }, output);
-  const workspace = createWorkspace(context.extensionPath);
+  const workspace = createWorkspace(context.extensionPath, storage('../../prompts'));
   const services = chatServices(
     { workspace, policies, keys, connect, mcp, ledger, storage: context.globalStorageUri },
     output,
@@ -107,6 +108,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
     showPolicy: () => showPolicy(chat, policies, reports),
     revokeCommand: (prefix: string) => revokeCommand(policies, prefix),
+    showInstructions: () => showInstructions(chat(), reports),
     showDataSent: () => showDataSent(chat(), ledger, reports),
     exportLedger: () => exportLedger(ledger),
     showMcpServers: () => mcp.show(reports),
