@@ -9,6 +9,7 @@ import type { Row } from './measure';
 /** What has to wait until it is first needed. */
 const LAZY = {
   'the Anthropic SDK': /node_modules\/@anthropic-ai\/sdk\//,
+  "the clouds' libraries": /node_modules\/(@aws-sdk|@smithy|@azure|google-auth-library)\//,
   MCP: /node_modules\/@modelcontextprotocol\/|^src\/mcp\//,
   'the shell parser': /node_modules\/@vscode\/tree-sitter-wasm\/|^src\/shell\/(parse|bash|powershell|syntax-tree)\./,
   batches: /node_modules\/(csv-|hucre|numfmt)|^src\/batch\/|^src\/(api|store)\/batch|^src\/editor\/batch\/(?!index\.)/,
@@ -51,6 +52,6 @@ export default async function sizes(): Promise<Row[]> {
       value: Math.max(...scripts(outputsOf('webview')).map((page) => page.bytes)) / 1e3,
       target: 400,
     },
-    { measure: 'The VSIX (MB)', value: vsix / 1e6, target: 3.6 },
+    { measure: 'The VSIX (MB)', value: vsix / 1e6, target: 5 },
   ];
 }

@@ -69,7 +69,9 @@ async function deleteRemoteFiles(services: ChatServices, folder: ChatFolder, kep
   // Another host would answer that it has no such file, which reads as deleted.
   for (const entry of withSubagents(folder.entries)) {
     if ('baseUrl' in entry && entry.baseUrl !== policy.baseUrl) {
-      throw new Error(`They were stored through ${entry.baseUrl}. Set outrider.baseUrl to that first.`);
+      throw new Error(
+        `They were stored through ${entry.baseUrl}. Set the provider or outrider.baseUrl back to that first.`,
+      );
     }
   }
   const api = await apiFor(services, { folder, policy, log: folder });
