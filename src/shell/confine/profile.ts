@@ -1,8 +1,11 @@
+import fs from 'node:fs';
 import { wrapCommandWithSandboxLinux } from '@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js';
 import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
 import { getDefaultWritePaths } from '@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js';
+import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
 import { SENSITIVE_NAMES } from '../../policy/permissions/decide';
 import type { GitView } from './files/git-view';
+import { isWithin } from './files/outside';
 import type { Launch } from './types';
 
 /** What the operating system is to enforce. */
@@ -61,7 +64,19 @@ export async function linuxWords(profile: Profile, bwrapPath: string): Promise<s
       allowByDefault: true,
     },
   });
-  return asWords(script);
+  return asWords(withHiddenFoldersReadOnly(script, profile));
+}
+
+/** The library hides a folder behind an empty one, where a write would seem to succeed and then vanish. */
+function withHiddenFoldersReadOnly(script: string, { hidden, visible, writable }: Profile): string {
+  const folders = [...new Set(hidden)].filter((each) => fs.statSync(each, { throwIfNoEntry: false })?.isDirectory());
+  const outermost = folders.filter(
+    (each) =>
+      ![...visible, ...writable].includes(each) && !folders.some((other) => other !== each && isWithin(each, other)),
+  );
+  const afterMounts = script.lastIndexOf(' --dev /dev ');
+  const remounts = quote(outermost.flatMap((folder) => ['--remount-ro', folder]));
+  return `${script.slice(0, afterMounts)} ${remounts}${script.slice(afterMounts)}`;
 }
 
 /** The same with Seatbelt, which takes patterns, and so guards a name at every depth before it exists. */

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -16,6 +17,10 @@ interface Programs {
   linux?: LinuxPrograms;
   git?: string;
 }
+
+/** A window that closes does not wait for its chats. */
+const openFolders = new Set<string>();
+process.once('exit', () => openFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
 /**
  * What one chat's confined commands share: a temporary folder, a network and a proxy. It is built from the library's
@@ -45,6 +50,7 @@ export class Session {
 
   static async open(owner: ConfinementOwner, programs: Programs): Promise<Session> {
     const folder = await fs.realpath(await fs.mkdtemp(path.join(os.tmpdir(), 'outrider-')));
+    openFolders.add(folder);
     return new Session(owner, programs, folder);
   }
 
@@ -59,6 +65,7 @@ export class Session {
     await this.#queue;
     await Promise.all(this.#running);
     await this.#network.close();
+    openFolders.delete(this.folder);
     // What a command has made undeletable is left to the system's cleaning of temporary files.
     await fs.rm(this.folder, { recursive: true, force: true }).catch(() => undefined);
   }

@@ -50,6 +50,9 @@ describe.runIf(onLinux)('a confined command runs, without asking', () => {
 
   test('writes to its temporary folder and a granted path, and leaves nothing else behind', async () => {
     const rig = await startConfined({ 'a.txt': 'a' }, { 'commands.writablePaths': ['$HOME/cache/'] });
+    // As a crash leaves it.
+    fs.mkdirSync(rig.workspace.at('.vscode'));
+    fs.utimesSync(rig.workspace.at('.vscode'), 0, 0);
     await rig.run('echo kept > $TMPDIR/a; echo granted > ~/cache/a');
     const [kept, temporary] = (await rig.run('cat $TMPDIR/a; echo $TMPDIR')).split('\n');
     expect([kept, rig.home.read('cache/a')]).toEqual(['kept', 'granted\n']);
@@ -114,6 +117,12 @@ describe.runIf(onLinux)('a confined command cannot', () => {
 
     rig.workspace.write('a/b/c/.env', 'SECRET');
     expect(await rig.run('mv a z; ln a/b/c/.env y; cat */b/c/.env y')).not.toContain('SECRET');
+  });
+
+  test('write into a hidden folder and think that it did', async () => {
+    const rig = await startConfined({ 'private/a': 'a' }, { 'permissions.denyPaths': ['private'] }, { '.ssh/a': 'a' });
+    const result = await rig.run('echo x > private/b || echo x > ~/.ssh/authorized_keys');
+    expect(result).toMatch(/Read-only.*Read-only.*Exit code 1/s);
   });
 
   test('reach a socket on which the machine listens', async () => {

@@ -60,10 +60,14 @@ export async function newlySensitive({ roots, writable, sensitive }: FileRules, 
   return [...new Set(now.sensitive.filter(({ named, real }) => before.get(named) !== real).map(({ named }) => named))];
 }
 
-/** Gives a file or folder a name under which nothing acts on it, and returns that. Nothing is lost. */
-export function setAside(named: string): string {
+/** Gives a file or folder a name under which nothing acts on it, and returns that, unless it fails. Nothing is lost. */
+export function setAside(named: string): string | undefined {
   let aside = `${named}.blocked`;
   for (let copy = 2; fs.lstatSync(aside, { throwIfNoEntry: false }); copy++) aside = `${named}.${copy}.blocked`;
-  fs.renameSync(named, aside);
-  return aside;
+  try {
+    fs.renameSync(named, aside);
+    return aside;
+  } catch {
+    return undefined;
+  }
 }
