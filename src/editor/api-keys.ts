@@ -60,8 +60,8 @@ export class ApiKeys {
     return askSecret('Set API Key', baseUrl, more);
   }
 
-  /** The headers with their placeholders filled in. A missing secret is asked for; undefined if the user declines. */
-  async fillHeaders(policy: Policy, key: string): Promise<Record<string, string> | undefined> {
+  /** The headers with their placeholders filled in. A missing secret is asked for; if the user declines, its name is returned. */
+  async fillHeaders(policy: Policy, key: string): Promise<Record<string, string> | string> {
     const values = new Map([['apiKey', key]]);
     for (const [, name = ''] of Object.values(policy.headers).join().matchAll(HEADER_PLACEHOLDER)) {
       const stored = `${secretName(policy.baseUrl)} ${name}`;
@@ -69,7 +69,7 @@ export class ApiKeys {
         values.get(name) ??
         (await this.secrets.get(stored)) ??
         (await this.#ask(stored, `Header Value for ${name}`, policy.baseUrl));
-      if (value === undefined) return undefined;
+      if (value === undefined) return name;
       values.set(name, value);
       this.known.add(value);
     }

@@ -30,8 +30,11 @@ export function connector(
     if (!access) return noAccess(policy);
     // A blocked policy sends nothing, so there is no reason to ask for a secret.
     const headers = policy.blocked ? {} : await parts.keys.fillHeaders(policy, access.key);
-    if (!headers)
-      return { level: 'error', text: 'A secret that outrider.headers names was not entered.', remedy: 'openSettings' };
+    if (typeof headers === 'string') {
+      const header = Object.keys(policy.headers).find((name) => policy.headers[name]?.includes(`{${headers}}`)) ?? '';
+      const text = `Nothing was sent: the header "${header}" in outrider.headers needs \${${headers}}, which was not entered. Try again to be asked for it.`;
+      return { level: 'error', text, remedy: 'openSettings' };
+    }
     return {
       ...access,
       headers,
