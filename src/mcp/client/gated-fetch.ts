@@ -51,7 +51,7 @@ export function gatedFetch(gate: Gate, purpose?: string): FetchLike {
     });
     if (refusal !== undefined) throw new Refused(refusal);
     const headers = { 'user-agent': 'outrider', ...Object.fromEntries(new Headers(init.headers)) };
-    const response = await send(url, { method, headers, signal: signal ?? undefined }, body);
+    const response = await send(url, { method, headers }, body, signal ?? undefined);
     answered(response.status);
     return response;
   };
@@ -61,8 +61,13 @@ export function gatedFetch(gate: Gate, purpose?: string): FetchLike {
  * Node's `fetch` gives up after 300 s of silence, and the editor discards the option that would change that.
  * `node:http` has no such limit, and gets the editor's proxy and certificates just the same.
  */
-async function send(url: URL, options: http.RequestOptions, body: string): Promise<Response> {
+async function send(url: URL, options: http.RequestOptions, body: string, signal?: AbortSignal): Promise<Response> {
+  signal?.throwIfAborted();
   const outgoing = (url.protocol === 'https:' ? https : http).request(url, options);
+  // The option `signal` would raise its error on a socket that has gone back to the pool, where nothing catches it.
+  const abort = () => outgoing.destroy();
+  signal?.addEventListener('abort', abort);
+  outgoing.on('close', () => signal?.removeEventListener('abort', abort));
   // After the headers, an error reaches whoever reads the body.
   outgoing.on('error', () => undefined).end(body);
   const [incoming] = (await once(outgoing, 'response')) as [http.IncomingMessage];
