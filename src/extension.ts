@@ -5,6 +5,7 @@ import { ApiKeys } from './editor/api-keys';
 import { Batches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
+import { answerWaiting, bindKeysWhileAsking } from './editor/commands/approvals';
 import { reviewChanges, undoChanges } from './editor/commands/changes';
 import { checkConnection } from './editor/commands/check-connection';
 import { deleteChat, deleteUnsavedFiles } from './editor/commands/delete-chat';
@@ -15,7 +16,7 @@ import { selectModel } from './editor/commands/select-model';
 import { showDataSent } from './editor/commands/show-data-sent';
 import { showHistory } from './editor/commands/show-history';
 import { showInstructions } from './editor/commands/show-instructions';
-import { POLICY_REPORT, revokeCommand, showPolicy } from './editor/commands/show-policy';
+import { POLICY_REPORT, showPolicy } from './editor/commands/show-policy';
 import { connector } from './editor/connect';
 import { showingErrors } from './editor/dialogs';
 import { serveEarlierVersions } from './editor/earlier-versions';
@@ -88,6 +89,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     exportChat: () => exportChat(chat()),
     compactChat: () => chat().compact(),
     stop: () => chat().stop(),
+    allow: () => answerWaiting(chat(), true),
+    deny: () => answerWaiting(chat(), false),
     selectModel: () => selectModel(chat()),
 
     addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(chat(), one, all),
@@ -107,7 +110,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     checkConnection: () => checkConnection(chat(), connect, reports),
 
     showPolicy: () => showPolicy(chat, policies, reports),
-    revokeCommand: (prefix: string) => revokeCommand(policies, prefix),
+    revokeCommand: (rule: string) => policies.alwaysAllowed.revoke(rule),
     showInstructions: () => showInstructions(chat(), reports),
     showDataSent: () => showDataSent(chat(), ledger, reports),
     exportLedger: () => exportLedger(ledger),
@@ -127,6 +130,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     virtualFiles,
     serveEarlierVersions(chats),
     reportUserWrites(workspace),
+    bindKeysWhileAsking(chats),
     policies.onDidChange(() => chats.refreshPolicy()),
     views.onPolicyChange(showPolicyEverywhere),
     chats.onClosed((closed) => deleteUnsavedFiles(chats, closed)),

@@ -139,6 +139,11 @@ export type WebviewMessage =
   | { type: 'stopSubagent'; callId: string }
   | { type: 'resume' }
   | { type: 'answer'; callId: string; allow: boolean; note?: string; remember?: boolean }
+  | { type: 'note'; callId: string; text: string }
+  /** `rules` has one on each line. */
+  | { type: 'alwaysAllow'; callId: string; rules: string }
+  /** Denies the approval that has waited longest. */
+  | { type: 'deny' }
   /** Answers a prompt, or without `text` skips it. */
   | { type: 'reply'; callId: string; text?: string }
   | { type: 'approveUrl'; callId: string }

@@ -21,12 +21,13 @@ export async function dispatch(run: Run): Promise<{ direct: boolean }> {
   // A change must rest on what the model had seen when it made the call, and not on a read in the same response.
   const known = new Map(calls.every(isReading) ? [] : log.history.seen);
 
+  const round = { denied: false };
   const answer = async (call: ClientCall) => {
     const tool = tools.get(call.name);
     const seen = isReading(call) ? log.history.seen : known;
     const { applying = [], ...result }: Performed = scriptOf(call)
-      ? fitForScript(log, await perform(run, { call, tool, seen, deadline }))
-      : await perform(run, { call, tool, seen });
+      ? fitForScript(log, await perform(run, { call, tool, seen, round, deadline }))
+      : await perform(run, { call, tool, seen, round });
     if (result.paused) return;
     log.append(withInstructions(log, { type: 'result', id: call.id, ...result }, applying));
     if (seen === known) for (const { path, hash } of result.files ?? []) if (hash) known.set(path, hash);

@@ -6,7 +6,7 @@ import type { Prompt } from '../log/details';
 import type { EntryOf } from '../log/entry';
 import { findImage } from '../log/history/images';
 import { INTERRUPTED, interruption, NEVER_RAN } from '../log/history/open-calls';
-import { decide, isDeniedPath } from '../policy/permissions/decide';
+import { decide, isDeniedPath, offersFreeEdits } from '../policy/permissions/decide';
 import type { CallContext, PreparedCall, Tool, ToolOutput } from '../tools/tool';
 import type { InstructionFile } from '../workspace/instructions/file';
 import { instructionsFor } from './instructions';
@@ -20,6 +20,10 @@ export type Performed = Result & { applying?: InstructionFile[] };
 /** How long a stopped side effect has to report what it did. */
 const GRACE_MS = 3000;
 const SKIPPED: Result = { outcome: 'skipped', content: NEVER_RAN };
+const AFTER_DENIAL: Result = {
+  outcome: 'skipped',
+  content: 'Skipped, because the user denied an earlier call of this response. It did not run.',
+};
 const TIMED_OUT: Result = { outcome: 'failed', content: 'This call gave up, because a script cannot wait any longer.' };
 
 interface CallToMake {
@@ -29,9 +33,11 @@ interface CallToMake {
   seen: Map<string, string>;
   /** When a script stops waiting for it. */
   deadline?: number;
+  /** Shared by the calls of one response. */
+  round: { denied: boolean };
 }
 
-interface Attempt extends Pick<CallToMake, 'call' | 'seen'> {
+interface Attempt extends Pick<CallToMake, 'call' | 'seen' | 'round'> {
   run: Run;
   signal: AbortSignal;
   /** Resolves when `signal` aborts, so that a tool which ignores it cannot hold the turn up. */
@@ -40,7 +46,7 @@ interface Attempt extends Pick<CallToMake, 'call' | 'seen'> {
 }
 
 /** Takes one call from its input to its result, by way of the policy. It never throws. */
-export async function perform(run: Run, { call, tool, seen, deadline }: CallToMake): Promise<Performed> {
+export async function perform(run: Run, { call, tool, seen, round, deadline }: CallToMake): Promise<Performed> {
   if (run.signal.aborted) return SKIPPED;
   if (!tool) return { outcome: 'failed', content: `There is no tool named ${call.name} in this chat, or it is gone.` };
   if (deadline !== undefined && deadline <= Date.now()) return TIMED_OUT;
@@ -50,7 +56,7 @@ export async function perform(run: Run, { call, tool, seen, deadline }: CallToMa
   const timer = deadline && setTimeout(() => controller.abort(TIMED_OUT), deadline - Date.now());
   run.signal.addEventListener('abort', abort);
   try {
-    const result = await prepareAndRun({ run, call, seen, signal: controller.signal, stopped }, tool);
+    const result = await prepareAndRun({ run, call, seen, round, signal: controller.signal, stopped }, tool);
     return controller.signal.reason === TIMED_OUT ? { ...result, ...TIMED_OUT } : result;
   } finally {
     clearTimeout(timer);
@@ -61,6 +67,8 @@ export async function perform(run: Run, { call, tool, seen, deadline }: CallToMa
 async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
   const { run, call, signal, stopped } = attempt;
   let shown: Pick<Result, 'title' | 'detail'> = {};
+  // A later change may rest on the one that was denied.
+  const followsDenial = attempt.round.denied && !tool.readOnly;
   try {
     // Who may call a tool is only advice to the model, so it is checked here.
     if (scriptOf(call) && !(tool.scriptOutput && run.policy().sandbox.callTools)) {
@@ -70,6 +78,7 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
     if (!prepared) return SKIPPED;
     shown = { title: prepared.summary, detail: prepared.detail };
     run.emit({ type: 'call-prepared', callId: call.id, title: prepared.summary, detail: prepared.detail });
+    if (followsDenial && prepared.effect.kind !== 'read') return { ...shown, ...AFTER_DENIAL };
     const denial = await permit(attempt, prepared);
     if (signal.aborted) return { ...shown, ...SKIPPED };
     if (denial !== undefined) return { ...shown, outcome: 'denied', content: denial };
@@ -77,6 +86,7 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
     const result = await execute(attempt, prepared);
     return { ...shown, ...result, applying: scriptOf(call) ? [] : await instructionsFor(run, prepared.effect, result) };
   } catch (error) {
+    if (followsDenial && shown.title === undefined) return AFTER_DENIAL;
     const began = signal.aborted && run.log.history.starts.has(call.id);
     const content = began ? INTERRUPTED : errorText(error) || 'The tool failed without saying why.';
     return { ...shown, outcome: began ? 'interrupted' : 'failed', content };
@@ -84,7 +94,10 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
 }
 
 /** Returns the reason if the call may not run. */
-async function permit({ run, call }: Attempt, { effect, summary, preview }: PreparedCall): Promise<string | undefined> {
+async function permit(
+  { run, call, round }: Attempt,
+  { effect, summary, preview }: PreparedCall,
+): Promise<string | undefined> {
   const decision = decide(effect, run.policy());
   if (run.isSubagent && (effect.kind !== 'read' || decision.verdict === 'ask'))
     return 'A subagent can only read, and cannot ask the user. Say in your report what you needed.';
@@ -92,9 +105,15 @@ async function permit({ run, call }: Attempt, { effect, summary, preview }: Prep
   if (decision.verdict === 'deny') return decision.reason;
   if (effect.kind === 'read' && effect.paths.every((path) => run.instructions.isOwnSkillFile(path))) return undefined;
   if (scriptOf(call)) return `This needs the user's approval, which a script cannot wait for. Call it directly.`;
-  const approval = { reason: decision.reason, prefix: decision.prefix, previewable: preview !== undefined };
-  const answer = await run.ask({ callId: call.id, title: summary, approval, preview });
+  const approval = {
+    reason: decision.reason,
+    rules: decision.rules,
+    freeEdits: offersFreeEdits(effect, run.policy()),
+    previewable: preview !== undefined,
+  };
+  const answer = await run.ask({ callId: call.id, title: summary, approval, preview, effect });
   if (answer.allow) return undefined;
+  round.denied = true;
   const note = answer.note?.trim();
   return `The user denied this call.${note ? ` They say: ${note}` : ''}`;
 }

@@ -17,13 +17,15 @@ export interface Question {
   title: string;
   approval: Approval;
   preview?: EditPreview;
+  /** What the call would do. If the policy comes to allow that, the question is answered. */
+  effect?: Effect;
   /** When this aborts, the question is withdrawn and counts as denied. */
   until?: AbortSignal;
 }
 
 export interface Answer {
   allow: boolean;
-  /** What the user tells the model along with a denial. */
+  /** What the user tells the model: in the result of a denied call, and otherwise as a message. */
   note?: string;
   /** The answer to a prompt. */
   text?: string;

@@ -6,6 +6,7 @@ import { errorText } from '../base/errors';
 import type { Entry } from '../log/entry';
 import type { Log } from '../log/log';
 import type { Notice } from '../log/notice';
+import type { TurnEvent } from '../log/turn-event';
 import { priceOf } from '../models/prices';
 import { confinesMore } from '../policy/commands/confinement';
 import type { Policy } from '../policy/policy';
@@ -173,6 +174,10 @@ export class Chat {
     turnOf(this.#state)?.answer(callId, answer);
   }
 
+  setNote(callId: string, note: string): void {
+    turnOf(this.#state)?.setNote(callId, note);
+  }
+
   rename(title: string): void {
     this.folder.updateMeta({ title });
     this.#events.fire({ type: 'status' });
@@ -192,6 +197,7 @@ export class Chat {
   /** To be called whenever a setting may have changed. */
   refreshPolicy(): void {
     if (this.#adoptPolicy() === 'stricter') this.stop({ level: 'warning', text: STRICTER });
+    turnOf(this.#state)?.allowUnder(this.policy);
   }
 
   async close(): Promise<void> {
@@ -216,11 +222,12 @@ export class Chat {
   }
 
   #newTurn(): Turn {
-    return new Turn((event) => {
+    const show = (event: TurnEvent) => {
       this.transcript.show(event);
       if (event.type !== 'stream' && event.type !== 'subagent' && !event.type.startsWith('call-'))
         this.#events.fire({ type: 'status' });
-    });
+    };
+    return new Turn(show, (note) => this.composer.enqueue({ text: this.log.redact(note), attachments: [] }));
   }
 
   async #runTurn(): Promise<void> {

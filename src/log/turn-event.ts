@@ -4,8 +4,12 @@ import type { LocalDetail, Prompt } from './details';
 export interface Approval {
   /** Why the user is asked, when that is not plain from the call. */
   reason?: string;
-  /** The first words of a command, which the user may allow from now on. */
-  prefix?: string;
+  /** The rules that would allow the command from now on. The user may edit them. */
+  rules?: string[];
+  /** In the mode `edit` the edit would not ask. */
+  freeEdits?: boolean;
+  /** What the user has typed on the card so far. */
+  note?: string;
   /** The edit can be opened in the diff editor. */
   previewable?: boolean;
   /** In the mode `confined` the command would not ask. */

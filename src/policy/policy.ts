@@ -10,6 +10,7 @@ import type { Blocked } from './settings/base-url';
 import { combine, THIS_CHAT, type Combined } from './settings/combine';
 import type { Mode, SettingValue } from './settings/descriptors';
 import { checkGateway } from './settings/gateway';
+import { losesEntry } from './settings/rules';
 import { readScopes, type Notice, type Scope } from './settings/scopes';
 import { hasStricterValue, nest, type NestedValues } from './settings/values';
 
@@ -25,7 +26,8 @@ export type { ScopeRef } from './settings/stated';
  */
 export type Policy = NestedValues & {
   web: { blocked: BlockedPlace[]; entries: DomainEntry[] };
-  permissions: { maxMode: Mode };
+  /** `alwaysAllowed` are the rules from "Always allow". */
+  permissions: { maxMode: Mode; alwaysAllowed: string[] };
   commands: CommandFacts;
   trusted: boolean;
   notices: Notice[];
@@ -47,8 +49,8 @@ export interface PolicyInput {
     effort?: SettingValue<'effort'> | 'default';
     /** Sites that bar Anthropic's crawler. */
     barredDomains?: string[];
-    /** Prefixes remembered through "always allow". */
-    allowCommands?: string[];
+    /** Rules remembered through "Always allow". */
+    alwaysAllowed?: string[];
     /** Hosts remembered through "Always in this workspace". */
     allowedHosts?: string[];
   };
@@ -112,7 +114,7 @@ export function resolvePolicy({
     'sandbox.callTools': values['sandbox.callTools'] && sandbox,
     toolSearch: offers(cloud, 'toolSearch') ? values.toolSearch : 'off',
     'permissions.mode': mode,
-    'permissions.allowCommands': resolveAllowCommands(scopes, chat.allowCommands ?? []),
+    'permissions.allowCommands': resolveAllowCommands(scopes),
     'permissions.denyCommands': resolveDenyCommands(scopes),
     'permissions.denyPaths': resolveDenyPaths(scopes),
     'mcp.allowedServers': serverLists,
@@ -122,7 +124,7 @@ export function resolvePolicy({
   return {
     ...nested,
     web: { ...nested.web, entries: web.entries, blocked: blockedPlaces(scopes) },
-    permissions: { ...nested.permissions, maxMode },
+    permissions: { ...nested.permissions, maxMode, alwaysAllowed: chat.alwaysAllowed ?? [] },
     commands: { ...nested.commands, ...commands.facts },
     trusted,
     notices: scopes.notices,
@@ -134,5 +136,6 @@ export function resolvePolicy({
 /** Whether `next` forbids anything that `previous` allowed. */
 export function isStricter(next: Policy, previous: Policy): boolean {
   if (next.blocked && !previous.blocked) return true;
+  if (losesEntry(next.permissions.alwaysAllowed, previous.permissions.alwaysAllowed)) return true;
   return (previous.trusted && !next.trusted) || hasStricterValue(next, previous);
 }

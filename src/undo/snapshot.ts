@@ -21,8 +21,8 @@ export interface Snapshot {
 }
 
 export async function takeSnapshot(workspace: Workspace, path: PathUse): Promise<Snapshot> {
-  if (await wasRespelt(path)) return {};
   if (await isLink(path)) return { bytes: await fs.readlink(path.real, 'buffer'), link: true };
+  if (await wasRespelt(path)) return {};
   const size = await fileSize(path);
   const unsaved = unsavedText(workspace, path);
   if (size === undefined) return { unsaved, missingFolder: await outermostMissing(nodePath.dirname(path.real)) };

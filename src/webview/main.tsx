@@ -13,6 +13,7 @@ import './styles/subagent.css';
 import { render } from 'preact';
 import type { HostMessage } from '../protocol';
 import { App } from './app';
+import { denyOnEscape } from './controls/escape';
 import { post } from './host';
 import { receive } from './state/panel';
 
@@ -21,5 +22,6 @@ if (!root) throw new Error('The page has no #root element.');
 
 window.addEventListener('message', (event: MessageEvent<HostMessage>) => receive(event.data));
 window.addEventListener('focus', () => post({ type: 'focused' }));
+window.addEventListener('keydown', denyOnEscape);
 render(<App />, root);
 post({ type: 'ready' });

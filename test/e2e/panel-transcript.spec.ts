@@ -66,7 +66,7 @@ test('an approval shows hidden characters, is announced and leaves the focus alo
   await page.keyboard.press('Enter');
   await panel.button('Allow').dblclick();
   expect(await panel.posted('answer')).toEqual(
-    [false, true].map((allow) => ({ type: 'answer', callId: 'Run ls', allow, remember: false, note: 'Not now' })),
+    [false, true].map((allow) => ({ type: 'answer', callId: 'Run ls', allow, note: 'Not now' })),
   );
 
   await panel.put({ ...asking, state: 'running', approval: undefined });

@@ -92,7 +92,7 @@ export const BUSY: Item[] = [
   }),
   call('Run uname -a', {
     state: 'waiting',
-    approval: { reason: 'It is not among your allowed commands.', prefix: 'uname' },
+    approval: { reason: 'It is not among your allowed commands.', rules: ['uname -a'] },
     detail: {
       type: 'command',
       command: 'uname -a && echo "safe\u202e" | tee /tmp/a-rather-long-file-name.txt',

@@ -1,6 +1,8 @@
 import type { Answer, Question } from '../../agent/run';
 import type { Notice } from '../../log/notice';
 import type { Silence, TurnEvent } from '../../log/turn-event';
+import { decide } from '../../policy/permissions/decide';
+import type { Policy } from '../../policy/policy';
 import type { ChatStatus } from '../../protocol';
 
 /** The live side of a turn: its abort signal, the questions that wait, and what its status line says. */
@@ -15,7 +17,11 @@ export class Turn {
   readonly #subagents = new Map<string, AbortController>();
   readonly #waiting = new Map<string, { question: Question; resolve: (answer: Answer) => void }>();
 
-  constructor(private readonly listener: (event: TurnEvent) => void) {}
+  /** `keepNote` takes a note from a card that no denial carries to the model. */
+  constructor(
+    private readonly listener: (event: TurnEvent) => void,
+    private readonly keepNote: (note: string) => void,
+  ) {}
 
   get signal(): AbortSignal {
     return this.#controller.signal;
@@ -51,7 +57,24 @@ export class Turn {
     if (!waiting || (waiting.question.approval.prompt && answer.allow && answer.text === undefined)) return;
     this.#waiting.delete(callId);
     this.emit({ type: 'answered', callId });
-    waiting.resolve(answer);
+    const note = (answer.note ?? waiting.question.approval.note)?.trim();
+    if (note && (answer.allow || this.signal.aborted)) this.keepNote(note);
+    waiting.resolve({ ...answer, note });
+  }
+
+  /** Keeps what is typed on a card, so that it goes with whatever answers the question. */
+  setNote(callId: string, note: string): void {
+    const question = this.#waiting.get(callId)?.question;
+    if (!question) return;
+    question.approval = { ...question.approval, note };
+    this.emit({ type: 'question', callId, approval: question.approval });
+  }
+
+  /** Answers the questions that this policy would not ask. */
+  allowUnder(policy: Policy): void {
+    for (const { callId, effect } of this.questions) {
+      if (effect && decide(effect, policy).verdict === 'allow') this.answer(callId, { allow: true });
+    }
   }
 
   /** A message that the user sends in place of an answer would otherwise wait behind the model's question. */

@@ -6,7 +6,6 @@ import type { ChangeRange } from '../../protocol';
 import type { UndoParts } from '../../undo/record';
 import { changedSince, pathOf, undoFiles, withWholeMoves } from '../../undo/undo';
 import { earlierVersion } from '../earlier-versions';
-import type { Reports } from '../reports';
 import { uriOf } from '../workspace/documents';
 
 const OTHERS_WORK =
@@ -62,13 +61,4 @@ async function confirm(files: FileChange[], changed: FileChange[]): Promise<File
   );
   if (answer === undefined) return undefined;
   return answer === all ? files : files.filter((file) => !changed.includes(file));
-}
-
-/** Shows an edit that waits for approval in the diff editor. */
-export async function openDiff(chat: Chat, reports: Reports, callId: string): Promise<void> {
-  const preview = chat.questions.find((question) => question.callId === callId)?.preview;
-  if (!preview) return;
-  const side = (name: 'before' | 'after') =>
-    reports.uri(`${name}/${callId}/${preview.path}`, { text: () => preview[name] });
-  await vscode.commands.executeCommand('vscode.diff', side('before'), side('after'), `${preview.path} (proposed edit)`);
 }

@@ -17,16 +17,12 @@ export async function showPolicy(focusedChat: () => Chat, policies: PolicySource
       const api = await chat.services.connect(chat);
       const model =
         'level' in api ? modelProfile(policy.model, undefined, policy.modelAliases) : await api.model(policy.model);
-      return policyReport(policy, model, policies.remembered);
+      return policyReport(policy, model, policies.alwaysAllowed.rules);
     },
     lenses: (lines) =>
-      policies.remembered.map((prefix, index) => ({
+      policies.alwaysAllowed.rules.map((rule, index) => ({
         line: lines.indexOf(REMEMBERED_HEADING) + 2 + index,
-        command: { title: 'Revoke', command: 'outrider.revokeCommand', arguments: [prefix] },
+        command: { title: 'Revoke', command: 'outrider.revokeCommand', arguments: [rule] },
       })),
   });
-}
-
-export function revokeCommand(policies: PolicySource, prefix: string): Promise<void> {
-  return policies.setRemembered(policies.remembered.filter((other) => other !== prefix));
 }

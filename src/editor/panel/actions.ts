@@ -8,7 +8,8 @@ import { resultImage } from '../../log/result-images';
 import { approvableUrl, findServerCall } from '../../log/server-calls';
 import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
 import { addDropped, pickAttachment } from '../commands/add-to-chat';
-import { openDiff, reviewChanges, undoChanges } from '../commands/changes';
+import { alwaysAllow, answerWaiting, openDiff } from '../commands/approvals';
+import { reviewChanges, undoChanges } from '../commands/changes';
 import { findMentions } from '../commands/mentions';
 import { insertCode, openFile, openPage } from '../commands/open';
 import { rerun } from '../commands/rerun';
@@ -103,13 +104,10 @@ export function panelActions(parts: {
     stop: (chat) => chat.stop(),
     stopSubagent: (chat, { callId }) => chat.stopSubagent(callId),
     resume: (chat) => chat.resume(),
-    async answer(chat, { callId, allow, note, remember }) {
-      const question = chat.questions.find((each) => each.callId === callId);
-      const prefix = allow && remember ? question?.approval.prefix : undefined;
-      const stored = prefix !== undefined && policies.setRemembered([...policies.remembered, prefix]);
-      chat.answer(callId, { allow, note });
-      await stored;
-    },
+    answer: (chat, { callId, allow, note }) => chat.answer(callId, { allow, note }),
+    note: (chat, { callId, text }) => chat.setNote(callId, text),
+    alwaysAllow: (chat, { callId, rules }) => alwaysAllow(chat, policies, callId, rules),
+    deny: (chat) => answerWaiting(chat, false),
     approveUrl(chat, { callId }) {
       const found = findServerCall(chat.log.entries, callId);
       const url = found && approvableUrl(found.call, found.result);

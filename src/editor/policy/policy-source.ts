@@ -1,13 +1,15 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { resolvePolicy, type Policy, type PolicyInput, type Scope } from '../../policy/policy';
 import { settingsProblem } from '../../policy/settings/settings-file';
+import { AlwaysAllowed } from '../../store/always-allowed';
 import { adminFiles, readAdminScopes } from './admin-file';
 import { readScopes } from './scopes';
 import { readSettingsFiles, showDiagnostics } from './settings-files';
 
 const HTTP_CONSENT = 'httpConsent.v1';
-const REMEMBERED = 'allowedCommands.v1';
+const RELEASED_PREFIXES = 'allowedCommands.v1';
 /** Polling also notices a folder that does not exist yet, and files on a network share. */
 const POLL_MS = 500;
 
@@ -22,8 +24,17 @@ export class PolicySource implements vscode.Disposable {
   #texts = new Map<string, string>();
   #reading = Promise.resolve();
   current: Policy;
+  /** These live in the editor's storage, where a repository cannot write. */
+  readonly alwaysAllowed: AlwaysAllowed;
 
   constructor(private readonly context: vscode.ExtensionContext) {
+    const { workspaceFile, workspaceFolders } = vscode.workspace;
+    this.alwaysAllowed = new AlwaysAllowed(
+      path.join(context.globalStorageUri.fsPath, 'always-allowed'),
+      (workspaceFile ?? workspaceFolders?.[0]?.uri)?.fsPath ?? '',
+      context.workspaceState.get(RELEASED_PREFIXES, []),
+      () => this.#update(),
+    );
     this.current = this.resolve();
     const reread = () => void this.readFiles();
     const settingsChanged = () => {
@@ -34,6 +45,7 @@ export class PolicySource implements vscode.Disposable {
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
       this.#diagnostics,
+      this.alwaysAllowed,
       { dispose: () => adminFiles().forEach((file) => fs.unwatchFile(file, reread)) },
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('outrider') && settingsChanged()),
       vscode.workspace.onDidChangeWorkspaceFolders(settingsChanged),
@@ -59,7 +71,7 @@ export class PolicySource implements vscode.Disposable {
       trusted: vscode.workspace.isTrusted,
       envBaseUrl: process.env.ANTHROPIC_BASE_URL,
       httpConsent: this.context.globalState.get(HTTP_CONSENT, []),
-      chat: { ...chat, allowCommands: this.remembered },
+      chat: { ...chat, alwaysAllowed: this.alwaysAllowed.rules },
     });
   }
 
@@ -70,17 +82,6 @@ export class PolicySource implements vscode.Disposable {
       this.#update();
       showDiagnostics(this.#diagnostics, this.current.notices, this.#texts);
     }));
-  }
-
-  /** Command prefixes from "always allow". They live in the editor's storage, where a repository cannot write. */
-  get remembered(): string[] {
-    return this.context.workspaceState.get(REMEMBERED, []);
-  }
-
-  async setRemembered(prefixes: string[]): Promise<void> {
-    const stored = this.context.workspaceState.update(REMEMBERED, [...new Set(prefixes)]);
-    this.#update();
-    await stored;
   }
 
   async askHttpConsent(): Promise<void> {

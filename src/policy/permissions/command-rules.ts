@@ -9,6 +9,9 @@ const WRAPPERS = new Set([
   ...'env sudo doas su runuser xargs nohup nice ionice time timeout command builtin exec watch stdbuf'.split(' '),
   ...'setsid flock chroot busybox parallel strace trap npx bunx wsl start start-process'.split(' '),
 ]);
+/** Programs that change the user or the folder, or take their arguments from a pipe. */
+const NEVER_REMEMBERED = new Set('sudo doas su runuser xargs parallel cd chdir pushd popd set-location sl'.split(' '));
+const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|psql|mysql|sqlite3)$/;
 const FIND_ACTION = /^-(exec|ok)(dir)?$/;
 
 const program = (word = '') => word.toLowerCase().replace(/^.*[\\/]|\.(exe|cmd|bat|com)$/g, '');
@@ -17,8 +20,11 @@ const runsOthers = ([first]: string[]) => SHELLS.has(program(first)) || WRAPPERS
 
 /** A rule is a prefix already, so a trailing `*` or `:*` adds nothing. */
 export function ruleWords(rule: string): string[] {
-  const words = rule.trim().replace(/(^|[\s:])\*$/, '');
-  return (words.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, '$2'));
+  return splitWords(rule.trim().replace(/(^|[\s:])\*$/, ''));
+}
+
+export function splitWords(text: string): string[] {
+  return (text.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, '$2'));
 }
 
 export function isAllowedBy(rule: string, words: string[]): boolean {
@@ -70,10 +76,8 @@ export function isDeniedBy(rule: string, words: string[]): boolean {
 export const runsShell = (words: string[]): boolean =>
   SHELLS.has(program(words[0])) || wrapped(words).some((word) => word !== '.' && SHELLS.has(program(word)));
 
-/** A prefix that is narrow enough to remember: never a bare `git`, `npm run` or `sudo` for a longer command. */
-export function prefixOf(words: string[]): string | undefined {
-  if (runsOthers(words)) return undefined;
-  const length = /^(run|run-script|exec|x|dlx|-m)$/.test(words[1] ?? '') ? 3 : 2;
-  const prefix = isOption(words[length - 1]) ? words : words.slice(0, length);
-  return prefix.every((word) => /^[\w@%+=:,./-]+$/.test(word)) ? prefix.join(' ') : undefined;
+/** Whether the same words could do quite another thing the next time, so that no rule should be made of them. */
+export function mayRunAnything(words: string[], piped: boolean): boolean {
+  const names = [words[0], ...wrapped(words)].map(program);
+  return runsShell(words) || names.some((name) => NEVER_REMEMBERED.has(name) || (piped && INTERPRETER.test(name)));
 }

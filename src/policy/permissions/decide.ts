@@ -2,14 +2,15 @@ import picomatch from 'picomatch';
 import { decideEscape } from '../commands/confinement';
 import { unavailable } from '../features';
 import type { Policy } from '../policy';
-import { isAllowedBy, isDeniedBy, prefixOf, runsShell } from './command-rules';
+import { isDeniedBy, runsShell } from './command-rules';
 import type { Effect, PathUse } from './effect';
 import { matchesPath, type PathRules } from './path-rules';
+import { uncoveredCommands } from './uncovered';
 
 export type Decision =
   | { verdict: 'allow' }
-  /** `prefix` is what "always allow" would remember. */
-  | { verdict: 'ask'; reason?: string; prefix?: string }
+  /** `rules` are what "Always allow" proposes to remember. */
+  | { verdict: 'ask'; reason?: string; rules?: string[] }
   | { verdict: 'deny'; reason: string };
 
 /** Editing one of these can grant permissions or run code. */
@@ -41,7 +42,7 @@ function decideEdit(paths: PathUse[], policy: Policy): Decision {
 
 function decideCommand(effect: Extract<Effect, { kind: 'command' }>, policy: Policy): Decision {
   const { parsed, cwd } = effect;
-  const { mode, allowCommands, denyCommands } = policy.permissions;
+  const { mode, denyCommands } = policy.permissions;
   const { commands, opaque } = parsed;
   const rule = denyCommands.find((denied) => [[], ...commands].some((words) => isDeniedBy(denied, words)));
   if (rule) return { verdict: 'deny', reason: `"${rule}" is denied by outrider.permissions.denyCommands.` };
@@ -49,7 +50,8 @@ function decideCommand(effect: Extract<Effect, { kind: 'command' }>, policy: Pol
   const stop = place?.verdict === 'deny' ? place : (decideEscape(effect, policy) ?? place);
   if (stop) return stop;
 
-  const uncovered = commands.filter((words) => !allowCommands.some((allowed) => isAllowedBy(allowed, words)));
+  const isOrdinary = (folder: PathUse) => !decidePlace([folder], policy) && !isSensitivePath(folder);
+  const { uncovered, rules } = uncoveredCommands(effect, policy, isOrdinary);
   // What gets this far in the modes `plan` and `confined` is confined, and so need not ask.
   if (mode !== 'ask' && mode !== 'edit') {
     const hidden = opaque ?? (uncovered.some(runsShell) ? 'a nested shell' : undefined);
@@ -57,11 +59,15 @@ function decideCommand(effect: Extract<Effect, { kind: 'command' }>, policy: Pol
     return { verdict: 'ask', reason: `It has ${hidden}, so it cannot be checked against the denied commands.` };
   }
   if (opaque) return { verdict: 'ask', reason: `It has ${opaque}.` };
-  const [first] = uncovered;
-  if (!first) return { verdict: commands.length > 0 ? 'allow' : 'ask' };
-  const prefix = prefixOf(first);
-  const suffices = prefix !== undefined && uncovered.every((words) => isAllowedBy(prefix, words));
-  return suffices ? { verdict: 'ask', prefix } : { verdict: 'ask' };
+  if (uncovered.length > 0) return { verdict: 'ask', rules };
+  return { verdict: commands.length > 0 ? 'allow' : 'ask' };
+}
+
+/** Whether an edit's question is one that the mode `edit` would spare the user. */
+export function offersFreeEdits(effect: Effect, policy: Policy): boolean {
+  const { mode, maxMode } = policy.permissions;
+  if (effect.kind !== 'edit' || mode !== 'ask' || maxMode === 'ask') return false;
+  return !decidePlace(effect.paths, policy) && !effect.paths.some(isSensitivePath);
 }
 
 /** Whether `allowTools` covers an MCP tool. A leading `!` is not a negation, which would allow every other tool. */

@@ -14,6 +14,8 @@ export interface PathUse {
 export interface ParsedCommand {
   /** Every simple command found, nested ones included, as its unquoted words. */
   commands: string[][];
+  /** The indexes of those that read another's output. */
+  piped?: number[];
   /** What keeps the words from telling the whole story, such as "a redirect to a file". */
   opaque?: string;
 }
@@ -27,6 +29,8 @@ export type Effect =
       command: string;
       parsed: ParsedCommand;
       cwd: PathUse;
+      /** The folders that a `cd` may lead to, by its index among the commands, where they are known. */
+      entered?: ReadonlyMap<number, PathUse[]>;
       /** The model asks to run it outside confinement. */
       unconfined?: boolean;
       /** Why this machine cannot confine it, and what to do about that. */

@@ -52,8 +52,7 @@ export function resolveDenyPaths({ stated, apply, notify }: Combined): PathRules
   return [builtIn, ...lists.filter((rules) => rules.patterns.length > 0)];
 }
 
-/** `remembered` are the rules from "Always allow". */
-export function resolveAllowCommands({ stated, notify, credit, values }: Combined, remembered: string[]): string[] {
+export function resolveAllowCommands({ stated, notify, values }: Combined): string[] {
   const name = 'permissions.allowCommands';
   const isPrefix = (rule: string) => ruleWords(rule).length > 0 && !/[*;&|<>]/.test(ruleWords(rule).join(''));
   for (const { scope, value } of stated(name)) {
@@ -61,8 +60,7 @@ export function resolveAllowCommands({ stated, notify, credit, values }: Combine
       notify(name, scope, `"${rule}" is ignored. Write the first whole words of one command.`, rule);
     }
   }
-  if (remembered.length > 0) credit(name, ['Remembered for this workspace']);
-  return [...new Set([...values[name], ...remembered])].filter(isPrefix);
+  return values[name].filter(isPrefix);
 }
 
 export function resolveDenyCommands({ stated, notify, values }: Combined): string[] {

@@ -14,6 +14,8 @@ import { Capture, cleanOutput, LiveOutput, withoutControls } from './output-capt
 
 export interface CommandCall {
   command: string;
+  /** What the shell is given for it. */
+  script: string;
   shell: string;
   cwd: PathUse;
   /** Undefined for no limit. */
@@ -79,7 +81,7 @@ async function confirmFolder(cwd: PathUse, signal: AbortSignal): Promise<void> {
 /** Without `show`, it is a background command. */
 function start(
   workspace: Workspace,
-  { command, shell, cwd, seconds, level }: CommandCall,
+  { command, script, shell, cwd, seconds, level }: CommandCall,
   { confinement, callId }: CallContext,
   show?: (text: string) => void,
 ) {
@@ -110,7 +112,7 @@ function start(
     try {
       if (level !== 'none') confined = await confinement.begin({ callId, command, level, background: !show });
       const exit = await runShell(
-        { command, shell, cwd: cwd.real, signal, confined, ...workspace.commandSettings(cwd) },
+        { command: script, shell, cwd: cwd.real, signal, confined, ...workspace.commandSettings(cwd) },
         (text) => {
           capture.add(text);
           live.add(text);

@@ -6,6 +6,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { pathInput } from '../inputs';
 import { defineTool, type Tool } from '../tool';
 import { planConfinement } from './confine';
+import { enteredFolders } from './entered-folders';
 import { runInBackground, runToEnd } from './execute';
 
 const DEFAULT_SECONDS = 600;
@@ -30,7 +31,10 @@ export function runCommand(workspace: Workspace): Tool {
       const roots = workspace.roots();
       const cwd = await resolvePath(roots, folder ?? roots[0]?.path ?? os.homedir());
       const shell = workspace.shell();
-      const { parseCommand } = await import('../../shell/parse');
+      const { parseCommand, scriptFor } = await import('../../shell/parse');
+      const parsed = await parseCommand(command, shell, workspace.grammars);
+      const script = await scriptFor(command, shell, workspace.grammars);
+      const entered = await enteredFolders(roots, { command, parsed, cwd });
       const confinement = await planConfinement(context, unconfined);
       const detail = { type: 'command', command, ...(cwd.shown !== '.' && { cwd: cwd.shown }) } as const;
       return {
@@ -38,8 +42,9 @@ export function runCommand(workspace: Workspace): Tool {
           kind: 'command',
           ...confinement.escape,
           command,
-          parsed: await parseCommand(command, shell, workspace.grammars),
+          parsed,
           cwd,
+          entered,
         },
         summary: `Run ${oneLine(command, 100)}${background ? ' in the background' : ''}`,
         detail,
@@ -48,10 +53,10 @@ export function runCommand(workspace: Workspace): Tool {
           const shown = level === 'none' ? detail : { ...detail, confined: true };
           if (background)
             return {
-              ...(await runInBackground(workspace, { command, shell, cwd, seconds, level }, context)),
+              ...(await runInBackground(workspace, { command, script, shell, cwd, seconds, level }, context)),
               detail: shown,
             };
-          const call = { command, shell, cwd, seconds: seconds ?? DEFAULT_SECONDS, level };
+          const call = { command, script, shell, cwd, seconds: seconds ?? DEFAULT_SECONDS, level };
           const { exitCode, blocked, ...output } = await runToEnd(workspace, call, context);
           return { ...output, detail: { ...shown, exitCode, ...(blocked.length > 0 && { blocked }) } };
         },

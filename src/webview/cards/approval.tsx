@@ -4,20 +4,25 @@ import { submits } from '../controls/keys';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
 import { focusComposer } from '../state/panel';
+import { AlwaysAllow } from './always-allow';
 import { Command } from './command';
 import { Diff } from './diff';
 import { indented } from './partial-json';
 
 export function Approval({ call, question }: { call: CallItem; question: Question }) {
-  const { reason, prefix, previewable } = question;
+  const { reason, rules, freeEdits, previewable } = question;
   const note = useRef<HTMLInputElement>(null);
-  const answer = (allow: boolean, remember = false) => {
-    post({ type: 'answer', callId: call.id, allow, remember, note: note.current?.value });
+  const answer = (allow: boolean) => {
+    post({ type: 'answer', callId: call.id, allow, note: note.current?.value });
     focusComposer();
   };
   // The second half of a double click could land on the next question, unread.
-  const onClick = (allow: boolean, remember?: boolean) => (event: MouseEvent) => {
-    if (event.detail <= 1) answer(allow, remember);
+  const onClick = (allow: boolean) => (event: MouseEvent) => {
+    if (event.detail <= 1) answer(allow);
+  };
+  const allowEdits = () => {
+    post({ type: 'setMode', mode: 'edit' });
+    focusComposer();
   };
   return (
     <div class="card-body">
@@ -40,21 +45,19 @@ export function Approval({ call, question }: { call: CallItem; question: Questio
           </button>
         )}
       </div>
-      {prefix && (
-        <button
-          type="button"
-          class="text-button"
-          title="In this workspace. Revoke it in Show Policy."
-          onClick={onClick(true, true)}
-        >
-          Always allow <Revealed text={`“${prefix}”`} />
+      {rules && <AlwaysAllow callId={call.id} rules={rules} />}
+      {freeEdits && (
+        <button type="button" class="text-button" title="Sets this chat's mode to Edit freely." onClick={allowEdits}>
+          Allow all edits in this chat
         </button>
       )}
       <input
         ref={note}
         class="field"
-        aria-label="Note to send with a denial"
-        placeholder="Or deny with a note…"
+        aria-label="Note to send with your answer"
+        placeholder="Add a note. Enter denies with it."
+        defaultValue={question.note}
+        onInput={({ currentTarget }) => post({ type: 'note', callId: call.id, text: currentTarget.value })}
         onKeyDown={(event) => {
           if (submits(event) && event.currentTarget.value.trim()) answer(false);
         }}

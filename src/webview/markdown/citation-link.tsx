@@ -1,5 +1,6 @@
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Citation } from '../../protocol';
+import { onEscape } from '../controls/escape';
 import { HostLink } from '../controls/host-link';
 import { Link } from '../controls/link';
 import { hostOf } from '../controls/web-url';
@@ -31,7 +32,7 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
     const options = { capture: true, signal: listening.signal };
     addEventListener('scroll', place, options);
     addEventListener('resize', place, options);
-    addEventListener('keydown', ({ key }) => key === 'Escape' && hide(), options);
+    addEventListener('keydown', onEscape(hide), options);
     return () => listening.abort();
   }, [shown]);
 

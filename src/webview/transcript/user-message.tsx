@@ -1,8 +1,9 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { UserItem } from '../../protocol';
 import { AttachmentChip } from '../controls/chip';
+import { onEscape } from '../controls/escape';
 import { IconButton } from '../controls/icon-button';
-import { composing, submits } from '../controls/keys';
+import { submits } from '../controls/keys';
 import { post } from '../host';
 import type { Row } from '../state/row';
 import { chat, focusComposer, latestChange, running } from '../state/panel';
@@ -75,7 +76,7 @@ function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: 
     focusComposer();
   }
   return (
-    <div class="rewrite" onKeyDown={(event) => event.key === 'Escape' && !composing(event) && cancel()}>
+    <div class="rewrite" onKeyDown={onEscape(cancel)}>
       <div class="composer">
         <textarea
           ref={input}

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { ChatStatus } from '../../protocol';
+import { onEscape } from '../controls/escape';
 import { RemedyButton } from '../controls/remedy-button';
 import { running } from '../state/panel';
 import { CostTable } from './cost-table';
@@ -49,7 +50,7 @@ function Popover({ face, label, children }: { face: ComponentChildren; label: st
   };
   return (
     <div
-      onKeyDown={({ key }) => key === 'Escape' && close()}
+      onKeyDown={open ? onEscape(close) : undefined}
       onFocusOut={({ currentTarget, relatedTarget }) =>
         currentTarget.contains(relatedTarget as Node | null) || setOpen(false)
       }

@@ -98,17 +98,4 @@ describe('commands', () => {
   it('are all denied while the deny list cannot be understood', () => {
     expect(byMode(command('ls'), { denyCommands: { rm: true } })).toBe('deny deny deny deny');
   });
-
-  it.each([
-    ['git status -s', 'git status'],
-    ['npm run build -- --watch', 'npm run build'],
-    ['git -C app log', 'git -C app log'],
-    ['npm test && git status', undefined],
-    ['sudo ls', undefined],
-    ["node -e 'a b'", undefined],
-  ])('%s offers the prefix %s', (line, prefix) => {
-    expect(decide(command(line), policyOf())).toEqual({ verdict: 'ask', prefix });
-    const remembered = policyOf({}, { chat: { allowCommands: prefix ? [prefix] : [] } });
-    expect(decide(command(line), remembered).verdict).toBe(prefix ? 'allow' : 'ask');
-  });
 });

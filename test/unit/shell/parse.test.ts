@@ -11,7 +11,7 @@ const both: [string, string[][]][] = [
       ['rm', 'x'],
     ],
   ],
-  ['a && b || c | d\ne # note', [['a'], ['b'], ['c'], ['d'], ['e']]],
+  ['a && b || c; d\ne # note', [['a'], ['b'], ['c'], ['d'], ['e']]],
   ['git showx HEAD~1', [['git', 'showx', 'HEAD~1']]],
 ];
 const opaqueInBoth = [
@@ -84,6 +84,11 @@ describe('PowerShell', () => {
   ])('finds %j opaque', async (command) => {
     expect((await parse(command)).opaque).toBeTypeOf('string');
   });
+});
+
+test.each(['/bin/bash', 'pwsh'])('%s: the commands that read a pipe are known', async (shell) => {
+  const commands = [['a'], ['b'], ['c'], ['d'], ['e']];
+  expect(await parseCommand('a && b 2>&1 | c | d || e', shell, GRAMMARS)).toEqual({ commands, piped: [2, 3] });
 });
 
 test.each(['/usr/bin/fish', 'C:\\Windows\\System32\\cmd.exe'])('only plain words are trusted for %s', async (shell) => {
