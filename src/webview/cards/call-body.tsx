@@ -39,7 +39,7 @@ export function CallBody({ call }: { call: CallItem }) {
     case 'command':
       return (
         <>
-          <Command command={detail.command} cwd={detail.cwd} />
+          <Command {...detail} />
           <Output text={output} look="log" />
           <ExitCode code={detail.exitCode} />
         </>

@@ -9,6 +9,7 @@ import { CallBody } from './call-body';
 import { CallImages } from './call-images';
 import { CardLine } from './card-line';
 import { duration } from './duration';
+import { HostQuestion } from './host-question';
 import { NestedCalls } from './nested-calls';
 import { openPrompt, QuestionCard } from './question-card';
 import { ServerQuestionCard } from './server-question-card';
@@ -50,10 +51,15 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
         }
       />
       {approval ? (
-        <Approval call={call} question={approval} />
+        <Waiting call={call} question={approval} />
       ) : (
         <>
           {call.reason && <p class="card-reason">{call.reason}</p>}
+          {call.detail?.type === 'command' && call.detail.blocked && (
+            <p class="card-reason">
+              <Revealed text={call.detail.blocked.join('\n')} />
+            </p>
+          )}
           {progress && <p class="card-reason">{progress}</p>}
           {call.detail?.type === 'question' && call.detail.answer && <p class="card-reason">{call.detail.answer}</p>}
           {call.detail?.type === 'fetch' && call.detail.approvable && !call.subagent && (
@@ -75,6 +81,11 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
       {row.nested.value && <NestedCalls calls={row.nested.value} renderCall={nestedCard} />}
     </div>
   );
+}
+
+function Waiting({ call, question }: { call: CallItem; question: NonNullable<CallItem['approval']> }) {
+  if (question.host !== undefined) return <HostQuestion call={call} host={question.host} />;
+  return <Approval call={call} question={question} />;
 }
 
 const nestedCard = (row: Row) => <NestedCard key={row.id} row={row} />;
