@@ -10,6 +10,7 @@ import { attachablePath } from '../../workspace/attachments';
 import { decodeFile, fileSize, unsavedText } from '../../workspace/files/text-file';
 import { checkMediaSize, countPages, mediaKind } from '../../workspace/media/media';
 import { mediaBlock } from '../../workspace/media/media-block';
+import { readableText } from '../../workspace/notebook/cell-text';
 import { findFiles } from '../../workspace/search/find';
 import type { Workspace } from '../../workspace/workspace';
 import type { Chat } from '../chat';
@@ -85,5 +86,11 @@ export async function attachPath(workspace: Workspace, policy: Policy, input: st
       );
     text = await decodeFile(workspace, source, await fs.readFile(source.real));
   }
-  return { kind: 'file', label, source, files: [{ path: source.shown }], blocks: [quoted(source.shown, text)] };
+  return {
+    kind: 'file',
+    label,
+    source,
+    files: [{ path: source.shown }],
+    blocks: [quoted(source.shown, readableText(source.real, text))],
+  };
 }
