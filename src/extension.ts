@@ -61,7 +61,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     services,
   );
 
-  const [reports, virtualFiles] = [new Reports(), new VirtualFiles()];
+  const [reports, virtualFiles] = [new Reports(), new VirtualFiles(storage('chats'))];
   const perform = panelActions({ extensionId: context.extension.id, policies, mcp, reports, virtualFiles });
   const views = new ChatViews(chats, context.workspaceState, {
     extensionUri: context.extensionUri,

@@ -150,7 +150,7 @@ export type WebviewMessage =
   | { type: 'openDiff'; callId: string }
   | { type: 'review'; range: ChangeRange }
   | { type: 'undo'; range: ChangeRange }
-  | { type: 'sandboxFile'; id: string; action: 'show' | 'open' | 'save' }
+  | { type: 'sandboxFile'; id: string; action: 'show' | 'open' | 'save' | 'retry' }
   | { type: 'upload' }
   | { type: 'detach'; id: string }
   | { type: 'endCommand'; id: string }

@@ -1,4 +1,6 @@
+import nodePath from 'node:path';
 import * as vscode from 'vscode';
+import { readBlob } from '../store/blobs';
 
 const SCHEME = 'outrider-file';
 
@@ -26,11 +28,15 @@ export function readOnlyFiles(
 /** Bytes that open in the editor's own viewers without being written anywhere. */
 export class VirtualFiles implements vscode.Disposable {
   readonly #files = new Map<string, Uint8Array>();
-  readonly #registration = readOnlyFiles(SCHEME, (uri) => {
-    const bytes = this.#files.get(uri.path);
-    if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
-    return bytes;
-  });
+  readonly #registration = readOnlyFiles(SCHEME, (uri) => this.#files.get(uri.path) ?? this.#readKept(uri));
+
+  /** `chats` is the folder that holds one folder for each chat. */
+  constructor(private readonly chats: string) {}
+
+  /** Opens a file that a chat keeps. Its address says where, so its tab works after a reload too. */
+  openKept({ chat, blob, name }: { chat: string; blob: string; name: string }, bytes: Uint8Array): Promise<void> {
+    return this.open(`${chat}/${blob}/${name}`, bytes);
+  }
 
   async open(name: string, bytes: Uint8Array): Promise<void> {
     this.#dropClosed();
@@ -40,6 +46,13 @@ export class VirtualFiles implements vscode.Disposable {
 
   dispose(): void {
     this.#registration.dispose();
+  }
+
+  async #readKept(uri: vscode.Uri): Promise<Uint8Array> {
+    const [, chat, blob] = /^\/([\w-]+)\/([0-9a-f]{64})\/[^/]+$/.exec(uri.path) ?? [];
+    const bytes = chat && blob && (await readBlob(nodePath.join(this.chats, chat), blob).catch(() => undefined));
+    if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
+    return bytes;
   }
 
   #dropClosed(): void {

@@ -95,11 +95,17 @@ test('a script shows its code as it streams, and folds many calls', async ({ pan
   const reads = Array.from({ length: 500 }, (_, n) => call(`Read ${n}`, { parent: 'Script', state: 'running' }));
   await panel.put(...reads.slice(0, 2));
   await expect(panel.card('Script').getByRole('group')).toHaveCount(2);
-  await panel.put(...reads, { ...reads[0], state: 'done' }, { ...reads[1], state: 'failed', reason: 'No such file.' });
-  await expect(panel.card('Script').getByRole('group')).toHaveText('read_file × 5001 done, 1 failed');
+  await panel.put(
+    ...reads,
+    { ...reads[0], state: 'done' },
+    { ...reads[400], state: 'failed', reason: 'No such file.' },
+  );
+  await expect(panel.card('read_file × 500')).toHaveText(
+    'read_file × 5001 done, 1 failedRead 0, 1, 2 and 497 moreRead 400No such file.',
+  );
   await panel.button('read_file × 500').click();
-  await expect(panel.card('Read 1')).toHaveAttribute('data-state', 'failed');
-  await expect(panel.card('Read 1')).toContainText('No such file.');
+  await expect(panel.card('read_file × 500').getByRole('group').first()).toHaveText('Read 400No such file.');
+  await expect(panel.card('Read 400')).toHaveAttribute('data-state', 'failed');
   await expect(panel.card('read_file × 500').getByRole('group')).toHaveCount(50);
 });
 
@@ -159,5 +165,7 @@ test('a closed script says where it runs, and shows a question from among its fo
   await panel.put({ ...reads[1500], state: 'waiting', approval: {} });
   await expect(panel.card('Read 1500').getByRole('button', { name: 'Allow' })).toBeVisible();
   await panel.put(reads[1500]);
-  await expect(panel.card('Script')).toHaveText("Scriptread_file × 2000200 KB stayed out of the model's context");
+  await expect(panel.card('Script')).toHaveText(
+    /^Scriptread_file × 2000.* and 1997 more200 KB stayed out of the model's context$/,
+  );
 });

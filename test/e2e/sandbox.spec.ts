@@ -34,6 +34,7 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   await editor.idle();
   await expect(editor.transcript).toContainText('The total is 124750.');
   await expect(editor.panel.getByRole('group', { name: 'read_file × 500' })).toHaveAttribute('data-state', 'done');
+  await expect(editor.transcript).toContainText(/Read n\/\d+\.txt, n\/\d+\.txt, .* and 497 more/);
   await expect(editor.transcript).toContainText(/KB stayed out of the model's context/);
 
   const analyze = async () => {
@@ -62,8 +63,13 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   api.play({
     content: [plot, codeResult(plot, { stdout: 'saved\n', files: ['file_chart'] }), text('Here is the chart.')],
   });
+  api.conditions.filesDown = true;
   await editor.send('Plot it.');
   await editor.idle();
+  await expect(editor.transcript).toContainText('It was not fetched. The API failed: Service unavailable');
+  await editor.screenshot('sandbox-unfetched');
+  api.conditions.filesDown = false;
+  await editor.button('Retry').click();
   expect(lastContent(api.messages.at(-1))[0]).toEqual({ type: 'container_upload', file_id: uploadId });
   expect(api.messages.at(-1).container).toBe(api.messages[1].container);
   await expect(editor.panel.getByRole('img', { name: 'chart.svg' })).toHaveJSProperty('naturalWidth', 240);
@@ -76,6 +82,10 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
     .poll(() => fs.existsSync(path.join(editor.workspace, 'chart.svg')) && editor.readFile('chart.svg'))
     .toBe(CHART);
   await editor.screenshot('sandbox');
+
+  await editor.reload();
+  const preview = editor.page.frameLocator('iframe.webview.ready[src*="media-preview"]').frameLocator('#active-frame');
+  await expect(preview.locator('img')).toHaveJSProperty('naturalWidth', 240);
 
   const settings = path.join(editor.workspace, '.vscode/settings.json');
   fs.writeFileSync(

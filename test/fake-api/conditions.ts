@@ -14,6 +14,8 @@ export interface Conditions {
   documentText?: number;
   /** The Models API is overloaded. */
   modelsDown?: boolean;
+  /** The Files API answers 503 to whoever asks for a file. */
+  filesDown?: boolean;
   /** This many uploads are stored, and then their connection is reset. */
   lostUploadAnswers?: number;
 }

@@ -1,6 +1,6 @@
 import type { Conditions } from './conditions';
 import { newId } from './digest';
-import { sendJson, type Route } from './http';
+import { sendError, sendJson, type Route } from './http';
 import { reject, Rejection } from './rejection';
 
 export interface StoredFile {
@@ -12,6 +12,8 @@ export interface StoredFile {
   /** In seconds. */
   lifetime?: number;
 }
+
+const DOWN = { status: 503, error: { type: 'api_error', message: 'Service unavailable' } };
 
 export function filesRoutes(files: Map<string, StoredFile>, conditions: Conditions): Route[] {
   const find = (id: string): StoredFile => {
@@ -56,12 +58,14 @@ export function filesRoutes(files: Map<string, StoredFile>, conditions: Conditio
     {
       method: 'GET',
       path: /^\/v1\/files\/(\w+)$/,
-      handle: ({ response }, id) => sendJson(response, 200, metadata(id)),
+      handle: ({ response }, id) =>
+        conditions.filesDown ? sendError(response, DOWN) : sendJson(response, 200, metadata(id)),
     },
     {
       method: 'GET',
       path: /^\/v1\/files\/(\w+)\/content$/,
       handle({ response }, id) {
+        if (conditions.filesDown) return sendError(response, DOWN);
         const { generated, type, content } = find(id);
         if (!generated) reject(`File ${id} is not downloadable`);
         response.writeHead(200, { 'content-type': type }).end(content);

@@ -4,6 +4,7 @@ import { UPLOAD_BYTES } from '../../api/limits';
 import { safeName } from '../../base/safe-name';
 import { byteSize, count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
+import { collectFile } from '../../chat/turn/sandbox-files';
 import type { EntryOf } from '../../log/entry';
 import { withoutUrls } from '../../log/redact';
 import { withSubagents } from '../../log/subagents/entries';
@@ -99,7 +100,18 @@ export async function imageOf(chat: Chat, id: string): Promise<string> {
 
 export async function openSandboxFile(chat: Chat, virtualFiles: VirtualFiles, id: string): Promise<void> {
   const file = fileOf(chat, id);
-  await virtualFiles.open(`${file.fileId}/${file.name}`, await contentOf(chat, file));
+  const bytes = await contentOf(chat, file);
+  await virtualFiles.openKept(
+    { chat: chat.folder.id, blob: file.blob ?? chat.folder.putBlob(bytes), name: file.name },
+    bytes,
+  );
+}
+
+/** Tries again for a file that could not be fetched when it was made. Its card shows the outcome. */
+export async function refetchSandboxFile(chat: Chat, id: string): Promise<void> {
+  const { fileId } = fileOf(chat, id);
+  const api = await apiFor(chat.services, chat);
+  await withProgress('Fetching the file', (_, signal) => collectFile(chat, api.files, fileId, signal));
 }
 
 export async function saveSandboxFile(chat: Chat, id: string): Promise<void> {

@@ -13,7 +13,13 @@ import { reviewChanges, undoChanges } from '../commands/changes';
 import { findMentions } from '../commands/mentions';
 import { insertCode, openFile, openPage } from '../commands/open';
 import { rerun } from '../commands/rerun';
-import { analyzeInSandbox, imageOf, openSandboxFile, saveSandboxFile } from '../commands/sandbox-files';
+import {
+  analyzeInSandbox,
+  imageOf,
+  openSandboxFile,
+  refetchSandboxFile,
+  saveSandboxFile,
+} from '../commands/sandbox-files';
 import type { McpServers } from '../mcp';
 import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
@@ -119,6 +125,7 @@ export function panelActions(parts: {
     async sandboxFile(chat, { id, action }, reply) {
       if (action === 'show') reply({ type: 'image', id, dataUrl: await imageOf(chat, id) });
       else if (action === 'open') await openSandboxFile(chat, virtualFiles, id);
+      else if (action === 'retry') await refetchSandboxFile(chat, id);
       else await saveSandboxFile(chat, id);
     },
     upload: (chat) => analyzeInSandbox(chat),

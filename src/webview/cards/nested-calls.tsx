@@ -1,11 +1,13 @@
 import type { ComponentChild } from 'preact';
 import { useState } from 'preact/hooks';
-import { byteSize } from '../../base/text';
+import { byteSize, shorten } from '../../base/text';
 import { FEW, type Row, type ScriptCalls, type ToolCalls } from '../state/row';
 import { CardLine } from './card-line';
 import { StateIcon } from './state-icon';
 
 const PAGE = 50;
+/** How many calls a closed fold names, and how many of its failures it shows. */
+const NAMED = 3;
 
 type RenderCall = (row: Row) => ComponentChild;
 
@@ -24,10 +26,11 @@ export function NestedCalls({ calls, renderCall }: { calls: ScriptCalls; renderC
 
 /** `tool` changes in place, so it takes a copy to have this drawn again. */
 function Fold({ tool, renderCall }: { tool: ToolCalls; renderCall: RenderCall }) {
-  const { name, rows, tally, asking } = tool;
+  const { name, rows, tally, asking, failed } = tool;
   const [open, setOpen] = useState(false);
   const [limit, setLimit] = useState(PAGE);
-  const shown = [...new Set([...rows.slice(0, open ? limit : 0), ...asking])];
+  const failuresFirst = new Set([...failed, ...rows.slice(0, open ? limit : 0)]);
+  const shown = [...new Set([...[...failuresFirst].slice(0, open ? limit : NAMED), ...asking])];
   const state = (['running', 'waiting', 'failed', 'stopped'] as const).find((each) => tally[each] > 0) ?? 'done';
   const counted = tally.running + tally.waiting > 0 ? (['done', 'failed'] as const) : (['failed', 'stopped'] as const);
   const meta = counted.flatMap((each) => (tally[each] > 0 ? `${tally[each]} ${each}` : [])).join(', ');
@@ -35,6 +38,7 @@ function Fold({ tool, renderCall }: { tool: ToolCalls; renderCall: RenderCall })
   return (
     <div class="card" role="group" aria-label={title} data-state={state}>
       <CardLine icon={<StateIcon state={state} />} title={title} meta={meta} open={open} onToggle={setOpen} />
+      {!open && <p class="card-reason">{naming(rows)}</p>}
       {shown.length > 0 && (
         <div class="nested">
           {shown.map(renderCall)}
@@ -47,4 +51,14 @@ function Fold({ tool, renderCall }: { tool: ToolCalls; renderCall: RenderCall })
       )}
     </div>
   );
+}
+
+/** Such as "Read a.ts, b.ts, c.ts and 497 more". */
+function naming(rows: Row[]): string {
+  const [first = '', ...others] = rows
+    .slice(0, NAMED)
+    .map(({ item }) => (item.value.kind === 'call' ? item.value.title : ''));
+  const verb = first.slice(0, first.indexOf(' ') + 1);
+  const rest = others.map((title) => (title.startsWith(verb) ? title.slice(verb.length) : title));
+  return `${[first, ...rest].map((title) => shorten(title, 60)).join(', ')} and ${rows.length - NAMED} more`;
 }

@@ -23,6 +23,7 @@ export interface ToolCalls {
   rows: Row[];
   tally: Record<CallState, number>;
   asking: Set<Row>;
+  failed: Set<Row>;
 }
 
 /** The calls that a script made. Their totals are kept up as they change, so a thousand cost no more than ten. */
@@ -39,6 +40,8 @@ export class ScriptCalls {
     tool.tally[call.state]++;
     if (call.approval) tool.asking.add(row);
     else tool.asking.delete(row);
+    if (call.state === 'failed') tool.failed.add(row);
+    else tool.failed.delete(row);
     this.#counted.set(row, { call, tool });
     const { leading, keptOut } = this.totals.value;
     this.totals.value = { leading, keptOut: keptOut + (call.keptOut ?? 0) - (before?.call.keptOut ?? 0) };
@@ -46,7 +49,7 @@ export class ScriptCalls {
 
   #add(row: Row, name: string): ToolCalls {
     const tally = { running: 0, waiting: 0, failed: 0, stopped: 0, done: 0 };
-    const tool: ToolCalls = this.#tools.get(name) ?? { name, rows: [], tally, asking: new Set() };
+    const tool: ToolCalls = this.#tools.get(name) ?? { name, rows: [], tally, asking: new Set(), failed: new Set() };
     this.#tools.set(name, tool);
     if (tool.rows.push(row) <= FEW) this.totals.value.leading.push({ row, tool });
     return tool;

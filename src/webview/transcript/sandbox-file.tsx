@@ -6,17 +6,23 @@ import { images } from '../state/panel';
 
 export function SandboxFile({ file: { id, name, size, image, problem } }: { file: FileItem }) {
   const source = images.value[id];
+  const icon = image ? 'file-media' : 'file';
   useEffect(() => {
     if (image && !source) post({ type: 'sandboxFile', id, action: 'show' });
   }, [id, image, source]);
   return (
     <div class="changes" role="group" aria-label={`File ${name}`}>
       <div class="changes-row">
-        <Icon name={image ? 'file-media' : 'file'} />
+        <Icon name={problem ? 'warning' : icon} />
         <span class="changes-name" title={`${name}, made in the sandbox`}>
           {name}
         </span>
         <span class="caption">{size}</span>
+        {problem && (
+          <button type="button" class="text-button" onClick={() => post({ type: 'sandboxFile', id, action: 'retry' })}>
+            Retry
+          </button>
+        )}
         <button type="button" class="text-button" onClick={() => post({ type: 'sandboxFile', id, action: 'open' })}>
           Open
         </button>
