@@ -17,13 +17,22 @@ async function pick<Value>(subject: string, placeHolder: string, rows: Row<Value
   return (await vscode.window.showQuickPick(rows, options))?.value;
 }
 
+function featuresOf(provider: Provider): string {
+  const missed = missedOn({ provider })?.replace(/.* does not offer /, 'Without ') ?? 'Every feature.';
+  return provider === 'foundry' ? `${missed} A deployment that Anthropic hosts has the sandbox.` : missed;
+}
+
 export function askProvider(current: Provider, env: Env): Promise<Provider | undefined> {
   const suggested = suggestedProviders(env);
   const rows = [...new Set([...suggested.keys(), ...providers])].map((provider) => {
     const variable = suggested.get(provider);
     const marks = [provider === current && 'current', variable && `from ${variable}`];
-    const detail = missedOn({ provider, foundryHosting: 'anthropic' }) ?? 'It offers every feature.';
-    return { value: provider, label: titleOf(provider), description: marks.filter(Boolean).join(', '), detail };
+    return {
+      value: provider,
+      label: titleOf(provider),
+      description: marks.filter(Boolean).join(', '),
+      detail: featuresOf(provider),
+    };
   });
   return pick('Choose Provider', 'Where do you reach Claude?', rows);
 }
