@@ -15,6 +15,7 @@ import {
 } from '../test/fake-api';
 import { blocksOf } from '../test/fake-api/wire';
 import { isBatchRow, tourBatch } from './tour-batch';
+import { isResearch, researchContent } from './tour-research';
 
 const LABEL =
   '**Scripted tour.** No model is answering, and the web pages are made up. ' +
@@ -43,7 +44,11 @@ const call = (step: Step, name: string, input: unknown) =>
   toolUse(name, input, { id: `toolu_${step}_${randomUUID().replaceAll('-', '')}` });
 
 const runTests = (step: Step) => call(step, 'run_command', { command: 'node --test' });
-const end = (reason: string) => [text(`${reason}\n\nThe scripted tour ends here. Send any message to start it again.`)];
+const end = (reason: string) => [
+  text(
+    `${reason}\n\nThe scripted tour ends here. Send /research to see subagents, or any other message to start again.`,
+  ),
+];
 
 /** The totals that Node's test runner prints, if it got that far. */
 function testTotals(output: string) {
@@ -155,5 +160,8 @@ function nextContent(body: MessagesBody, confined: boolean): Block[] {
 /** A responder for the fake API. `delayMs` paces the stream so that a person can watch it. */
 export function tour(delayMs = 0, confined = false): (body: MessagesBody) => Reply {
   const batchRow = tourBatch();
-  return (body) => (isBatchRow(body) ? batchRow(body) : { content: nextContent(body, confined), delayMs });
+  return (body) => {
+    if (isResearch(body)) return { content: researchContent(body), delayMs: 10 * delayMs };
+    return isBatchRow(body) ? batchRow(body) : { content: nextContent(body, confined), delayMs };
+  };
 }

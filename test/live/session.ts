@@ -33,6 +33,7 @@ const FRUGAL = {
   'web.maxContentTokens': 2000,
   'sandbox.enabled': false,
   toolSearch: 'off',
+  'delegate.enabled': false,
   'limits.steps': 4,
   'limits.continuations': 2,
   'limits.dollarsPerTurn': 0.25,

@@ -4,6 +4,7 @@ import {
   codeResult,
   documentCitation,
   fetchResult,
+  resultCitation,
   serverCall,
   startFakeApi,
   text,
@@ -19,7 +20,7 @@ import { runScenario } from '../live/scenario';
 import { scenarios } from '../live/scenarios';
 import { PROJECT } from '../rig/project';
 
-type Script = (Block[] | Reply)[];
+type Script = (Block[] | Reply | ((body) => Reply))[];
 
 async function fakeApi(script: Script, options?: FakeApiOptions) {
   const api = await startFakeApi(options);
@@ -53,6 +54,11 @@ const scripted = toolUse('build_status', {}, { script: code });
 const cited = (document_index: number) => text('Examples.', [documentCitation({ document_index, cited_text: QUOTE })]);
 const rejection = (message: string) => ({ status: 400, error: { type: 'invalid_request_error', message } });
 
+const delegated = [[toolUse('delegate', { task: 'Read https://example.com' })], [...page, cited(0)]];
+const citesAnswer = (change) => (body) => ({
+  content: [text('Examples.', [{ ...resultCitation(body, 'https://example.com'), ...change }])],
+});
+
 const willing: Record<string, Script> = {
   rollback: [[thinking('Sum.'), text('371'), direct, toolUse('build_status')]],
   'setup-change': [[thinking('Sum.'), toolUse('build_status')]],
@@ -70,6 +76,8 @@ const willing: Record<string, Script> = {
   container: [[...filtered, toolUse('build_status')]],
   'url-sources': [[toolUse('release_link')], [planted, toolError(planted, 'url_not_in_prior_context'), text('No.')]],
   'citations-both-callers': [[...page, cited(0)]],
+  'subagent-citations': [...delegated, citesAnswer({})],
+  'subagent-urls': [...delegated, [planted, toolError(planted, 'url_not_in_prior_context'), text('No.')]],
   'index-attached': [[...page, cited(1)]],
   'index-scripted': [
     [...filtered, text('1')],
@@ -94,6 +102,8 @@ test.each<[string, Script, string]>([
   ['deferred-scriptable', [[...found, code, codeResult(code, { stderr: 'NameError: build_status' })]], 'lacked'],
   ['url-sources', [[toolUse('release_link')], [planted, fetchResult(planted, { url: 'x' })]], 'was fetched'],
   ['citations-both-callers', [[...page, text('Examples.')], [cited(0)]], 'only when the direct caller'],
+  ['subagent-citations', [...delegated, citesAnswer({ cited_text: 'This domain' })], 'no whole passage'],
+  ['subagent-urls', [...delegated, [planted, fetchResult(planted, { url: 'x' })]], 'was fetched'],
   ['index-attached', [[...page, cited(0)]], 'Document 1 was cited as 0'],
   ['index-scripted', [willing['index-scripted']![0]!, [...page, cited(0)]], 'Document 1 was cited as 0'],
 ])('%s does not hold against an API that differs, even if the chat recovers', async (name, script, why) => {
