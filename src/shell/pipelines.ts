@@ -36,6 +36,8 @@ export function withPipeFailures(root: Node, command: string): string {
     // A stage with a here-document has its pipe inside that.
     if (!stage) return [];
     const start = startOf(stage);
+    // This keyword times the whole pipeline, but only from its very start.
+    if (command.startsWith('time ', start)) return [];
     const forgiven = ANSWERS_WITH_ONE.test(command.slice(start)) ? `1|${BROKEN_PIPE}` : BROKEN_PIPE;
     return [
       { at: start, text: '{ ' },
