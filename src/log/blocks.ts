@@ -82,8 +82,8 @@ export function textOf(content: ResultContent): string {
 }
 
 /** The API rejects a text block that is empty or all whitespace. */
-export function isBlank(block: { type: string; text?: string }): boolean {
-  return block.type === 'text' && !block.text?.trim();
+export function isBlank(block: Block | Exclude<ResultContent, string>[number]): boolean {
+  return block.type === 'text' && !block.text.trim();
 }
 
 export function withoutBlanks(content: ResultContent): ResultContent {

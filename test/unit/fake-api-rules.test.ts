@@ -150,7 +150,8 @@ const rules: [string, object, object, string][] = [
     'Container identifier can only be provided',
   ],
   ['a container object', scripted, { container: { id: 'c' } }, 'container: Input should be a valid string'],
-  ['empty text', after(text(' ')), after(text('')), 'text content blocks must be non-empty'],
+  ['empty text', after(text('a')), after(text('')), 'text content blocks must be non-empty'],
+  ['text of whitespace', after(text(' a')), after(text(' \n')), 'must contain non-whitespace text'],
   [
     'empty text in a result',
     answered(answer(call, '')),

@@ -157,11 +157,14 @@ describe('money', () => {
   });
 
   test('an unknown price is unknown until it is given', async () => {
-    const rig = await startChat({ settings: { model: 'claude-sonnet-5-6' } });
+    const rig = await startChat({
+      settings: { model: 'claude-sonnet-6' },
+      api: { models: [fake.fakeModel('claude-sonnet-6')] },
+    });
     rig.api.play({ ...done, usage: { input_tokens: 1e5, output_tokens: 1e5 } });
     await rig.say('Go');
-    expect(rig.items('cost')[0].cost.unpriced).toEqual(['claude-sonnet-5-6']);
-    rig.configure({ prices: { 'claude-sonnet-5-6': { input: 2, output: 8 } } });
+    expect(rig.items('cost')[0].cost.unpriced).toEqual(['claude-sonnet-6']);
+    rig.configure({ prices: { 'claude-sonnet-6': { input: 2, output: 8 } } });
     expect(rig.items('cost')[0].cost).toMatchObject({ unpriced: [], dollars: expect.closeTo(1) });
   });
 

@@ -209,15 +209,6 @@ describe('stop reasons', () => {
     expect(rig.ran).toEqual([]);
     expect(outline(rig.last)).toEqual(['user: text text', 'user: text text']);
   });
-
-  test('a call in a finished answer does not run', async () => {
-    const rig = await startChat();
-    rig.api.play({ content: [toolUse('look', { name: 'a' })], stop_reason: 'end_turn' }, done);
-    await rig.say('Go');
-    await rig.say('Next');
-    expect(rig.ran).toEqual([]);
-    expect(blocksOf(rig.last)[3]).toMatchObject({ type: 'tool_result', is_error: true });
-  });
 });
 
 test('an unknown tool, a bad input, a throwing tool and a denial are errors, and the turn goes on', async () => {

@@ -97,12 +97,15 @@ describe('Zero Data Retention', () => {
   });
 
   test('a model of unknown status is marked once', async () => {
-    const rig = await startChat({ settings: { zeroDataRetention: true, model: 'claude-opus-5-6' } });
+    const rig = await startChat({
+      settings: { zeroDataRetention: true, model: 'claude-opus-6' },
+      api: { models: [fake.fakeModel('claude-opus-6')] },
+    });
     rig.api.respondWith(() => done);
     await rig.say('One');
     await rig.say('Two');
     expect(rig.items('notice').filter(({ level }) => level === 'warning')).toMatchObject([
-      { text: expect.stringContaining('does not know whether claude-opus-5-6') },
+      { text: expect.stringContaining('does not know whether claude-opus-6') },
     ]);
   });
 });

@@ -53,6 +53,7 @@ describeRecordings('recorded responses, through the real loop and view model', (
     }
     expect(rig.items('file').map(({ name }) => name)).toEqual([...new Set(fileIds)]);
     const echoed = rig.last.messages.filter(({ role }) => role === 'assistant').flatMap(({ content }) => content);
-    expect(echoed).toEqual([...opening, ...recorded.filter((block) => block.text !== '')]);
+    const unmarked = echoed.map((block) => ({ ...block, cache_control: undefined }));
+    expect(unmarked).toEqual([...opening, ...recorded.filter((block) => block.text?.trim() !== '')]);
   });
 });

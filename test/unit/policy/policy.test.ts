@@ -182,8 +182,8 @@ describe('models and features', () => {
 
   it('knows which models need retention', () => {
     const ids = ['us.anthropic.claude-fable-5-2-v1:0', 'claude-haiku-4-5-20251001', 'claude-opus-5-6', 'house-model'];
-    expect(ids.map(retention)).toEqual(['required', 'eligible', 'unknown', 'unknown']);
-    expect(ids.filter((id) => refusal(policyOf({ user: zdr }), id))).toEqual([ids[0]]);
+    expect(ids.map((id) => retention(id, policyOf()))).toEqual(['required', 'eligible', 'required', 'unknown']);
+    expect(ids.filter((id) => refusal(policyOf({ user: zdr }), id))).toEqual([ids[0], ids[2]]);
     expect(refusal(policyOf(), ids[0])).toBeUndefined();
   });
 
