@@ -23,7 +23,15 @@ async function chatOf(turns: number, url: string, root: string) {
     tools: async () => [],
     logError: assert.ifError,
     connect: async () =>
-      createApi({ key: 'dummy-key', baseUrl: url, policy: () => policy, report: (sent) => void (bytes += sent.bytes) }),
+      createApi({
+        key: 'dummy-key',
+        baseUrl: url,
+        policy: () => policy,
+        report: (sent) => {
+          bytes += sent.bytes;
+          return () => undefined;
+        },
+      }),
   } as unknown as ChatServices;
   const chat = new Chat(new ChatFolder({ root, maySave: () => true, onProblem: assert.fail }), services);
   const began = process.cpuUsage();
@@ -31,11 +39,10 @@ async function chatOf(turns: number, url: string, root: string) {
     const attach = () => attachMedia('screen.png', 300_000, async () => screenshot(2880, turn, 300_000));
     chat.send('steps 0', turn % 3 === 0 ? [await attach()] : []);
     await chat.idle;
+    assert.match(JSON.stringify(chat.log.entries.at(-2)), /Done\./);
   }
   const { user, system } = process.cpuUsage(began);
   await chat.close();
-  const answers = chat.log.entries.filter((entry) => entry.type === 'response' && !entry.discarded);
-  assert.equal(answers.length, turns);
   return { ms: (user + system) / 1000, megabytes: bytes / 1e6 };
 }
 
