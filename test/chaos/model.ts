@@ -31,8 +31,14 @@ export function respond(body: MessagesBody, dice: Dice, calm: boolean): ContentR
   const servers = [...web, ...(tool('code_execution') ? ['bash_code_execution', 'text_editor_code_execution'] : [])];
   const scriptable = Boolean(tool('look').allowed_callers);
   const newCall = (name: string, script?: fake.Call) => serverCall(name, { query: 'q', url: PAGE.url }, { script });
+  const steering = [
+    () => toolUse('ask_user', { question: `q${++made}`, options: ['a', 'b'] }),
+    () => toolUse('update_todos', { todos: [{ text: `t${++made}`, status: 'active' }] }),
+  ];
   const clientCall = () =>
-    toolUse(dice.pick(['look', 'act', 'act', MCP_TOOL, 'absent']), { name: `n${++made}`, fail: dice.chance(10) });
+    dice.chance(20)
+      ? dice.pick(steering)()
+      : toolUse(dice.pick(['look', 'act', 'act', MCP_TOOL, 'absent']), { name: `n${++made}`, fail: dice.chance(10) });
   const scriptRound = (script: fake.Call) =>
     Array.from({ length: 1 + dice.below(2) }, () =>
       toolUse(dice.pick(['look', 'look', 'act']), { name: `n${++made}` }, { script }),

@@ -7,9 +7,12 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import * as z from 'zod';
 import { createApi } from '../../src/api';
 import { Chat } from '../../src/chat/chat';
+import { replyTo } from '../../src/chat/reply';
 import type { ChatServices } from '../../src/chat/services';
 import { resolvePolicy } from '../../src/policy/policy';
 import { ChatFolder } from '../../src/store/chat-folder';
+import { askUser } from '../../src/tools/chat/ask-user';
+import { updateTodos } from '../../src/tools/chat/update-todos';
 import { defineTool } from '../../src/tools/tool';
 import { toolUse, type FakeApi } from '../fake-api';
 import { startCommands } from './commands';
@@ -141,6 +144,7 @@ export class Schedule {
     const stored = await ChatFolder.open(this.#store, this.#chat.folder.id);
     assert.deepEqual([...this.api.rejections, ...this.#errors], []);
     this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
+    this.witness.checkSteering(stored.entries, this.#chat.status.todos);
     for (const other of this.#all.filter((each) => each !== this))
       assert(!JSON.stringify(stored.entries).includes(other.#name), 'one chat holds something of the other');
   }
@@ -156,7 +160,9 @@ export class Schedule {
     const chat = this.#chat;
     this.witness.typed.add(text);
     chat.setDraft(draft + text);
-    chat.send(text);
+    const { unanswered } = chat.status;
+    if (unanswered) replyTo(chat, unanswered, text);
+    else chat.send(text);
     chat.setDraft(draft);
   }
 
@@ -222,6 +228,7 @@ export class Schedule {
       const { id, input: json, approval } = patch.item;
       const allow = this.#dice.chance(80);
       const answer = () => {
+        if (approval.prompt) return chat.answer(id, { allow, text: allow ? this.witness.answerTo(id) : undefined });
         if (allow && approval.host) this.#commands.allowedBy.add(chat.folder.id);
         else if (allow) this.witness.approved.add(JSON.parse(json).name);
         chat.answer(id, { allow });
@@ -271,7 +278,7 @@ export class Schedule {
       workspace: commands?.workspace ?? ({ roots: () => [], shell: () => 'sh' } as never),
       editorStorage: [],
       ledger: commands?.ledger,
-      tools: async () => tools.slice(0, this.#hasServer ? 3 : 2),
+      tools: async () => [askUser(), updateTodos(), ...tools.slice(0, this.#hasServer ? 3 : 2)],
       logError: (error) => this.#errors.push(error),
       connect: async (chat) => {
         const api = createApi({

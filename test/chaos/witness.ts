@@ -19,6 +19,7 @@ export class Witness {
   /** The content of each response that arrived whole. */
   readonly finished = new Set<unknown>();
   readonly #ran = new Set<string>();
+  readonly #answers = new Map<string, string>();
   readonly #faults: string[] = [];
   #previous?: { messages: string; rest: string; entries: number };
   requests = 0;
@@ -29,6 +30,25 @@ export class Witness {
     if (this.#ran.has(name)) this.#faults.push(`${name} ran twice`);
     if (!this.approved.has(name)) this.#faults.push(`${name} ran without approval`);
     this.#ran.add(name);
+  }
+
+  answerTo(callId: string): string {
+    this.#answers.set(callId, `answer to ${callId}`);
+    return this.#answers.get(callId);
+  }
+
+  /** The model was told no answer but the user's own, and the list on show is the last that it was told is shown. */
+  checkSteering(entries: readonly Entry[], shown: unknown): void {
+    const blocks = entries.flatMap((entry) => (entry.type === 'response' ? entry.content : []));
+    let todos = [];
+    for (const entry of entries) {
+      if (entry.type !== 'result') continue;
+      const call = blocks.find((block) => 'id' in block && block.id === entry.id) as { name: string; input };
+      if (call.name === 'update_todos' && entry.outcome === 'done') ({ todos } = call.input);
+      const told = /^The user answered: (.*)/.exec(String(entry.content));
+      if (told) assert.equal(told[1], this.#answers.get(entry.id), 'an answer was made up');
+    }
+    assert.deepEqual(shown, todos, 'the to-do list was lost');
   }
 
   request(json: string, settings: Settings, entries: readonly Entry[]): void {
