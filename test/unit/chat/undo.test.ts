@@ -137,19 +137,4 @@ test('with saving off, undo works from memory', async () => {
   expect([rig.workspace.read('a'), fs.readdirSync(rig.store.root)]).toEqual(['x\n', []]);
 });
 
-test("a root's instructions stand in the system prompt, and a nested file comes once, with the first read beneath it", async () => {
-  const rig = await start({
-    'AGENTS.md': 'Root rule',
-    'CLAUDE.md': 'Unused',
-    'lib/CLAUDE.md': 'Lib rule',
-    'lib/a': 'a',
-    'lib/b': 'b',
-  });
-  await rig.turn(toolUse('read_file', { path: 'lib/a' }), toolUse('read_file', { path: 'lib/b' }));
-  await rig.crash();
-  await rig.turn(toolUse('read_file', { path: 'lib/a' }));
-  expect(rig.last.system).toMatch(/from AGENTS\.md:\n\nRoot rule$/);
-  expect(JSON.stringify(rig.last.messages).match(/Lib rule/g)).toHaveLength(1);
-});
-
 test('the system prompt', () => expect(systemPrompt('agent', '', [])).toMatchSnapshot());

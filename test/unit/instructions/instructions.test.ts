@@ -71,8 +71,18 @@ test('a rule or a folder’s file arrives once with the first read or edit, and 
     'lib/b.ts': 'b',
     'node_modules/p/AGENTS.md': '<<theirs>>',
     'node_modules/p/a.py': 'a',
+    '.venv/site-packages/p/AGENTS.md': '<<theirs>>',
+    '.venv/site-packages/p/a': 'a',
   });
-  expect(marks(await rig.turn(read('node_modules/p/a.py'), toolUse('search_files', { pattern: '^a$' })))).toEqual([]);
+  expect(
+    marks(
+      await rig.turn(
+        read('node_modules/p/a.py'),
+        read('.venv/site-packages/p/a'),
+        toolUse('search_files', { pattern: '^a$' }),
+      ),
+    ),
+  ).toEqual([]);
   expect(await rig.report()).toContain('- lib/deep/CLAUDE.local.md: Loads when the model reads or edits a file in its');
   expect(marks(await rig.turn(read('lib/deep/a.ts'), read('lib/b.ts'))).sort()).toEqual(['deep', 'lib', 'ts']);
   await rig.crash();
@@ -134,6 +144,14 @@ test('nothing loads in Restricted Mode', async () => {
   await rig.turn(read('x/a'));
   await rig.type('/c');
   expect(marks(JSON.stringify(rig.last))).toEqual([]);
+});
+
+test('instructions that arrived cut short do not count as read', async () => {
+  const rig = await startWith({ 'app/AGENTS.md': 'Use tabs.\n'.repeat(5000), 'app/a': '' });
+  expect(await rig.turn(read('app/a'))).toContain('Cut short');
+  expect(await rig.turn(toolUse('write_file', { path: 'app/AGENTS.md', content: '' }))).toContain(
+    'Nothing was written',
+  );
 });
 
 test('a long file is cut, and what always loads has a limit', async () => {

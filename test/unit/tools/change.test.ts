@@ -78,12 +78,6 @@ test('write_file replaces a long file once every page of it has been read', asyn
   expect(workspace.read('f')).toBe('mine\n');
 });
 
-test('instructions that arrived cut short do not count as read', async () => {
-  const tools = caller(diskWorkspace({ 'app/AGENTS.md': 'Use tabs.\n'.repeat(5000), 'app/a': '' }));
-  expect(await tools.text('read_file', { path: 'app/a' })).toContain('Cut short');
-  await expect(tools.call('write_file', { path: 'app/AGENTS.md', content: '' })).rejects.toThrow('Nothing was written');
-});
-
 test('the nearest text shows where a long old_text goes wrong', async () => {
   const text = Array.from({ length: 60 }, (_, index) => `step${index + 1}();\n`).join('');
   await expect(given(text).tools.edit('f', text.replace('step45', 'stop45'), '')).rejects.toThrow('45\tstep45();');
