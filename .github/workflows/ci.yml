@@ -30,6 +30,7 @@ jobs:
       - run: npm run format:check
       - run: npm run depcruise
       - run: npm run bench -- size
+      - run: npm run test:conformance
 
   test:
     strategy:

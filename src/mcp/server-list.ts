@@ -116,6 +116,7 @@ export class ServerList {
       await this.#consent.setDisabled(entry, false);
       // An unreadable envFile is reported as the server's state below.
       const fromFile = await readEnvFile(entry, this.#context).catch(() => undefined);
+      if (fromFile && this.#foreseenRefusal(entry, fromFile)) return this.#resettle();
       if (fromFile && !(await this.#consent.accept(entry, fromFile))) return this.#resettle();
       const hasRun = ['failed', 'ready', 'signed-out'].includes(server.status.state);
       if (fromFile && !(await this.#consent.askInputs(entry, hasRun))) return this.#resettle();

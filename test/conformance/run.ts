@@ -1,4 +1,5 @@
 // Usage: npm run test:conformance [-- --scenario NAME]
+import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
@@ -9,9 +10,9 @@ import { PROJECT } from '../rig/project';
 async function findNode(): Promise<string> {
   if (parseInt(process.versions.node) >= 22) return process.execPath;
   const editor = await findCodeServer();
-  if (!editor)
-    throw new Error('The MCP conformance suite needs Node 22, or micromamba to install it with code-server.');
-  return path.join(path.dirname(editor.executable), 'node');
+  const node = editor && path.join(path.dirname(editor.executable), 'node');
+  if (node && fs.existsSync(node)) return node;
+  throw new Error('The MCP conformance suite needs Node 22, or micromamba to install it with code-server.');
 }
 
 /** Bundled as the product is, since the suite starts it once for each scenario. */

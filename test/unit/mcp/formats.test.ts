@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import os from 'node:os';
-import { describe, expect, it } from 'vitest';
+import path from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { readSources } from '../../../src/mcp/config';
 import { launchOf } from '../../../src/mcp/launch';
 import { serverSlug } from '../../../src/mcp/names';
@@ -66,6 +68,35 @@ describe('configuration', () => {
     const args = ['${PWD}', '${env:PWD}/a', '${PWD:-.}', '${CLAUDE_PROJECT_DIR}'];
     const started = launch({ command: 'run', args, cwd: 'sub' }, { PWD: '/other', CLAUDE_PROJECT_DIR: '/other' });
     expect(started).toMatchObject({ args: ['/w', '/w/a', '/w', '/w'], env: { PWD: expect.stringMatching(/w.sub$/) } });
+  });
+
+  it.each([
+    [
+      { command: 'npx  -y @acme/notes', args: ['--all'] },
+      { command: 'npx', args: ['-y', '@acme/notes', '--all'] },
+    ],
+    [{ command: `run --in="a b" 'c d' e\\ f ""` }, { command: 'run', args: ['--in=a b', 'c d', 'e f', ''] }],
+    [{ command: '"C:\\My Tools\\run" C:\\data' }, { command: 'C:\\My Tools\\run', args: ['C:\\data'] }],
+    [{ command: 'PORT=80 run ~/notes' }, { command: 'run', args: [`${os.homedir()}/notes`], env: { PORT: '80' } }],
+    [{ command: 'run ${workspaceFolder:my api}/a.js' }, { command: 'run', args: ['/my api/a.js'] }],
+    [{ command: '${workspaceFolder:my api}/run' }, { command: '/my api/run', args: [] }],
+  ])('reads the command line of %j', (definition, started) => {
+    expect(launch(definition)).toMatchObject(started);
+  });
+
+  it('leaves a program whole that has a space in its path', () => {
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'my tools '));
+    onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+    const command = path.join(folder, 'run.cmd');
+    fs.writeFileSync(command, '', { mode: 0o755 });
+    expect(launch({ command })).toMatchObject({ command, args: [] });
+  });
+
+  it.each([
+    ['cd api && run', '"&&", which needs a shell'],
+    ['${workspaceFolder:web}/run', 'These are open: my api.'],
+  ])('says what is wrong with the command %s', (command, reason) => {
+    expect(() => launch({ command })).toThrow(reason);
   });
 
   it('takes ~ in an argument for the home folder', () => {

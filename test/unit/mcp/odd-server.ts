@@ -15,6 +15,7 @@ let tools: unknown[] = [
   { name: 'big', inputSchema: 'none', ...readOnly },
   { description: 'It has no name.' },
 ];
+if (mode === 'asking') tools.push({ name: 'ask' });
 if (mode === 'reversed') tools.reverse();
 if (mode === 'thousand') tools = Array.from({ length: 1000 }, (_, index) => ({ name: `tool${index}` }));
 if (mode === 'dies') {
@@ -26,7 +27,8 @@ console.log('A banner that is not JSON');
 function call({ name, arguments: input }) {
   if (name === 'crash') process.exit(3);
   if (name === 'cancelled') return said(cancelled.length);
-  if (name === 'big') return { ...said('x'.repeat(200_000)), structuredContent: { undeclared: true } };
+  if (name === 'big') return { ...said('x'.repeat(input.size ?? 200_000)), structuredContent: { undeclared: true } };
+  if (input.flood) console.error(`${'A line\n'.repeat(input.flood / 7)}The end`);
   if (name === 'spawn') return said([process.pid, spawn('sleep', ['60'], { stdio: 'ignore' }).pid]);
   if (name === 'change') {
     tools = [{ name: 'new' }];
@@ -36,7 +38,7 @@ function call({ name, arguments: input }) {
 }
 
 createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
+  const { id, method, params, result } = JSON.parse(line);
   if (mode === 'silent') return;
   if (method === 'initialize') {
     const serverInfo = { name: 'odd', version: '1' };
@@ -50,6 +52,11 @@ createInterface({ input: process.stdin }).on('line', (line) => {
     cancelled.push(params.requestId);
   } else if (params?.name === 'hang') {
     send({ method: 'notifications/progress', params: { progressToken: params._meta.progressToken, progress: 1 } });
+  } else if (params?.name === 'ask') {
+    const requestedSchema = { type: 'object', properties: { name: { type: 'string' } } };
+    send({ id: `for ${id}`, method: 'elicitation/create', params: { message: 'Branch?', requestedSchema } });
+  } else if (result) {
+    send({ id: Number(id.slice('for '.length)), result: said(result) });
   } else if (method === 'tools/call') {
     send({ id, result: call(params) });
   } else if (id !== undefined && mode !== 'deaf') {

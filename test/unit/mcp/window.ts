@@ -5,6 +5,8 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { withoutSecrets } from '../../../src/log/redact';
 import { ServerList } from '../../../src/mcp/server-list';
 import type { CallContext } from '../../../src/tools/tool';
+import { hostTracker } from '../../rig/mcp/hosted-tracker';
+import { hostOlderServer } from '../../rig/mcp/older-server';
 import { policyOf } from '../policy/scopes';
 
 export const KEY = 'dummy-key-of-this-window';
@@ -18,6 +20,18 @@ export const odd = (mode = 'plain') => ({
   cwd: process.cwd(),
 });
 export const until = (check) => vi.waitFor(check, { timeout: 15_000 });
+
+export async function openTracker(options = { open: true }) {
+  const tracker = await hostTracker(options);
+  onTestFinished(tracker.stop);
+  return tracker;
+}
+
+export async function olderOverHttp(options = {}) {
+  const older = await hostOlderServer(options);
+  onTestFinished(older.stop);
+  return older;
+}
 
 /** The servers of a window with one folder, whose user agrees to everything unless a test says otherwise. */
 export function openWindow({ environment = {}, allowTools = [] as string[], secrets = new Map() } = {}) {
