@@ -1,6 +1,7 @@
 // A model that answers any valid request with any response that the API could give to it.
 import * as fake from '../fake-api';
 import type { Block, ContentReply, MessagesBody, Reply } from '../fake-api';
+import { CHILD_TOOL, isChild } from './children';
 import type { Dice } from './dice';
 
 const { codeResult, serverCall, text, thinking, toolUse } = fake;
@@ -22,14 +23,15 @@ function resultOf(call: fake.Call, dice: Dice): Block {
   return call.name === 'text_editor_code_execution' ? fake.editorResult(call) : codeResult(call, { stdout: 'ok' });
 }
 
-export function respond(body: MessagesBody, dice: Dice, calm: boolean): ContentReply {
+export function respond(body: MessagesBody, dice: Dice, calm: boolean, delegates = false): ContentReply {
   if (fake.asksForSummary(body) && (calm || body.tool_choice || dice.chance(80)))
     return { content: calm || dice.chance(85) ? [text('Summary.')] : [] };
   const tool = (name: string) => body.tools.find((declared) => declared.name === name);
   const web = ['web_search', 'web_fetch'].filter(tool);
   const filters = web.filter((name) => tool(name).allowed_callers.length > 1);
   const servers = [...web, ...(tool('code_execution') ? ['bash_code_execution', 'text_editor_code_execution'] : [])];
-  const scriptable = Boolean(tool('look').allowed_callers);
+  const look = isChild(body) ? CHILD_TOOL : 'look';
+  const scriptable = Boolean(tool(look).allowed_callers);
   const newCall = (name: string, script?: fake.Call) => serverCall(name, { query: 'q', url: PAGE.url }, { script });
   const steering = [
     () => toolUse('ask_user', { question: `q${++made}`, options: ['a', 'b'] }),
@@ -38,10 +40,10 @@ export function respond(body: MessagesBody, dice: Dice, calm: boolean): ContentR
   const clientCall = () =>
     dice.chance(20)
       ? dice.pick(steering)()
-      : toolUse(dice.pick(['look', 'act', 'act', MCP_TOOL, 'absent']), { name: `n${++made}`, fail: dice.chance(10) });
+      : toolUse(dice.pick([look, 'act', 'act', MCP_TOOL, 'absent']), { name: `n${++made}`, fail: dice.chance(10) });
   const scriptRound = (script: fake.Call) =>
     Array.from({ length: 1 + dice.below(2) }, () =>
-      toolUse(dice.pick(['look', 'look', 'act']), { name: `n${++made}` }, { script }),
+      toolUse(dice.pick([look, look, isChild(body) ? look : 'act']), { name: `n${++made}` }, { script }),
     );
 
   const pending = pendingIn(body);
@@ -123,6 +125,11 @@ export function respond(body: MessagesBody, dice: Dice, calm: boolean): ContentR
       return end([dice.chance(50) ? text('Part') : clientCall()], dice.pick(odd));
     },
   ];
+  if (delegates && tool('delegate') && dice.chance(50)) {
+    const tasks = Array.from({ length: 1 + dice.below(5) }, () => toolUse('delegate', { task: `Task ${++made}` }));
+    const pendingCall = servers.length > 0 && dice.chance(30) ? [newCall(dice.pick(servers))] : [];
+    return end([...pendingCall, ...tasks, ...(dice.chance(30) ? [clientCall()] : [])]);
+  }
   return dice.pick(endings.filter((make) => make !== false))();
 }
 

@@ -1,5 +1,6 @@
 // One seeded life of a chat, often with a second beside it: the real Chat, loop, SDK client and store against the strict fake API, under mishaps.
 import assert from 'node:assert/strict';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -15,6 +16,7 @@ import { askUser } from '../../src/tools/chat/ask-user';
 import { updateTodos } from '../../src/tools/chat/update-todos';
 import { defineTool } from '../../src/tools/tool';
 import { toolUse, type FakeApi } from '../fake-api';
+import { CHILD_TOOL, Children, isChild } from './children';
 import { startCommands } from './commands';
 import { Dice } from './dice';
 import { MCP_TOOL, respond, spoil } from './model';
@@ -34,10 +36,13 @@ const CHANGES: Settings[] = [
 ];
 /** It stands in the second chat's tools, and so in each of its requests. */
 const SECOND = 'second chat';
+/** Which subagent, if any, is sending. */
+const subagentOf = new AsyncLocalStorage<string | undefined>();
 const input = z.object({ name: z.string(), fail: z.boolean().optional() });
 
 export class Schedule {
   readonly witness = new Witness();
+  readonly children = new Children();
   readonly mishaps: string[] = [];
   readonly #dice: Dice;
   readonly #settings: Settings;
@@ -55,6 +60,7 @@ export class Schedule {
   #hasServer = true;
   #tearNext = false;
   readonly #confines: boolean;
+  readonly #delegates: boolean;
   #commands?: Awaited<ReturnType<typeof startCommands>>;
   /** How many confined commands ran, in all of the schedule's chats. */
   confinedCommands = 0;
@@ -77,6 +83,7 @@ export class Schedule {
       onProblem: (problem: string) => this.#window.alive && this.#errors.push(problem),
     };
     this.#confines = process.platform === 'linux' && seed % 20 === 0;
+    this.#delegates = seed % 4 === 1;
     if (this.#confines) this.#settings['permissions.mode'] = 'confined';
     if (!first && seed % 3 === 0) new Schedule(seed, api, root, this);
   }
@@ -96,7 +103,9 @@ export class Schedule {
       if (!init?.body) return realFetch(url, init);
       const sender = senderOf(String(init.body));
       if (!sender.#window.alive) return Promise.reject(new Error('A dead window sends nothing, not even a retry.'));
-      sender.witness.request(String(init.body), this.#settings, sender.#chat.log.entries);
+      const child = subagentOf.getStore();
+      if (child) sender.children.request(String(init.body), child, this.#settings, sender.#chat.log);
+      else sender.witness.request(String(init.body), this.#settings, sender.#chat.log.entries);
       return realFetch(url, init);
     };
     try {
@@ -125,7 +134,8 @@ export class Schedule {
       const act = toolUse('act', { name: randomUUID(), fail: dice.chance(20) });
       return spoil({ content: [...respond(body, dice, true).content.slice(0, -1), act] }, dice);
     }
-    return this.#calm ? respond(body, dice, true) : spoil(respond(body, dice, false), dice);
+    if (this.#calm || (isChild(body) && dice.chance(40))) return respond(body, dice, true);
+    return spoil(respond(body, dice, false, this.#delegates), dice);
   }
 
   async #suffer(): Promise<void> {
@@ -144,6 +154,7 @@ export class Schedule {
     const stored = await ChatFolder.open(this.#store, this.#chat.folder.id);
     assert.deepEqual([...this.api.rejections, ...this.#errors], []);
     this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
+    this.children.check();
     this.witness.checkSteering(stored.entries, this.#chat.status.todos);
     for (const other of this.#all.filter((each) => each !== this))
       assert(!JSON.stringify(stored.entries).includes(other.#name), 'one chat holds something of the other');
@@ -185,6 +196,7 @@ export class Schedule {
         for (const each of this.#all) each.#chat.refreshPolicy();
       },
       expire: () => this.api.expireContainer(chat.log.history.container ?? ''),
+      'stop a subagent': () => chat.stopSubagent([...chat.log.subagents.keys()].at(-1)),
       unplug: () => (this.#hasServer = !this.#hasServer),
     };
     const name = this.#dice.pick([...Object.keys(mishaps), 'change', 'stop']);
@@ -218,7 +230,8 @@ export class Schedule {
       }
       this.#tearNext = false;
       fs.appendFileSync(file, JSON.stringify(entry).slice(0, 1 + this.#dice.below(12)));
-      if (entry.type === 'response') this.witness.finished.delete(entry.content);
+      const torn = entry.type === 'subagent' ? entry.entry : entry;
+      if (torn.type === 'response') this.witness.finished.delete(torn.content);
       this.#crash();
     };
     chat.transcript.items.onPatch((patch) => {
@@ -242,19 +255,20 @@ export class Schedule {
   }
 
   #services(window: { alive: boolean }): ChatServices {
+    const reads = (name: string) => name === 'look' || name === CHILD_TOOL;
     const tool = (name: string) =>
       defineTool({
         name,
         description: `${name}, for the ${this.#name}`,
         input,
-        readOnly: name === 'look',
+        readOnly: reads(name),
         deferred: name === MCP_TOOL,
-        scriptOutput: name === 'look' ? 'text.' : undefined,
+        scriptOutput: reads(name) ? 'text.' : undefined,
         prepare: async (call) => ({
-          effect: name === 'look' ? { kind: 'read', paths: [] } : { kind: 'mcp', tool: name, readOnly: false },
+          effect: reads(name) ? { kind: 'read', paths: [] } : { kind: 'mcp', tool: name, readOnly: false },
           summary: call.name,
           run: async () => {
-            if (window.alive && name !== 'look') this.witness.sideEffect(call.name);
+            if (window.alive && !reads(name)) this.witness.sideEffect(call.name);
             if (window.alive) this.#event();
             await nextTick();
             if (call.fail || (name === MCP_TOOL && !this.#hasServer)) throw new Error('It broke.');
@@ -278,7 +292,7 @@ export class Schedule {
       workspace: commands?.workspace ?? ({ roots: () => [], shell: () => 'sh' } as never),
       editorStorage: [],
       ledger: commands?.ledger,
-      tools: async () => [askUser(), updateTodos(), ...tools.slice(0, this.#hasServer ? 3 : 2)],
+      tools: async () => [askUser(), updateTodos(), tool(CHILD_TOOL), ...tools.slice(0, this.#hasServer ? 3 : 2)],
       logError: (error) => this.#errors.push(error),
       connect: async (chat) => {
         const api = createApi({
@@ -290,7 +304,7 @@ export class Schedule {
         });
         const stream: typeof api.stream = async (params, options) => {
           if (!window.alive) return { fault: { kind: 'aborted', text: '' } };
-          const outcome = await api.stream(params, options);
+          const outcome = await subagentOf.run(chat.subagent, () => api.stream(params, options));
           if (!outcome.fault && window.alive) this.witness.finished.add(outcome.value.content);
           return outcome;
         };

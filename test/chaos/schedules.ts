@@ -10,6 +10,7 @@ export interface Tally {
   extensions: number;
   mishaps: number;
   confinedCommands: number;
+  subagents: number;
   failures: { seed: number; mishaps: string[]; message: string }[];
 }
 
@@ -22,7 +23,15 @@ export async function runSchedules(
 ): Promise<Tally> {
   const api = await startFakeApi({ keepRequests: false });
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'outrider-'));
-  const tally: Tally = { schedules: 0, requests: 0, extensions: 0, mishaps: 0, confinedCommands: 0, failures: [] };
+  const tally: Tally = {
+    schedules: 0,
+    requests: 0,
+    extensions: 0,
+    mishaps: 0,
+    confinedCommands: 0,
+    subagents: 0,
+    failures: [],
+  };
   for (let seed = first; seed < first + count && tally.failures.length < mostFailures; seed++) {
     const schedule = new Schedule(seed, api, root);
     await schedule.run().catch((error) =>
@@ -34,7 +43,8 @@ export async function runSchedules(
     );
     tally.schedules++;
     tally.confinedCommands += schedule.confinedCommands;
-    for (const { witness, mishaps } of schedule.chats) {
+    for (const { witness, children, mishaps } of schedule.chats) {
+      tally.subagents += children.count;
       tally.requests += witness.requests;
       tally.extensions += witness.extensions;
       tally.mishaps += mishaps.length;

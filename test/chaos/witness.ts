@@ -20,15 +20,15 @@ export class Witness {
   readonly finished = new Set<unknown>();
   readonly #ran = new Set<string>();
   readonly #answers = new Map<string, string>();
-  readonly #faults: string[] = [];
+  readonly faults: string[] = [];
   #previous?: { messages: string; rest: string; entries: number };
   requests = 0;
   /** The requests that had to extend the one before them. */
   extensions = 0;
 
   sideEffect(name: string): void {
-    if (this.#ran.has(name)) this.#faults.push(`${name} ran twice`);
-    if (!this.approved.has(name)) this.#faults.push(`${name} ran without approval`);
+    if (this.#ran.has(name)) this.faults.push(`${name} ran twice`);
+    if (!this.approved.has(name)) this.faults.push(`${name} ran without approval`);
     this.#ran.add(name);
   }
 
@@ -58,14 +58,14 @@ export class Witness {
       (settings.zeroDataRetention || settings['sandbox.enabled'] === false) &&
       /code_execution(_2|")|"container"/.test(json)
     ) {
-      this.#faults.push('the sandbox was used while it was ruled out');
+      this.faults.push('the sandbox was used while it was ruled out');
     }
     const allowed = settings['web.allowedDomains'];
     for (const tool of body.tools.filter(({ name }) => name.startsWith('web_'))) {
       if (allowed?.length && !tool.allowed_domains?.every((domain) => allowed.includes(domain)))
-        this.#faults.push('a domain filter was too wide');
+        this.faults.push('a domain filter was too wide');
       if (tool.name === 'web_fetch' && settings['web.fetch'] === false)
-        this.#faults.push('fetch was offered while it was off');
+        this.faults.push('fetch was offered while it was off');
     }
     if (asksForSummary(body)) return;
 
@@ -82,12 +82,12 @@ export class Witness {
     if (!before || entries.slice(before.entries).some(({ type }) => RESHAPING.has(type))) return;
     this.extensions++;
     if (now.rest !== before.rest || !now.messages.startsWith(before.messages))
-      this.#faults.push('a request did not extend the one before it');
+      this.faults.push('a request did not extend the one before it');
   }
 
   /** `entries` and `draft` are what a new window reads from the disk. */
   check(entries: readonly Entry[], draft: string): void {
-    assert.deepEqual(this.#faults, []);
+    assert.deepEqual(this.faults, []);
     const stored = JSON.stringify(entries);
     const kept = entries.map((entry) => (entry.type === 'user' ? entry.text : '')).join() + draft;
     for (const text of this.typed) assert(kept.includes(text), `the message ${text} was lost`);

@@ -9,6 +9,7 @@ test('a chat survives a sample of seeded schedules', async () => {
   const tally = await runSchedules(1, 300);
   expect(tally.failures).toEqual([]);
   expect(Math.min(tally.mishaps, tally.extensions)).toBeGreaterThan(200);
+  expect(tally.subagents).toBeGreaterThan(50);
   if (process.platform === 'linux') expect(tally.confinedCommands).toBeGreaterThan(5);
 }, 120_000);
 
