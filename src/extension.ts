@@ -110,7 +110,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     checkConnection: () => checkConnection(chat(), connect, reports),
 
     showPolicy: () => showPolicy(chat, policies, reports),
-    revokeCommand: (rule: string) => policies.alwaysAllowed.revoke(rule),
+    revokeCommand: (rule: string) => policies.alwaysAllowed.revoke('rules', rule),
+    revokeHost: (host: string) => policies.alwaysAllowed.revoke('hosts', host),
     showInstructions: () => showInstructions(chat(), reports),
     showDataSent: () => showDataSent(chat(), ledger, reports),
     exportLedger: () => exportLedger(ledger),

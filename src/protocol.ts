@@ -138,7 +138,8 @@ export type WebviewMessage =
   | { type: 'stop' }
   | { type: 'stopSubagent'; callId: string }
   | { type: 'resume' }
-  | { type: 'answer'; callId: string; allow: boolean; note?: string; remember?: boolean }
+  | { type: 'answer'; callId: string; allow: boolean; note?: string }
+  | { type: 'alwaysAllowHost'; callId: string }
   | { type: 'note'; callId: string; text: string }
   /** `rules` has one on each line. */
   | { type: 'alwaysAllow'; callId: string; rules: string }

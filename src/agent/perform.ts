@@ -6,7 +6,7 @@ import type { Prompt } from '../log/details';
 import type { EntryOf } from '../log/entry';
 import { findImage } from '../log/history/images';
 import { INTERRUPTED, interruption, NEVER_RAN } from '../log/history/open-calls';
-import { decide, isDeniedPath, offersFreeEdits } from '../policy/permissions/decide';
+import { decide, isDeniedPath, offersConfinement, offersFreeEdits } from '../policy/permissions/decide';
 import type { CallContext, PreparedCall, Tool, ToolOutput } from '../tools/tool';
 import type { InstructionFile } from '../workspace/instructions/file';
 import { instructionsFor } from './instructions';
@@ -109,6 +109,7 @@ async function permit(
     reason: decision.reason,
     rules: decision.rules,
     freeEdits: offersFreeEdits(effect, run.policy()),
+    confinable: offersConfinement(effect, run.policy()),
     previewable: preview !== undefined,
   };
   const answer = await run.ask({ callId: call.id, title: summary, approval, preview, effect });

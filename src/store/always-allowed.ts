@@ -7,12 +7,18 @@ import { prefixRule } from '../policy/permissions/always-allow';
 
 const FORMAT = 1;
 const POLL_MS = 100;
-const stored = z.object({ format: z.literal(FORMAT), rules: z.array(z.string()) });
+const entries = z.array(z.string()).default([]);
+const stored = z.object({ format: z.literal(FORMAT), rules: entries, hosts: entries });
 const newer = z.object({ format: z.number().gt(FORMAT) });
 
-/** One workspace's rules from "Always allow". They are in a file, since the editor gives each window its own state. */
+/** `rules` are for commands, and `hosts` are what confined commands may reach. */
+export type Allowed = Record<'rules' | 'hosts', string[]>;
+
+const NOTHING: Allowed = { rules: [], hosts: [] };
+
+/** What the user always allows in one workspace. It is in a file, since the editor gives each window its own state. */
 export class AlwaysAllowed {
-  rules: string[];
+  current: Allowed;
   readonly #file: string;
 
   /** `released` are the prefixes that the editor's state holds from before. They count until the file is written. */
@@ -23,17 +29,19 @@ export class AlwaysAllowed {
     private readonly onChange: () => void,
   ) {
     this.#file = path.join(folder, `${sha256(workspace)}.json`);
-    this.rules = this.#read().rules;
+    this.current = this.#read().allowed;
     fs.watchFile(this.#file, { interval: POLL_MS, persistent: false }, this.#reread);
   }
 
-  add(rules: readonly string[]): void {
-    this.#change((present) => [...present, ...rules]);
+  add(list: keyof Allowed, added: readonly string[]): void {
+    this.#change(list, (present) => [...present, ...added]);
   }
 
   /** It also takes a prefix as it was first remembered. */
-  revoke(rule: string): void {
-    this.#change((present) => present.filter((other) => other !== (present.includes(rule) ? rule : prefixRule(rule))));
+  revoke(list: keyof Allowed, entry: string): void {
+    this.#change(list, (present) =>
+      present.filter((other) => other !== (present.includes(entry) ? entry : prefixRule(entry))),
+    );
   }
 
   dispose(): void {
@@ -41,27 +49,28 @@ export class AlwaysAllowed {
   }
 
   /** It starts from the file, which another window may just have written. */
-  #change(change: (present: string[]) => string[]): void {
-    const { rules, isNewer } = this.#read();
+  #change(list: keyof Allowed, change: (present: string[]) => string[]): void {
+    const { allowed, isNewer } = this.#read();
     if (isNewer)
       throw new Error('A newer version of Outrider saved the rules of this workspace. Update to change them.');
-    writeJsonFile(this.#file, { format: FORMAT, rules: [...new Set(change(rules))] });
+    writeJsonFile(this.#file, { format: FORMAT, ...allowed, [list]: [...new Set(change(allowed[list]))] });
     this.#reread();
   }
 
   readonly #reread = (): void => {
-    this.rules = this.#read().rules;
+    this.current = this.#read().allowed;
     this.onChange();
   };
 
   /** A file that cannot be read allows nothing. */
-  #read(): { rules: string[]; isNewer?: boolean } {
-    if (!fs.existsSync(this.#file)) return { rules: this.released.map(prefixRule) };
+  #read(): { allowed: Allowed; isNewer?: boolean } {
+    if (!fs.existsSync(this.#file)) return { allowed: { rules: this.released.map(prefixRule), hosts: [] } };
     try {
       const value = parseJson(fs.readFileSync(this.#file, 'utf8'));
-      return { rules: stored.safeParse(value).data?.rules ?? [], isNewer: newer.safeParse(value).success };
+      const { rules, hosts } = stored.safeParse(value).data ?? NOTHING;
+      return { allowed: { rules, hosts }, isNewer: newer.safeParse(value).success };
     } catch {
-      return { rules: [] };
+      return { allowed: NOTHING };
     }
   }
 }

@@ -33,8 +33,14 @@ export function bindKeysWhileAsking(chats: Chats): vscode.Disposable {
 export function alwaysAllow(chat: Chat, policies: PolicySource, callId: string, text: string): void {
   const { effect, approval } = chat.questions.find((question) => question.callId === callId) ?? {};
   if (effect?.kind !== 'command' || !approval?.rules) return;
-  policies.alwaysAllowed.add(typedRules(text, effect.parsed.commands));
+  policies.alwaysAllowed.add('rules', typedRules(text, effect.parsed.commands));
   chat.answer(callId, { allow: true });
+}
+
+/** The changed policy answers the question, and the same one in any other chat. */
+export function alwaysAllowHost(chat: Chat, policies: PolicySource, callId: string): void {
+  const host = chat.questions.find((question) => question.callId === callId)?.approval.host;
+  if (host !== undefined) policies.alwaysAllowed.add('hosts', [host]);
 }
 
 /** Shows an edit that waits for approval in the diff editor, until it is answered. */

@@ -1,6 +1,6 @@
 import type { Chat } from '../../chat/chat';
 import { modelProfile } from '../../models/profile';
-import { policyReport, REMEMBERED_HEADING } from '../../policy/explain/report';
+import { HOSTS_HEADING, policyReport, RULES_HEADING } from '../../policy/explain/report';
 import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
 
@@ -17,12 +17,19 @@ export async function showPolicy(focusedChat: () => Chat, policies: PolicySource
       const api = await chat.services.connect(chat);
       const model =
         'level' in api ? modelProfile(policy.model, undefined, policy.modelAliases) : await api.model(policy.model);
-      return policyReport(policy, model, policies.alwaysAllowed.rules);
+      return policyReport(policy, model, policies.alwaysAllowed.current.hosts);
     },
-    lenses: (lines) =>
-      policies.alwaysAllowed.rules.map((rule, index) => ({
-        line: lines.indexOf(REMEMBERED_HEADING) + 2 + index,
-        command: { title: 'Revoke', command: 'outrider.revokeCommand', arguments: [rule] },
-      })),
+    lenses(lines) {
+      const { rules, hosts } = policies.alwaysAllowed.current;
+      const revokers = (heading: string, entries: string[], command: string) =>
+        entries.map((entry, index) => ({
+          line: lines.indexOf(heading) + 2 + index,
+          command: { title: 'Revoke', command, arguments: [entry] },
+        }));
+      return [
+        ...revokers(RULES_HEADING, rules, 'outrider.revokeCommand'),
+        ...revokers(HOSTS_HEADING, hosts, 'outrider.revokeHost'),
+      ];
+    },
   });
 }

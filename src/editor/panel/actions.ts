@@ -8,7 +8,7 @@ import { resultImage } from '../../log/result-images';
 import { approvableUrl, findServerCall } from '../../log/server-calls';
 import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
 import { addDropped, pickAttachment } from '../commands/add-to-chat';
-import { alwaysAllow, answerWaiting, openDiff } from '../commands/approvals';
+import { alwaysAllow, alwaysAllowHost, answerWaiting, openDiff } from '../commands/approvals';
 import { reviewChanges, undoChanges } from '../commands/changes';
 import { findMentions } from '../commands/mentions';
 import { insertCode, openFile, openPage } from '../commands/open';
@@ -113,6 +113,7 @@ export function panelActions(parts: {
     answer: (chat, { callId, allow, note }) => chat.answer(callId, { allow, note }),
     note: (chat, { callId, text }) => chat.setNote(callId, text),
     alwaysAllow: (chat, { callId, rules }) => alwaysAllow(chat, policies, callId, rules),
+    alwaysAllowHost: (chat, { callId }) => alwaysAllowHost(chat, policies, callId),
     deny: (chat) => answerWaiting(chat, false),
     approveUrl(chat, { callId }) {
       const found = findServerCall(chat.log.entries, callId);

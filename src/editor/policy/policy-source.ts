@@ -66,12 +66,13 @@ export class PolicySource implements vscode.Disposable {
       ...scope,
       unreadable: settingsProblem(this.#texts.get(scope.file ?? '') ?? ''),
     }));
+    const { rules, hosts } = this.alwaysAllowed.current;
     return resolvePolicy({
       scopes: [...this.#admin, ...settings],
       trusted: vscode.workspace.isTrusted,
       envBaseUrl: process.env.ANTHROPIC_BASE_URL,
       httpConsent: this.context.globalState.get(HTTP_CONSENT, []),
-      chat: { ...chat, alwaysAllowed: this.alwaysAllowed.rules },
+      chat: { ...chat, alwaysAllowed: rules, allowedHosts: hosts },
     });
   }
 

@@ -2,7 +2,6 @@ import type { BlockedPlace } from '../domains/blocked';
 import type { Effect } from '../permissions/effect';
 import { deniesMore } from '../permissions/path-rules';
 import type { Policy } from '../policy';
-import { modeRank } from '../settings/descriptors';
 import { losesEntry } from '../settings/rules';
 import { coversAddress, type Address } from './hosts';
 
@@ -32,12 +31,6 @@ export function decideEscape({ unconfined, cannotConfine }: Command, policy: Pol
   if (mode !== 'confined') return undefined;
   const free = 'It would run unconfined, and could reach any of your files and any host.';
   return { verdict: 'ask', reason: `${cannotConfine ?? ''} ${free}`.trim() };
-}
-
-/** Whether a command's question is one that the mode `confined` would spare the user. */
-export function offersConfinement(effect: Effect, { permissions: { mode, maxMode } }: Policy): boolean {
-  if (effect.kind !== 'command' || effect.unconfined || effect.cannotConfine !== undefined) return false;
-  return effect.cwd.inside && modeRank(mode) < modeRank('confined') && modeRank(maxMode) >= modeRank('confined');
 }
 
 /** The proxy sees no path in an encrypted connection, so an entry with a path blocks its whole host. */

@@ -4,10 +4,11 @@ import type { Policy } from '../policy';
 import { serverTools } from '../server-tools';
 import { explainPolicy } from './explain';
 
-export const REMEMBERED_HEADING = '## Commands always allowed in this workspace';
+export const RULES_HEADING = '## Commands always allowed in this workspace';
+export const HOSTS_HEADING = '## Hosts always allowed in this workspace';
 
-/** The text of Show Policy. */
-export function policyReport(policy: Policy, model: ModelProfile, remembered: readonly string[]): string {
+/** The text of Show Policy. `hosts` are those that the user has remembered. */
+export function policyReport(policy: Policy, model: ModelProfile, hosts: readonly string[]): string {
   const section = (heading: string, lines: readonly string[]) =>
     lines.length > 0 ? [heading, lines.map((line) => `- ${line.replace(/\s+/g, ' ')}`).join('\n')] : [];
   const off = new Set(features.flatMap((feature) => unavailable(feature, policy) ?? []));
@@ -18,7 +19,8 @@ export function policyReport(policy: Policy, model: ModelProfile, remembered: re
       ...(policy.blocked ? [policy.blocked.reason] : []),
       ...policy.notices.map(({ text }) => text),
     ]),
-    ...section(REMEMBERED_HEADING, remembered),
+    ...section(RULES_HEADING, policy.permissions.alwaysAllowed),
+    ...section(HOSTS_HEADING, hosts),
     ...section(
       '## Settings',
       explainPolicy(policy).map(({ title, value, scopes }) => `${title}: ${value} [${scopes.join(', ')}]`),

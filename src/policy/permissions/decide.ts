@@ -2,6 +2,7 @@ import picomatch from 'picomatch';
 import { decideEscape } from '../commands/confinement';
 import { unavailable } from '../features';
 import type { Policy } from '../policy';
+import { modeRank } from '../settings/descriptors';
 import { isDeniedBy, runsShell } from './command-rules';
 import type { Effect, PathUse } from './effect';
 import { matchesPath, type PathRules } from './path-rules';
@@ -68,6 +69,13 @@ export function offersFreeEdits(effect: Effect, policy: Policy): boolean {
   const { mode, maxMode } = policy.permissions;
   if (effect.kind !== 'edit' || mode !== 'ask' || maxMode === 'ask') return false;
   return !decidePlace(effect.paths, policy) && !effect.paths.some(isSensitivePath);
+}
+
+/** Whether a command's question is one that the mode `confined` would spare the user. */
+export function offersConfinement(effect: Effect, policy: Policy): boolean {
+  const { permissions } = policy;
+  if (effect.kind !== 'command' || modeRank(permissions.maxMode) < modeRank('confined')) return false;
+  return decide(effect, { ...policy, permissions: { ...permissions, mode: 'confined' } }).verdict === 'allow';
 }
 
 /** Whether `allowTools` covers an MCP tool. A leading `!` is not a negation, which would allow every other tool. */

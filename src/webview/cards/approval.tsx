@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import type { Approval as Question, CallItem } from '../../protocol';
+import type { Approval as Question, CallItem, Mode } from '../../protocol';
 import { submits } from '../controls/keys';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
@@ -9,8 +9,11 @@ import { Command } from './command';
 import { Diff } from './diff';
 import { indented } from './partial-json';
 
+const WORK_CONFINED =
+  'For the rest of this chat, edits and commands do not ask. A command writes only in the workspace, and a new host asks.';
+
 export function Approval({ call, question }: { call: CallItem; question: Question }) {
-  const { reason, rules, freeEdits, previewable } = question;
+  const { reason, rules, freeEdits, confinable, previewable } = question;
   const note = useRef<HTMLInputElement>(null);
   const answer = (allow: boolean) => {
     post({ type: 'answer', callId: call.id, allow, note: note.current?.value });
@@ -20,8 +23,9 @@ export function Approval({ call, question }: { call: CallItem; question: Questio
   const onClick = (allow: boolean) => (event: MouseEvent) => {
     if (event.detail <= 1) answer(allow);
   };
-  const allowEdits = () => {
-    post({ type: 'setMode', mode: 'edit' });
+  const chooseMode = (mode: Mode) => (event: MouseEvent) => {
+    if (event.detail > 1) return;
+    post({ type: 'setMode', mode });
     focusComposer();
   };
   return (
@@ -44,10 +48,20 @@ export function Approval({ call, question }: { call: CallItem; question: Questio
             Open diff
           </button>
         )}
+        {confinable && (
+          <button type="button" class="button" title={WORK_CONFINED} onClick={chooseMode('confined')}>
+            Work confined
+          </button>
+        )}
       </div>
       {rules && <AlwaysAllow callId={call.id} rules={rules} />}
       {freeEdits && (
-        <button type="button" class="text-button" title="Sets this chat's mode to Edit freely." onClick={allowEdits}>
+        <button
+          type="button"
+          class="text-button"
+          title="Sets this chat's mode to Edit freely."
+          onClick={chooseMode('edit')}
+        >
           Allow all edits in this chat
         </button>
       )}

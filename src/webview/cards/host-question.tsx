@@ -1,18 +1,18 @@
-import type { CallItem } from '../../protocol';
+import type { CallItem, WebviewMessage } from '../../protocol';
 import { post } from '../host';
 import { focusComposer } from '../state/panel';
 import { Command } from './command';
 
 /** A confined command waits to connect. The host is in punycode, so it cannot pass for another. */
 export function HostQuestion({ call: { id, detail }, host }: { call: CallItem; host: string }) {
-  const answer =
-    (allow: boolean, remember = false) =>
-    (event: MouseEvent) => {
-      // The second half of a double click could land on the next question, unread.
-      if (event.detail > 1) return;
-      post({ type: 'answer', callId: id, allow, remember });
-      focusComposer();
-    };
+  const onClick = (message: WebviewMessage) => (event: MouseEvent) => {
+    // The second half of a double click could land on the next question, unread.
+    if (event.detail > 1) return;
+    post(message);
+    focusComposer();
+  };
+  const answer = (allow: boolean) => onClick({ type: 'answer', callId: id, allow });
+  const remember = onClick({ type: 'alwaysAllowHost', callId: id });
   return (
     <div class="card-body">
       {detail?.type === 'command' && <Command {...detail} />}
@@ -27,7 +27,7 @@ export function HostQuestion({ call: { id, detail }, host }: { call: CallItem; h
           Deny
         </button>
       </div>
-      <button type="button" class="text-button" title="Revoke it in Show Policy." onClick={answer(true, true)}>
+      <button type="button" class="text-button" title="Revoke it in Show Policy." onClick={remember}>
         Always in this workspace
       </button>
     </div>

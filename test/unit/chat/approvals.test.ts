@@ -93,11 +93,14 @@ test('released prefixes keep working, and a change reaches every window of that 
     (name) => new AlwaysAllowed(folder, name, ['npm test'], () => {}),
   );
   onTestFinished(() => [one, two, elsewhere].forEach((window) => window.dispose()));
-  expect(one.rules).toEqual(['npm test *']);
-  one.add(['ls']);
-  two.revoke('npm test');
-  await until(() => one.rules.length === 1);
-  expect([one.rules, two.rules, elsewhere.rules]).toEqual([['ls'], ['ls'], ['npm test *']]);
+  expect(one.current.rules).toEqual(['npm test *']);
+  one.add('rules', ['ls']);
+  two.add('hosts', ['a.test', 'b.test']);
+  one.revoke('hosts', 'a.test');
+  two.revoke('rules', 'npm test');
+  await until(() => one.current.rules.length === 1);
+  const left = { rules: ['ls'], hosts: ['b.test'] };
+  expect([one.current, two.current, elsewhere.current]).toEqual([left, left, { rules: ['npm test *'], hosts: [] }]);
 });
 
 test("free edits are offered only where they would spare the question, and the administrator's cap allows", () => {

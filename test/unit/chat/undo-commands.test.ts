@@ -197,10 +197,12 @@ describe.skipIf(process.platform === 'win32')('undo of commands', () => {
   });
 
   test('a folder that has left the workspace is not written to', async () => {
-    const rig = await start({ a: 'x' });
-    await rig.turn(run('printf y > a'));
+    const rig = await start({ a: 'x', b: 'x' });
+    await rig.turn(run('printf y > a'), edit('b', 'x', 'y'), toolUse('write_file', { path: 'c', content: 'y' }));
     rig.workspace.roots = () => [];
-    expect(await rig.undo()).toEqual(['a: Its folder is no longer part of this workspace.']);
+    const names = ['a', 'b', 'c'];
+    expect(await rig.undo()).toEqual(names.map((name) => `${name}: Its folder is no longer part of this workspace.`));
+    expect(names.map(rig.workspace.read)).toEqual(['y', 'y', 'y']);
   });
 });
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { confinementOf, decideHost } from '../../../src/policy/commands/confinement';
 import { parseAddress } from '../../../src/policy/commands/hosts';
 import { explainPolicy } from '../../../src/policy/explain/explain';
-import { decide } from '../../../src/policy/permissions/decide';
+import { decide, offersConfinement } from '../../../src/policy/permissions/decide';
 import { isStricter } from '../../../src/policy/policy';
 import { launchWith, macWords } from '../../../src/shell/confine/profile';
 import { checkSupport } from '../../../src/shell/confine/programs';
@@ -52,6 +52,18 @@ test.each([
 ])('Plan mode, for a user in %s capped at %s, with %j', (own, cap, more, expected) => {
   const scopes = { user: { 'permissions.mode': own }, admin: { 'permissions.mode': cap } };
   expect(outcome(command(more), policyOf(scopes, { chat: { mode: 'plan' } }))).toBe(expected);
+});
+
+test.each([
+  [{}, {}, true],
+  [{}, { user: { 'permissions.mode': 'edit' }, admin: { 'permissions.mode': 'confined' } }, true],
+  [{}, { admin: { 'permissions.mode': 'edit' } }, false],
+  [{ unconfined: true }, {}, false],
+  [cannot, {}, false],
+  [{ cwd: { ...cwd, inside: false } }, {}, false],
+  [{ parsed: { commands: [], opaque: 'a variable' } }, { user: { 'permissions.denyCommands': ['rm'] } }, false],
+])('Work confined is offered only where it spares the question: %j under %j', (more, scopes, expected) => {
+  expect(offersConfinement(command(more), policyOf(scopes))).toBe(expected);
 });
 
 const hosts = (list) => ({ 'commands.allowedHosts': list });
