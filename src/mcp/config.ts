@@ -28,11 +28,14 @@ const oauth = z.object({
   callbackPort: z.coerce.number().int().min(1).max(65_535).optional(),
 });
 /** Other agents also write `"oauth": false` or `true`, which says nothing that Outrider needs. */
-const objectOnly = (value: unknown) => (typeof value === 'object' && value !== null ? value : undefined);
+const statedFields = (value: unknown) =>
+  typeof value === 'object' && value !== null
+    ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== ''))
+    : undefined;
 const http = z.object({
   url: filled,
   headers: variables,
-  oauth: z.preprocess(objectOnly, oauth.optional()).optional(),
+  oauth: z.preprocess(statedFields, oauth.optional()).optional(),
 });
 const input = z.object({
   id: z.string(),

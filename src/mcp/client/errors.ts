@@ -35,7 +35,11 @@ export function explained(error: unknown): Error {
   if (cause instanceof NotRun) return cause;
   const [status, code] = [statusOf(cause), errorCode(cause)];
   if (status === 401 || status === 403) return refusedAccess(status);
-  if (status !== undefined) return new Error(`HTTP ${status}: ${oneLine(errorText(cause), 500)}`);
+  // The SDK names an option of its own, which is no setting of Outrider's.
+  if (status !== undefined)
+    return new Error(
+      `HTTP ${status}: ${oneLine(errorText(cause).replace(" (redirectPolicy: 'same-origin')", ''), 500)}`,
+    );
   if (UNREACHED.includes(code)) return new NotRun(`It cannot be reached: ${errorText(cause) || String(code)}`);
   if (hasCode(cause, SdkErrorCode.InvalidResult))
     return new Error(`Its answer does not follow MCP. ${errorText(cause)}`);

@@ -22,6 +22,13 @@ describe('configuration', () => {
     expect(readSources([file(text)])).toMatchObject([{ name: 's', definition: { command: 'run', args: ['80'] } }]);
   });
 
+  it('takes an empty field of a sign-in for a missing one', () => {
+    const s = { url: 'https://a.example', oauth: { clientId: 'a', clientSecret: null, callbackPort: '' } };
+    expect(readSources([file(JSON.stringify({ servers: { s } }))])[0]).toHaveProperty('definition.oauth', {
+      clientId: 'a',
+    });
+  });
+
   it.each(['', '// nothing yet', '{}', '{"servers":{}}'])('finds nothing in %j', (text) => {
     expect(readSources([file(text)])).toEqual([]);
   });

@@ -94,6 +94,7 @@ it('follows a redirect within the origin, unless it leads to what is blocked, an
   await setUser({ s: { url: `${older.origin}/away` } });
   await reaches('failed');
   expect(status().detail).toContain(`Redirect to ${other.url} not followed`);
+  expect(status().detail).not.toContain('redirectPolicy');
   expect([older.paths.includes('/private'), other.paths]).toEqual([false, []]);
 });
 
