@@ -2,14 +2,14 @@ import { sha256 } from '../base/hash';
 import type { Setup } from '../log/entry';
 import { keepsPrefix, sameSetup } from '../log/history/setup';
 import type { Log } from '../log/log';
-import { redactProse, withoutUrls } from '../log/redact';
+import { redactProse } from '../log/redact';
 import type { Tool } from '../tools/tool';
 import { declareTools } from './declare';
 import { promptInstructions } from './instructions';
 import type { Run } from './run';
 import { serverInstructions } from './server-instructions';
 import { systemPrompt } from './system-prompt';
-import { describeTools, listServers, serversOf } from './tools-in-prompt';
+import { describeTools, namedBy, noteUnnamedTools, type Named } from './tools-in-prompt';
 
 /** Brings the log's setup in line with the model and the policy. Returns whether it had to change. */
 export function chooseSetup(run: Run): boolean {
@@ -18,7 +18,7 @@ export function chooseSetup(run: Run): boolean {
   const tools = run.tools.filter((tool) => !isRejected(log, tool));
   const declared = redactProse(declareTools(tools, log.history, policy, model), log.redact);
   const given = promptInstructions(run);
-  const naming = (servers: string[]): Setup => ({
+  const naming = (named: Named): Setup & Named => ({
     type: 'setup',
     model: model.id,
     ...(policy.cloud.provider !== 'anthropic' && { provider: policy.cloud.provider }),
@@ -27,33 +27,26 @@ export function chooseSetup(run: Run): boolean {
       systemPrompt(
         run.isSubagent ? 'subagent' : 'agent',
         given.instructionText,
-        [...describeTools(declared, servers), ...serverInstructions(tools, servers).inPrompt],
+        [...describeTools(declared, named), ...serverInstructions(tools, named.servers).inPrompt],
         run.overview?.text,
       ),
     ),
     ...given,
     overview: run.overview,
-    servers,
+    ...named,
     tools: declared,
     zeroDataRetention: policy.zeroDataRetention,
   });
-  // A server that connects later is named in a note, since a new system prompt would cost the cache and the thinking.
+  // A deferred tool that comes later is named in a note, since a new system prompt would cost the cache and the thinking.
   const previous = log.history.setup;
-  const asBefore = naming(previous?.servers ?? []);
+  const asBefore = naming({ servers: previous?.servers ?? [], deferred: previous?.deferred ?? [] });
   const keeps = previous !== undefined && keepsPrefix(previous, asBefore);
-  const setup = keeps ? asBefore : naming(serversOf(declared));
+  const present = namedBy(declared);
+  const setup = keeps ? asBefore : naming(present);
   const changed = !sameSetup(previous, setup);
   // This closes any call that is pending under the old setup, which must never run under the new one.
   if (changed) log.append(setup);
-  const known = keeps ? serversOf(previous.tools) : undefined;
-  const added = known ? serversOf(declared).filter((server) => !known.includes(server)) : [];
-  if (added.length > 0) {
-    const text = `[Outrider] Tool search now also finds the tools of these MCP servers: ${listServers(added)}.`;
-    log.append({ type: 'note', text });
-  }
-  const late = serverInstructions(tools, added);
-  const untold = keeps ? [...late.inPrompt, ...late.rest] : serverInstructions(tools, serversOf(declared)).rest;
-  if (untold.length > 0) log.append({ type: 'note', text: withoutUrls(`<context>\n${untold.join('\n')}\n</context>`) });
+  if (log.history.open.size === 0) noteUnnamedTools(log, tools, setup, present);
   if (log.history.hasUploads && !setup.tools.some(({ type }) => type?.startsWith('code_execution_'))) {
     log.append({ type: 'digest', of: 'files' });
   }

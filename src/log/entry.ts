@@ -46,9 +46,10 @@ export const entrySchema = z.discriminatedUnion('type', [
     /** The cloud that is sent to. It is missing for Anthropic's own API. */
     provider: z.string().optional(),
     contextWindow: z.number().optional(),
-    /** These two are part of `system`, and are kept so that it can be made again as it was. */
+    /** These three are part of `system`, and are kept so that it can be made again as it was. */
     overview: overview.optional(),
     servers: z.array(z.string()).optional(),
+    deferred: z.array(z.string()).optional(),
     /** The part of `system` that comes from the user's and the project's files, and which those are. */
     instructionText: z.string().optional(),
     instructions: z.array(givenFile).optional(),

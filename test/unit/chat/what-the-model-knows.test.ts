@@ -115,16 +115,27 @@ describe("at a chat's start", () => {
 });
 
 describe('later, appended', () => {
-  test('a server that has connected', async () => {
+  test.each([
+    ['a server that has connected', mcpTools('tracker', 2), 'MCP servers: tracker.'],
+    ['another deferred tool', [{ ...mcpTools('', 1)[0], name: 'release_name' }], 'finds: release_name.'],
+  ])('%s, once, and again after a compaction', async (_, added, said) => {
     const rig = await startChat({ tools: builtInTools });
     rig.api.respondWith(done);
     await rig.say('Hello');
-    rig.tools.push(...mcpTools('tracker', 2));
+    rig.tools.push(...added);
     await rig.say('Again');
+    await rig.crash();
     await rig.say('And again');
-    expect(rig.last.system).toBe(rig.api.messages[0].system);
-    expect(notes(rig.last)).toEqual([expect.stringContaining('MCP servers: tracker.')]);
+    const [first] = rig.api.messages;
+    expect(rig.last.system).toBe(first.system);
+    expect(rig.last.tools.slice(0, -added.length)).toEqual(first.tools);
+    expect(notes(rig.last)).toEqual([expect.stringContaining(said)]);
     expect(blocksOf(rig.last).filter(({ type }) => type === 'thinking')).toHaveLength(2);
+
+    rig.chat.compact();
+    await rig.chat.idle;
+    await rig.say('Later');
+    expect(notes(rig.last).filter((note) => note.includes(said))).toHaveLength(1);
   });
 
   test('a change of mode within a turn', async () => {

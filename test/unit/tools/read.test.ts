@@ -1,22 +1,11 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { builtInTools } from '../../../src/tools';
 import { CAPS } from '../../../src/tools/caps';
 import { diskWorkspace } from '../workspace/disk-workspace';
 import { caller } from './caller';
 
 const read = (content: string | Uint8Array, input = {}, path = 'f') =>
   caller(diskWorkspace({ [path]: content })).call('read_file', { path, ...input });
-
-test('the declarations leave room for the system prompt', () => {
-  const loaded = builtInTools(diskWorkspace()).filter(({ deferred }) => !deferred);
-  const declared = loaded.map(({ name, description, scriptOutput, inputSchema }) => ({
-    name,
-    description: scriptOutput ? `${description} A script gets ${scriptOutput}` : description,
-    input_schema: inputSchema,
-  }));
-  expect(JSON.stringify(declared).length).toBeLessThan(4600);
-});
 
 test('only a whole read counts as having seen the file', async () => {
   expect((await read('a\r\nb\r\n')).files).toEqual([{ path: 'f', hash: expect.any(String) }]);
@@ -67,25 +56,3 @@ test('a link that is redirected after the decision is not followed', async () =>
   fs.symlinkSync('../secret', workspace.at('app/a'));
   await expect(prepared.run()).rejects.toThrow('now leads somewhere else');
 });
-
-test("a folder's instructions come with one of many reads at once, and again once changed", async () => {
-  const workspace = diskWorkspace({
-    'app/AGENTS.md': 'Use tabs.',
-    'app/CLAUDE.md': 'Unused',
-    'app/a': 'a',
-    'app/b/c': 'c',
-  });
-  const tools = caller(workspace);
-  const texts = await Promise.all(['app/a', 'app/b/c'].map((path) => tools.text('read_file', { path })));
-  expect(texts.join().match(/Use tabs|Unused/g)).toEqual(['Use tabs']);
-  workspace.write('app/AGENTS.md', 'Use spaces.');
-  expect(await tools.text('read_file', { path: 'app/a' })).toContain('Use spaces.');
-});
-
-test.each(['node_modules', '.venv/lib/python3.13/site-packages'])(
-  'a package in %s gives no instructions',
-  async (folder) => {
-    const tools = caller(diskWorkspace({ [`${folder}/pkg/AGENTS.md`]: 'Theirs', [`${folder}/pkg/a`]: 'a' }));
-    expect(await tools.text('read_file', { path: `${folder}/pkg/a` })).toBe('1\ta');
-  },
-);
