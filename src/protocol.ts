@@ -82,6 +82,8 @@ export interface Mention {
   kind: 'file' | 'folder' | 'problems' | 'resource';
   /** As it goes into the message after the `@`. */
   path: string;
+  /** What a server calls its resource, whose URI may say nothing. */
+  name?: string;
 }
 
 /** A completion for `/`. */

@@ -9,7 +9,7 @@ const promptListing = z.object({
   description: text,
   arguments: z.array(z.object({ name: z.string(), required: z.boolean().catch(false) })).catch([]),
 });
-const resourceListing = z.object({ uri: z.string(), name: text });
+const resourceListing = z.object({ uri: z.string(), name: text, title: text });
 
 export type Prompt = z.output<typeof promptListing>;
 export type Resource = z.output<typeof resourceListing>;

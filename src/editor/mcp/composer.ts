@@ -55,22 +55,20 @@ export function promptCommands(list: ServerList): SlashCommand[] {
 }
 
 const resourcesOf = (list: ServerList) =>
-  list
-    .all()
-    .flatMap(({ server }) =>
-      server.offer.resources.map(({ uri, name = uri }) => ({
-        server,
-        uri,
-        name,
-        path: `${serverSlug(server.name)}:${uri}`,
-      })),
-    );
+  list.all().flatMap(({ server }) =>
+    server.offer.resources.map(({ uri, name, title }) => ({
+      server,
+      uri,
+      name: title ?? name ?? uri,
+      path: `${serverSlug(server.name)}:${uri}`,
+    })),
+  );
 
 export function findResources(list: ServerList, query: string): Mention[] {
   const all = resourcesOf(list);
   const options = { keys: ['path', 'name'], limit: OFFERED, threshold: 0.3 };
   const found = query === '' ? all.slice(0, OFFERED) : fuzzysort.go(query, all, options).map(({ obj }) => obj);
-  return found.map(({ path }) => ({ kind: 'resource', path }));
+  return found.map(({ path, name }) => ({ kind: 'resource', path, name: oneLine(name, 100) }));
 }
 
 export async function attachResource(list: ServerList, chat: SendingChat, path: string): Promise<Attachment> {

@@ -60,13 +60,13 @@ export function Mentions({ onChoose }: { onChoose: (mention: Mention) => void })
         <li
           id={`${LIST}-${index}`}
           role="option"
-          aria-label={mention.path}
+          aria-label={mention.name ? `${mention.name}, ${mention.path}` : mention.path}
           aria-selected={index === active}
           title={mention.path}
           onClick={() => onChoose(mention)}
         >
           <Icon name={CHIP_ICONS[mention.kind]} />
-          <PathLabel path={mention.path} />
+          <PathLabel path={mention.path} name={mention.name} />
         </li>
       ))}
     </ul>
