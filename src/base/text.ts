@@ -29,3 +29,11 @@ export function byteSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 999_500 ? `${Math.round(bytes / 1000)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
+
+/** As in "12.0 MB, and the limit for an image is 3.75 MB". Close sizes are in bytes, so that rounding hides nothing. */
+export function overLimit(bytes: number, limit: number, limitOf?: string): string {
+  const exactLimit = limit < 1e6 ? byteSize(limit) : `${limit / 1e6} MB`;
+  const [size, most] =
+    bytes < 1.1 * limit ? [count(bytes, 'byte'), count(limit, 'byte')] : [byteSize(bytes), exactLimit];
+  return `${size}, and the limit ${limitOf ? `for ${limitOf} ` : ''}is ${most}`;
+}

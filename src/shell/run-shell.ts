@@ -3,6 +3,7 @@ import { finished } from 'node:stream/promises';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { errorText } from '../base/errors';
 import { commandEnvironment } from '../process/environment';
+import { limitRate } from '../process/limit-rate';
 import { outputPipe } from '../process/output-pipe';
 import { startProcess } from '../process/supervisor';
 import type { ConfinedCommand } from './confine/types';
@@ -20,6 +21,8 @@ export interface ShellRequest {
   variables?: NodeJS.ProcessEnv;
   encoding?: string;
   confined?: ConfinedCommand;
+  /** It may run for hours, so a flood of output is read slowly. */
+  inBackground?: boolean;
 }
 
 export interface Exit {
@@ -55,6 +58,7 @@ export async function runShell(request: ShellRequest, onOutput: (text: string) =
   for (const output of outputs) {
     const decoder = new TextDecoder(encoding);
     output.on('data', (bytes: Buffer) => onOutput(decoder.decode(bytes, { stream: true })));
+    if (request.inBackground) limitRate(output, () => shellProcess.isRunning());
   }
   const drained = Promise.allSettled(outputs.map((output) => finished(output)));
 

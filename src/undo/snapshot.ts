@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
-import { byteSize } from '../base/text';
+import { overLimit } from '../base/text';
 import type { PathUse } from '../policy/permissions/effect';
 import { wasRespelt } from '../workspace/files/letter-case';
 import { fileSize, unsavedText } from '../workspace/files/text-file';
@@ -27,9 +27,7 @@ export async function takeSnapshot(workspace: Workspace, path: PathUse): Promise
   const unsaved = unsavedText(workspace, path);
   if (size === undefined) return { unsaved, missingFolder: await outermostMissing(nodePath.dirname(path.real)) };
   if (size > UNDOABLE_BYTES) {
-    throw new Error(
-      `${path.shown} is ${byteSize(size)}. A change to a file over ${byteSize(UNDOABLE_BYTES)} could not be undone.`,
-    );
+    throw new Error(`${path.shown} is ${overLimit(size, UNDOABLE_BYTES)}. A change to it could not be undone.`);
   }
   return { bytes: await fs.readFile(path.real), mode: (await fs.stat(path.real)).mode & 0o777, unsaved };
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
 import { safeName } from '../../base/safe-name';
-import { byteSize } from '../../base/text';
+import { overLimit } from '../../base/text';
 import type { RequestBlock } from '../../log/blocks';
 import { withoutSecrets, withoutUrls } from '../../log/redact';
 import type { PathUse } from '../../policy/permissions/effect';
@@ -20,9 +20,7 @@ export function checkFileSize({ path, bytes }: InputFile, sandbox: boolean): voi
   const limit = sandbox ? LIMITS.uploadBytes : LIMITS.textBytes;
   if (kind && !sandbox) checkMediaSize(bytes, path.shown, kind);
   else if (bytes > limit)
-    throw new Error(
-      `${path.shown} is ${byteSize(bytes)}, and the limit is ${byteSize(limit)}. ${sandbox ? '' : USE_SANDBOX}`.trim(),
-    );
+    throw new Error(`${path.shown} is ${overLimit(bytes, limit)}. ${sandbox ? '' : USE_SANDBOX}`.trim());
 }
 
 /** As in a chat, a URL that was planted in a file must not become fetchable by standing in the user's turn. */

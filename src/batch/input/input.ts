@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
-import { byteSize, count } from '../../base/text';
+import { count, overLimit } from '../../base/text';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { Policy } from '../../policy/policy';
@@ -62,9 +62,7 @@ export async function readInput(workspace: Workspace, policy: Policy, given: str
     const isWorkbook = WORKBOOK.test(base);
     const limit = isWorkbook ? LIMITS.workbookBytes : LIMITS.tableBytes;
     if (only.bytes > limit)
-      throw new Error(
-        `${first.shown} is ${byteSize(only.bytes)}, and the limit is ${byteSize(limit)}. Split it into several files.`,
-      );
+      throw new Error(`${first.shown} is ${overLimit(only.bytes, limit)}. Split it into several files.`);
     const output = nodePath.join(dir, `${name}.results${isWorkbook ? '.xlsx' : ext}`);
     const content = await (isWorkbook ? fs.readFile(first.real) : tableText(workspace, first));
     return { kind: 'table', title: base, output, path: first, content };

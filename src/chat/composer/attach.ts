@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
-import { byteSize, count, shorten } from '../../base/text';
+import { count, overLimit, shorten } from '../../base/text';
 import type { RequestBlock } from '../../log/blocks';
 import { withoutUrls } from '../../log/redact';
 import { isDeniedPath } from '../../policy/permissions/decide';
@@ -82,7 +82,7 @@ export async function attachPath(workspace: Workspace, policy: Policy, input: st
       return { ...(await attachMedia(source.shown, size, () => fs.readFile(source.real))), source };
     if (size > TEXT_BYTES)
       throw new Error(
-        `${source.shown} is ${byteSize(size)}. Name it in your message, and the model reads what it needs.`,
+        `${source.shown} is ${overLimit(size, TEXT_BYTES, 'an attached text')}. Name it in your message, and the model reads what it needs.`,
       );
     text = await decodeFile(workspace, source, await fs.readFile(source.real));
   }

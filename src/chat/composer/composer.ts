@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { overLimit } from '../../base/text';
 import type { RequestBlock } from '../../log/blocks';
 import type { Chip } from '../../log/details';
 import type { SharedFile } from '../../log/entry';
@@ -8,8 +9,8 @@ import type { ChatStatus } from '../../protocol';
 import type { ChatFolder } from '../../store/chat-folder';
 import type { Expansion } from '../slash/expansion';
 
-/** A request may hold 32 MB, and the chat so far needs some of that. */
-const ATTACHED_BYTES = 20_000_000;
+/** A request may hold 32 MB. Files grow by a third on their way, and the chat so far needs some room too. */
+const ATTACHED_BYTES = 15_000_000;
 
 /** Something that goes with a message, ready to be sent. */
 export interface Attachment extends Chip {
@@ -23,6 +24,13 @@ export interface Attachment extends Chip {
 
 /** A file that is attached again replaces its earlier text. */
 const idOf = ({ source, label }: Attachment) => (source ? `${source.real} ${label}` : randomUUID());
+
+/** The size that the user knows the file by. */
+function fileBytes(block: RequestBlock): number {
+  if ((block.type === 'image' || block.type === 'document') && block.source.type === 'base64')
+    return Buffer.byteLength(block.source.data, 'base64');
+  return Buffer.byteLength(block.type === 'text' ? block.text : JSON.stringify(block));
+}
 
 export interface Draft {
   text: string;
@@ -60,8 +68,10 @@ export class Composer {
   attach(attachment: Attachment): void {
     const id = idOf(attachment);
     const all = new Map(this.#attachments).set(id, attachment);
-    if (JSON.stringify([...all.values()]).length > ATTACHED_BYTES) {
-      throw new Error(`${attachment.label} does not fit: one message can carry 20 MB of attachments.`);
+    const bytes = [...all.values()].flatMap(({ blocks }) => blocks).reduce((sum, block) => sum + fileBytes(block), 0);
+    if (bytes > ATTACHED_BYTES) {
+      const figures = overLimit(bytes, ATTACHED_BYTES, 'one message');
+      throw new Error(`${attachment.label} does not fit. With it, the attachments come to ${figures}.`);
     }
     this.#attachments.set(id, attachment);
     this.#keepUnsent();

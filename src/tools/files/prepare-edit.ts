@@ -13,6 +13,7 @@ import { refuseDenied } from '../denial';
 import { watchErrors } from '../language/problems';
 import type { CallContext, PreparedCall, ToolOutput } from '../tool';
 import { changedLines } from './changed-lines';
+import { withoutLongLines } from './long-lines';
 
 interface ChangePlan {
   path: PathUse;
@@ -39,7 +40,7 @@ export async function prepareChange(workspace: Workspace, plan: ChangePlan, cont
   return {
     effect: { kind: 'edit', paths: [path] },
     summary: `${verb} ${path.shown}`,
-    detail: diffDetail(fileDiff(path.shown, withLf(before), withLf(after))),
+    detail: diffDetail(fileDiff(path.shown, withLf(before), withLf(after)), context),
     preview: { path: path.shown, before, after },
     async run() {
       refuseDenied(path, context);
@@ -65,8 +66,10 @@ function keepingSecrets({ path, rewrite }: ChangePlan, context: CallContext): Re
   };
 }
 
-function diffDetail(diff: FileDiff): LocalDetail {
-  const patch = capped(diff.patch, CAPS.cardDiffChars, 'The change goes on beyond what is shown here.');
+function diffDetail(diff: FileDiff, context: CallContext): LocalDetail {
+  // Half a secret would no longer be recognised.
+  const shown = withoutLongLines(context.redact(diff.patch));
+  const patch = capped(shown, CAPS.cardDiffChars, 'The change goes on beyond what is shown here.');
   return { type: 'diff', files: [{ ...diff, patch }] };
 }
 
@@ -99,5 +102,5 @@ function report(
   const knewAll = !before?.text || context.seenHash(path.shown) === hashText(before.text);
   const knowsAll = knewAll && onSave.length <= CAPS.quoteChars;
   const files = [{ path: path.shown, hash: knowsAll ? hashText(saved) : `${hashText(saved)}:0` }];
-  return { content: notes.join('\n'), title, meta, detail: diffDetail(diff), files };
+  return { content: notes.join('\n'), title, meta, detail: diffDetail(diff, context), files };
 }

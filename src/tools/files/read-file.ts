@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import * as z from 'zod';
-import { byteSize, count, head, tail } from '../../base/text';
+import { byteSize, count, head, tail, overLimit } from '../../base/text';
 import type { PathUse } from '../../policy/permissions/effect';
 import {
   bytesFromLine,
@@ -75,7 +75,7 @@ async function readForScript(workspace: Workspace, path: PathUse, { start, end }
     if (size === undefined) throw new Error(`${path.shown} does not exist.`);
     if (size > CAPS.scriptFileBytes) {
       throw new Error(
-        `${path.shown} is ${byteSize(size)}, more than a script can be sent. Search it, or ask the user to upload it.`,
+        `${path.shown} is ${overLimit(size, CAPS.scriptFileBytes, 'a script')}. Search it, or ask the user to upload it.`,
       );
     }
     text = withLf(await decodeFile(workspace, path, await fs.readFile(path.real)));

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import { sha256 } from '../../base/hash';
-import { byteSize } from '../../base/text';
+import { overLimit } from '../../base/text';
 import type { PathUse } from '../../policy/permissions/effect';
 import { isMissing } from '../paths';
 import type { Workspace } from '../workspace';
@@ -54,7 +54,7 @@ export interface EditableFile {
 export async function readEditable(workspace: Workspace, path: PathUse): Promise<EditableFile | undefined> {
   const size = await fileSize(path);
   if (size !== undefined && size > EDITABLE_BYTES)
-    throw new Error(`${path.shown} is ${byteSize(size)}, and the limit for edits is ${byteSize(EDITABLE_BYTES)}.`);
+    throw new Error(`${path.shown} is ${overLimit(size, EDITABLE_BYTES, 'edits')}.`);
   const stored = size === undefined ? undefined : await readLossless(workspace, path);
   const unsaved = unsavedText(workspace, path);
   if (unsaved !== undefined) return { text: unsaved, unsaved: true, mixedLineBreaks: false };

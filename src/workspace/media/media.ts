@@ -1,5 +1,5 @@
 import { imageSize } from 'image-size';
-import { byteSize, count } from '../../base/text';
+import { count, overLimit } from '../../base/text';
 import { pdfPages } from './pdf-pages';
 
 export const MEDIA_LIMITS = {
@@ -28,7 +28,7 @@ export function mediaKind(name: string): MediaKind | undefined {
 /** Needs no bytes, so that a huge file is refused before it is read. */
 export function checkMediaSize(size: number, name: string, kind: MediaKind): void {
   const [what, limit] = kind === 'pdf' ? ['a PDF', MEDIA_LIMITS.pdfBytes] : ['an image', MEDIA_LIMITS.imageBytes];
-  if (size > limit) throw new Error(`${name} is ${byteSize(size)}, and the limit for ${what} is ${byteSize(limit)}.`);
+  if (size > limit) throw new Error(`${name} is ${overLimit(size, limit, what)}.`);
 }
 
 /**
@@ -46,7 +46,9 @@ function checkImage(bytes: Uint8Array, name: string): MediaType {
   const type = IMAGE_TYPES[image?.type ?? ''];
   if (!type || !image?.width || !image.height) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
   if (Math.max(image.width, image.height) > MEDIA_LIMITS.imagePixels)
-    throw new Error(`${name} is over ${MEDIA_LIMITS.imagePixels} pixels wide or high.`);
+    throw new Error(
+      `${name} is ${image.width} × ${image.height}, which is over ${MEDIA_LIMITS.imagePixels} pixels wide or high.`,
+    );
   if (isCutOff(Buffer.from(bytes), type)) throw new Error(`${name} is damaged: the end of the image is missing.`);
   return type;
 }

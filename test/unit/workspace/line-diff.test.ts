@@ -27,3 +27,25 @@ test('a total rewrite of a long file is one replacement', () => {
   const lines = (word: string) => Array.from({ length: 50_000 }, (_, index) => `${word}${index}\n`).join('');
   expect(rangeEdits(lines('a'), lines('b'))).toHaveLength(1);
 });
+
+const numbered = (line: (at: number) => string) => Array.from({ length: 50_000 }, (_, at) => `${line(at)}\n`).join('');
+
+test.each([
+  ['a renaming', numbered((at) => (at % 97 === 1 && at > 1 ? `old(${at})` : `x(${at})`)), 'new(', [515, 515]],
+  ['a renaming that adds lines', numbered((at) => (at % 10 ? `x(${at})` : `old(${at})`)), 'x(1)\nnew(', [10_000, 5000]],
+  ['a change into lines that exist', numbered((at) => (at % 10 ? `x(${at})` : 'old(1)')), 'x(', [5000, 5000]],
+  ['a change among equal lines', numbered((at) => (at % 10 ? 'x(0)' : 'old(0)')), 'x(', [5000, 5000]],
+])('%s all over a long file counts only the lines that change', (_, before, word, counts) => {
+  const after = before.replaceAll('old(', word);
+  const { added, removed, patch } = fileDiff('f', before, after);
+  expect([added, removed]).toEqual(counts);
+  expect(applyPatch(before, `--- f\n+++ f\n${patch}\n`) === after).toBe(true);
+});
+
+test('a diff that has to be split is still right', () => {
+  const lines = fc.array(fc.nat(400), { minLength: 500, maxLength: 900 }).map((all) => all.join('\n'));
+  const property = fc.property(lines, lines, (before, after) => {
+    expect(applyPatch(before, `--- f\n+++ f\n${fileDiff('f', before, after).patch}\n`)).toBe(after);
+  });
+  fc.assert(property, { seed: 1, numRuns: 5 });
+});
