@@ -80,13 +80,18 @@ export type Ending = z.infer<typeof ending>;
 const billed = { row: index, key: index.optional(), dollars: z.number() };
 
 export const jobEntry = z.discriminatedUnion('type', [
+  // The tool declarations that requests carry from here on.
   z.object({ type: z.literal('tools'), tools: apiList<ToolDeclaration>() }),
+  // The user submitted the job. Until then it is a draft's trial.
   z.object({ type: z.literal('start'), dollarsPerRow: z.number() }),
   z.object({ type: z.literal('budget'), dollars: z.number() }),
+  // The blocks of a row's file, and its upload.
   z.object({ type: z.literal('attached'), row: index, blocks: apiList<RequestBlock>(), upload: z.string().optional() }),
+  // A batch's rows, synced to disk before it is sent. Then comes its id, or that none was made.
   z.object({ type: z.literal('intent'), key: index, rows: z.array(index), at: z.number() }),
   z.object({ type: z.literal('created'), key: index, id: z.string() }),
   z.object({ type: z.literal('dropped'), key: index }),
+  // A row's response so far, which a follow-up continues.
   z.object({
     type: z.literal('paused'),
     ...billed,
@@ -95,6 +100,7 @@ export const jobEntry = z.discriminatedUnion('type', [
     container: z.string().optional(),
     usage: z.custom<Usage>(),
   }),
+  // A row's outcome.
   z.object({
     type: z.literal('ended'),
     ...billed,
@@ -105,15 +111,19 @@ export const jobEntry = z.discriminatedUnion('type', [
     fileIds: strings.optional(),
     error: z.string().optional(),
   }),
+  // A row's sandbox files were saved, one was deleted at Anthropic, and the job made its folder for them.
   z.object({ type: z.literal('saved'), row: index, files: strings, problems: strings }),
   z.object({ type: z.literal('deleted'), fileId: z.string() }),
   z.object({ type: z.literal('files'), path: z.string() }),
+  // The results file as written. `chosen` says that the user picked the place.
   z.object({ type: z.literal('written'), path: z.string(), stamp: z.string(), chosen: z.boolean().optional() }),
+  // Why the job waits, until it is resumed.
   z.object({
     type: z.literal('stopped'),
     cause: z.enum(['budget', 'policy', 'unknown', 'place', 'fault']),
     text: z.string(),
   }),
+  // Without `rows`, of every errored and expired row.
   z.object({ type: z.literal('retry'), rows: z.array(index).optional() }),
   z.object({ type: z.enum(['resumed', 'cancel']) }),
 ]);

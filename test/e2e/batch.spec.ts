@@ -16,9 +16,9 @@ const choose = (editor: Editor, label: string) =>
 
 /** Takes a picture in each theme, and checks it with axe. */
 async function lookAt(editor: Editor, state: string) {
-  const settings = JSON.parse(fs.readFileSync(editor.userSettingsFile, 'utf8'));
+  const settings = path.join(editor.workspace, '.vscode', 'settings.json');
   for (const [theme, name] of Object.entries(THEMES)) {
-    fs.writeFileSync(editor.userSettingsFile, JSON.stringify({ ...settings, 'workbench.colorTheme': name }));
+    fs.writeFileSync(settings, JSON.stringify({ 'workbench.colorTheme': name }));
     await expect(editor.panel.locator('body')).toHaveAttribute('data-vscode-theme-kind', `vscode-${theme}`);
     await editor.screenshot(`batch/${state}-${theme}`);
     const { violations } = await new AxeBuilder({ page: editor.page })
@@ -55,7 +55,7 @@ test('a workbook goes from draft through trial to results, across reloads and a 
     return rowOf(body) % 40 === 7 ? 'expired' : undefined;
   };
   const input = await workbook({
-    Notes: [['Kept by the platform team']],
+    Notes: [['Kept by the platform team'], ['Counted in May']],
     Libraries: [
       ['Inventory 2026'],
       ['Library', 'Owner', 'Code', 'Size'],
@@ -66,6 +66,7 @@ test('a workbook goes from draft through trial to results, across reloads and a 
   const editor = await open({
     files: { 'libs.xlsx': input },
     userSettings: { 'outrider.web.allowedDomains': ['example.com'] },
+    workspaceSettings: {},
     panel: false,
   });
   const tab = editor.panel;
@@ -83,7 +84,7 @@ test('a workbook goes from draft through trial to results, across reloads and a 
   await expect(tab.getByRole('checkbox', { name: /Row 3: more of the header/ })).not.toBeChecked();
   await expect(grid.getByRole('row', { name: /lib7 / })).toContainText('00007');
   await prompt.fill('Look up {{package}}');
-  await expect(tab.getByRole('contentinfo')).toContainText('{{package}} matches no column');
+  await expect(tab.locator('footer')).toContainText('{{package}} matches no column');
   await expect(button('Submit')).toBeDisabled();
   await prompt.fill('Look up {{li');
   await expect(tab.getByRole('listbox', { name: 'Columns' })).toHaveText('Library');
@@ -96,7 +97,7 @@ test('a workbook goes from draft through trial to results, across reloads and a 
   expect(api.requests.filter(({ method }) => method === 'POST')).toEqual([]);
 
   await button('Try 3 Rows').click();
-  await expect(tab.getByRole('contentinfo')).toContainText('going by the trial');
+  await expect(tab.locator('footer')).toContainText('going by the trial');
   await editor.reload({ panel: false });
   await expect(prompt).toHaveValue('Look up {{Library}}', { timeout: 45_000 });
   await expect(tab.getByRole('article', { name: 'Row 4' })).toContainText(/lib0.*Licence é0.*About lib0/s);
@@ -153,21 +154,29 @@ test('a keybinding repeats a job on a folder, whose end takes no focus, and ZDR 
   const keybindings = path.join(path.dirname(editor.userSettingsFile), 'keybindings.json');
   const args = { input: 'docs', prompt: 'Is {{file}} up to date?' };
   fs.writeFileSync(keybindings, JSON.stringify([{ key: 'f6', command: 'outrider.runBatch', args }]));
+  const folder = editor.page.getByRole('treeitem', { name: 'docs', exact: true });
+  const openGuide = async (number: number) => {
+    await editor.page.getByRole('treeitem', { name: `guide${number}.md` }).dblclick();
+    await expect(activeTab(editor)).toContainText(`guide${number}.md`);
+  };
   const pressKey = async () => {
-    await editor.openFile('docs/guide1.md');
+    await openGuide(1);
     await editor.page.keyboard.press('F6');
   };
   try {
+    await editor.runCommand('Outrider: Show Batches');
+    await expect(toasts(editor)).toContainText('no batch jobs yet');
     await editor.reload({ panel: false });
+    await folder.click();
     await pressKey();
-    await expect(button('Submit')).toBeFocused();
+    await expect(button('Submit')).toBeFocused({ timeout: 45_000 });
     await expect(tab.getByRole('main')).toContainText(/4 files.*Is docs\/guide1\.md up to date\?/s);
     await button('Try 3 Files').click();
     await expect(tab.getByRole('main')).toContainText(/Checked: Is docs\/guide3\.md.*going by the trial/s);
     api.batches.holds = () => true;
     await button('Submit').click();
     await expect(tab.getByRole('main')).toContainText('1 running');
-    await editor.openFile('docs/guide2.md');
+    await openGuide(2);
     api.batches.holds = undefined;
     await expect(toasts(editor)).toContainText('docs: 4 of 4 done');
     await expect(activeTab(editor)).toContainText('guide2.md');
@@ -193,13 +202,13 @@ test('a keybinding repeats a job on a folder, whose end takes no focus, and ZDR 
     await expect(tab.getByRole('main')).toContainText('4 cancelled');
     await expect.poll(() => editor.readFile('docs.results-2.md')).toContain('4 cancelled');
 
-    await editor.page.getByRole('treeitem', { name: 'docs', exact: true }).click({ button: 'right' });
+    await folder.click({ button: 'right' });
     await editor.page.getByRole('menuitem', { name: 'Run Batch' }).click({ delay: 200 });
-    await expect(tab.getByRole('main')).toContainText('Asked once for each file');
+    await expect(tab.getByRole('main')).toContainText('Asked for each file');
 
     fs.mkdirSync(path.join(editor.workspace, '.vscode'), { recursive: true });
     fs.writeFileSync(path.join(editor.workspace, '.vscode', 'settings.json'), '{"outrider.zeroDataRetention": true}');
-    await expect(tab.getByRole('contentinfo')).toContainText('Batches are off under Zero Data Retention');
+    await expect(tab.locator('footer')).toContainText('Batches are off under Zero Data Retention');
     const sent = api.requests.length;
     await pressKey();
     await expect(toasts(editor)).toContainText('Batches are off under Zero Data Retention');

@@ -14,6 +14,8 @@ export interface SheetFacts {
   /** By the row of the sheet, like `hidden`, and then by column. */
   typed: (TypedCell | undefined)[][];
   hidden: number[];
+  /** Formulas without a saved value, as scripts write them. */
+  uncomputed: { row: number; column: number }[];
 }
 
 /** A table file's records, with all that it takes to write them back. */

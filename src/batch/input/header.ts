@@ -22,7 +22,14 @@ export function findHeader(all: string[][], wanted: string[]): { index: number; 
   if (most === 0 && usual === 1) return { index: candidates[0] ?? 0, named: most };
   // A title is narrower than the table, and may well be the name of one of its columns.
   const asWide = (least: number) => candidates.find((index) => span(records[index]) >= least);
-  return { index: asWide(Math.max(2, usual)) ?? asWide(Math.min(2, usual)) ?? candidates[0] ?? 0, named: most };
+  const index = asWide(Math.max(2, usual)) ?? asWide(Math.min(2, usual)) ?? candidates[0] ?? 0;
+  return { index: most === 0 && namesGroups(records[index], records[index + 1]) ? index + 1 : index, named: most };
+}
+
+/** Whether a row with gaps only groups the columns, which the next row names: each one, and in words. */
+function namesGroups(record: string[] = [], next: string[] = []): boolean {
+  const names = next.slice(0, span(next));
+  return names.length >= filled(record) + 2 && names.every((cell) => /^\s*\p{L}/u.test(cell));
 }
 
 export function splitAtHeader(all: string[][], header: number): Pick<Grid, 'above' | 'columns' | 'records'> {

@@ -1,17 +1,28 @@
-import { dateToSerial, EncryptedFileError, readXlsx, type Cell, type CellValue, type Workbook } from 'hucre';
+import {
+  dateToSerial,
+  EncryptedFileError,
+  readXlsx,
+  type Cell,
+  type CellValue,
+  type MergeRange,
+  type Workbook,
+} from 'hucre';
 import { format, getFormatInfo } from 'numfmt';
 import { errorText } from '../../base/errors';
 import type { Layout } from '../../store/batch-format';
 import { LIMITS } from '../limits';
 import { yieldToEventLoop } from '../pace';
-import type { Grid, TypedCell } from './grid';
+import type { Grid, SheetFacts, TypedCell } from './grid';
 import { findHeader, HEAD_RECORDS, splitAtHeader } from './header';
 
 /** Excel shows these two in the reader's own order of day and month, which the file does not tell. */
 const LOCAL_DATES: Partial<Record<string, string>> = { 'm/d/yyyy': 'yyyy-mm-dd', 'm/d/yyyy h:mm': 'yyyy-mm-dd hh:mm' };
 const EXCEL_DIGITS = 15;
 
-/** The sheet that the layout names, or else the first that has any value, with each value as Excel shows it. */
+/**
+ * The sheet that the layout names, with each value as Excel shows it. Without one, it is the first that has the
+ * `wanted` columns and a row under them, so that a cover sheet is passed over, or else the first with any value.
+ */
 export async function readWorkbook(bytes: Uint8Array, name: string, wanted: string[], layout: Layout): Promise<Grid> {
   const sheets: string[] = [];
   await parse(bytes, name, (sheet, hidden) => {
@@ -22,26 +33,54 @@ export async function readWorkbook(bytes: Uint8Array, name: string, wanted: stri
   if (chosen !== undefined && !sheets.includes(chosen))
     throw new Error(`${name} has no sheet "${chosen}". It has ${sheets.join(', ')}.`);
 
+  let first: Grid | undefined;
   for (const sheet of chosen === undefined ? sheets : [chosen]) {
-    const workbook = await parse(bytes, name, (each) => each === sheet);
-    const { rows = [], cells, rowDefs = [] } = workbook.sheets[0] ?? {};
-    // Formatting alone makes a cell, so a sheet often reaches far beyond its values.
-    const usedRows = rows.slice(0, rows.findLastIndex((row) => row.some(hasValue)) + 1);
-    if (usedRows.length === 0 && chosen === undefined) continue;
-    const all: string[][] = [];
-    const typed: (TypedCell | undefined)[][] = [];
-    for (const [at, row] of usedRows.entries()) {
-      const values = row.slice(0, row.findLastIndex(hasValue) + 1);
-      const typedRow = values.map((value, column) => typedCell(value, cells?.get(`${at},${column}`), workbook));
-      typed.push(typedRow);
-      all.push(values.map((value, column) => (typeof value === 'string' ? value : shown(typedRow[column]))));
-      await yieldToEventLoop();
-    }
-    const hidden = [...rowDefs].flatMap(([row, { hidden }]) => (hidden ? [row] : []));
-    const header = layout.header ?? findHeader(all, wanted).index;
-    return { format: 'xlsx', sheet, sheets, typed, hidden, ...splitAtHeader(all, header) };
+    const { all, ...facts } = await valuesOf(await parse(bytes, name, (each) => each === sheet));
+    const { index, named } = findHeader(all, wanted);
+    const grid: Grid = { format: 'xlsx', sheet, sheets, ...facts, ...splitAtHeader(all, layout.header ?? index) };
+    if (chosen !== undefined || (named === wanted.length && grid.records.length > 0)) return grid;
+    if (all.length > 0) first ??= grid;
   }
-  throw new Error(`${name} is empty.`);
+  if (!first) throw new Error(`${name} is empty.`);
+  return first;
+}
+
+/** Of the one sheet that was parsed. */
+async function valuesOf(workbook: Workbook): Promise<{ all: string[][] } & Omit<SheetFacts, 'sheet' | 'sheets'>> {
+  const { rows = [], cells, rowDefs = [], merges = [] } = workbook.sheets[0] ?? {};
+  const uncomputed: SheetFacts['uncomputed'] = [];
+  for (const [place, { formula, value }] of cells ?? []) {
+    if (formula === undefined || value !== null) continue;
+    const [row = 0, column = 0] = place.split(',').map(Number);
+    uncomputed.push({ row, column });
+  }
+  // Formatting alone makes a cell, so a sheet often reaches far beyond its values.
+  const usedRows = rows.slice(0, rows.findLastIndex((row) => row.some(hasValue)) + 1);
+  const all: string[][] = [];
+  const typed: SheetFacts['typed'] = [];
+  for (const [at, row] of usedRows.entries()) {
+    const values = row.slice(0, row.findLastIndex(hasValue) + 1);
+    const typedRow = values.map((value, column) => typedCell(value, cells?.get(`${at},${column}`), workbook));
+    typed.push(typedRow);
+    all.push(values.map((value, column) => (typeof value === 'string' ? value : shown(typedRow[column]))));
+    await yieldToEventLoop();
+  }
+  for (const merge of merges) fillDown(all, typed, merge);
+  const hidden = [...rowDefs].flatMap(([row, { hidden }]) => (hidden ? [row] : []));
+  return { all, typed, hidden, uncomputed };
+}
+
+/** A merged cell is stored in its first row alone, but belongs to every row beside it that has values of its own. */
+function fillDown(all: string[][], typed: SheetFacts['typed'], { startRow, endRow, startCol }: MergeRange): void {
+  const value = all[startRow]?.[startCol];
+  if (!value) return;
+  for (let row = startRow + 1; row <= Math.min(endRow, all.length - 1); row++) {
+    const [record = [], typedRow = []] = [all[row], typed[row]];
+    if (record.length === 0) continue;
+    while (record.length < startCol) record.push('');
+    record[startCol] = value;
+    typedRow[startCol] = typed[startRow]?.[startCol];
+  }
 }
 
 const hasValue = (value: CellValue) => value !== null && value !== '';

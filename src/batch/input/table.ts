@@ -63,6 +63,7 @@ export function bindTable(grid: Grid, name: string, prompt: string, leftOut: Rea
     );
   const indexes = new Map(wanted.map((placeholder) => [placeholder, findColumn(grid, placeholder, name)]));
   const used = [...indexes.values()];
+  checkFormulas(grid, name, used, leftOut);
   const sent: number[] = [];
   grid.records.forEach((record, index) => {
     if (used.some((column) => isFilled(record[column])) && !leftOut.has(index)) sent.push(index);
@@ -71,6 +72,20 @@ export function bindTable(grid: Grid, name: string, prompt: string, leftOut: Rea
   const cell = (row: number, placeholder: string) =>
     grid.records[sent[row] ?? -1]?.[indexes.get(placeholder) ?? -1] ?? '';
   return { grid, sent, used, prompt: (row) => render(prompt, (placeholder) => withLf(cell(row, placeholder).trim())) };
+}
+
+/** Excel would compute such a formula on opening the file, so the user sees a value where the prompt would get none. */
+function checkFormulas(grid: Grid, name: string, used: number[], leftOut: ReadonlySet<number>): void {
+  if (grid.format !== 'xlsx') return;
+  const first = grid.above.length + 1;
+  const found = grid.uncomputed.find(
+    ({ row, column }) => row >= first && used.includes(column) && !leftOut.has(row - first),
+  );
+  if (found)
+    throw new Error(
+      `Row ${found.row + 1} of ${name} has a formula for {{${grid.columns[found.column] ?? ''}}} whose value was never saved. ` +
+        'Open the workbook in a spreadsheet, and save it.',
+    );
 }
 
 function findColumn(grid: Grid, placeholder: string, name: string): number {

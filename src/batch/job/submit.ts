@@ -21,6 +21,7 @@ const NOT_CREATED = [400, 401, 402, 403, 404, 413, 429, 529];
 const PROBE_ROWS = 200;
 const SAFE_MARGIN = 10;
 
+/** A request's `custom_id` is `<job id>-<batch number>-<row>`. */
 export const idPrefix = (job: Job, key: number) => `${job.spec.id}-${key}-`;
 
 /** Sends the waiting rows, follow-ups first, as far as the budget reaches. */

@@ -26,9 +26,9 @@ export function workbookBytes(job: Job, table: Table, folder: string): AsyncIter
     ...Array.from({ length: added.length > 0 ? width : record.length }, (_, column) => {
       const cell = typed[at]?.[column];
       // A column has one format. A value that had another is written as the text that it showed.
-      return cell && cell.format === own[column]?.numFmt ? cell.value : fitCell(record[column] ?? '') || null;
+      return cell && cell.format === own[column]?.numFmt ? cell.value : textCell(record[column] ?? '');
     }),
-    ...added.map((value) => fitCell(value) || null),
+    ...added.map(textCell),
   ];
   async function* rows() {
     yield* grid.above.map((record, at) => cells(record, at));
@@ -42,6 +42,9 @@ export function workbookBytes(job: Job, table: Table, folder: string): AsyncIter
   const stream = writeXlsxStream(rows(), { name, columns, freezePane: { rows: header + 1 } });
   return stream as unknown as AsyncIterable<Uint8Array>;
 }
+
+/** A spreadsheet reads `_x0020_` as a character's code, unless its first underscore is written as a code too. */
+const textCell = (value: string) => fitCell(value).replace(/_(?=x[\dA-Fa-f]{4}_)/g, '_x005F_') || null;
 
 function usualFormat(cells: TypedCell[]): string | undefined {
   const counts = new Map<string | undefined, number>();

@@ -18,7 +18,7 @@ export function DraftForm({ view }: { view: DraftView }) {
       <div class="setting">
         <label for="prompt">Prompt</label>
         <p class="hint" id="prompt-hint">
-          Asked once for each {noun}. {noun === 'row' ? 'Type {{ to insert a column.' : '{{file}} stands for its path.'}
+          Asked for each {noun}. {noun === 'row' ? 'Type {{ for a column.' : '{{file}} stands for its path.'}
         </p>
         <PromptBox initial={initial.prompt} names={placeholders} onChange={(prompt) => edit({ prompt })} />
       </div>
@@ -28,7 +28,7 @@ export function DraftForm({ view }: { view: DraftView }) {
           id="outputs"
           class="field"
           defaultValue={initial.columns.join(', ')}
-          placeholder="One answer, or names such as: licence, website"
+          placeholder="Optional, such as: licence, website"
           onInput={({ currentTarget }) => edit({ columns: namesIn(currentTarget.value) })}
         />
       </div>

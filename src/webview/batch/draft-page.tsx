@@ -21,7 +21,13 @@ export function DraftPage({ view }: { view: DraftView }) {
   const shown = trial ? wanted : 'Input';
   const isComplete = useRef(complete && plan !== undefined);
   useEffect(() => {
-    if (document.hasFocus()) document.getElementById(isComplete.current ? 'submit' : 'prompt')?.focus();
+    const focus = () => {
+      if (document.activeElement === document.body)
+        document.getElementById(isComplete.current ? 'submit' : 'prompt')?.focus();
+    };
+    // A tab that is restored in the background must not take the focus.
+    if (document.hasFocus()) focus();
+    else addEventListener('focus', focus, { once: true });
   }, []);
   return (
     <main class="page">

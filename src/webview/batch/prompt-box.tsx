@@ -55,7 +55,7 @@ export function PromptBox({ initial, names, onChange }: Props) {
         class="field"
         rows={5}
         defaultValue={initial}
-        placeholder={`Such as: Find out … about {{${names[0] ?? 'column'}}}`}
+        placeholder={`What would you like to know about {{${names[0] ?? 'column'}}}?`}
         aria-describedby="prompt-hint"
         aria-autocomplete="list"
         aria-controls={chosen === undefined ? undefined : 'columns'}

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readXlsx } from 'hucre';
+import { readXlsx, writeXlsx } from 'hucre';
 import { describe, expect, test } from 'vitest';
 import { Draft } from '../../../src/batch/draft/draft';
 import { removeJob } from '../../../src/batch/job/decisions';
@@ -73,6 +73,15 @@ test('a corrected header and the rows left out hold through a reload, the job an
 test('without a prompt, a list with a comma in one value is one column', async () => {
   const window = await batchWindow({ 'libs.csv': 'name\nYou, E\nzod\n' });
   expect((await window.view(await window.draft({ prompt: 'p' }))).placeholders).toEqual(['name']);
+});
+
+test.each([
+  ['Who,,,Size\nname,city,zip,KB\na,Oslo,0150,1\n', ['name', 'city', 'zip', 'KB']],
+  [',name,city\nx,a,Oslo\ny,b,Lyon\n', ['name', 'city']],
+  [',,name\n0,1,a\n1,2,b\n', ['name']],
+])('without a prompt, the columns of %j are %j', async (content, names) => {
+  const window = await batchWindow({ 'libs.csv': content });
+  expect((await window.view(await window.draft({ prompt: 'p' }))).placeholders).toEqual(names);
 });
 
 test('a table that changed under its draft is not sent unseen', async () => {
@@ -162,6 +171,41 @@ describe('a workbook', () => {
     await draft.arrange({ sheet: 'Two' });
     expect(prompts(draft)).toEqual(['c']);
     await expect(window.start({ sheet: 'Three' })).rejects.toThrow('has no sheet "Three". It has Blank, One, Two.');
+  });
+
+  test.each([
+    ['p', 'Notes'],
+    ['{{name}}', 'Data'],
+    ['{{nmae}}', 'Cover'],
+  ])('with the prompt %s starts at the sheet %s', async (prompt, sheet) => {
+    const sheets = { Cover: [['Stock']], Notes: [['Read me'], ['Counted in May']], Data: [['name'], ['a']] };
+    const window = await batchWindow({ 'a.xlsx': await workbook(sheets) });
+    expect((await window.draft({ prompt })).source.layout.sheet).toBe(sheet);
+  });
+
+  test('gives a merged cell to each row beside it, but makes no row of it', async () => {
+    const rows = [['name', 'zip'], ['a', [150, '0000']], ['b'], [], ['c']];
+    const merges = [{ startRow: 1, endRow: 3, startCol: 1, endCol: 1 }];
+    const window = await batchWindow({ 'a.xlsx': await workbook({ One: rows }, { merges }) });
+    expect(prompts(await window.draft({ prompt: '{{name}}:{{zip}}' }))).toEqual(['a:0150', 'b:0150', 'c:']);
+  });
+
+  test("gives a formula's saved value, and refuses one that has none if the prompt needs it", async () => {
+    const cells = new Map([
+      ['1,1', { formula: '1+1', formulaResult: 2 }],
+      ['2,1', { formula: '2+2' }],
+    ]);
+    const rows = [
+      ['name', 'n'],
+      ['a', null],
+      ['b', null],
+    ];
+    const window = await batchWindow({ 'a.xlsx': await writeXlsx({ sheets: [{ name: 'One', rows, cells }] }) });
+    expect(prompts(await window.draft())).toEqual(['a', 'b']);
+    const draft = await window.draft({ prompt: '{{n}}' });
+    expect(() => draft.plan()).toThrow('Row 3 of a.xlsx has a formula for {{n}} whose value was never saved.');
+    draft.include([1], false);
+    expect(prompts(draft)).toEqual(['2']);
   });
 
   test('gets its results in a new workbook, with its own values as they were and answers as text', async () => {
