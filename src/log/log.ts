@@ -40,6 +40,7 @@ export class Log {
   readonly changes = new Changes();
   readonly cutOutputs = new CutOutputs();
   readonly spending = new Spending();
+  #synced = Promise.resolve();
   /** The subagents' logs, by the ids of their `delegate` calls. */
   readonly subagents = new Map<string, Log>();
   readonly #delegated = new Emitter<string>();
@@ -104,8 +105,11 @@ export class Log {
   /** Takes out secrets, and lone surrogates, which make the API reject a request and every later one that repeats it. */
   readonly redact = (text: string): string => withoutSecrets(text, this.secrets).toWellFormed();
 
+  /** Resolves in the order of the calls, so that tool calls which start together run in the model's order. */
   sync(): Promise<void> {
-    return this.sink.sync();
+    const synced = this.sink.sync();
+    this.#synced = Promise.allSettled([this.#synced, synced]).then(() => synced);
+    return this.#synced;
   }
 
   /** What a subagent has found is paid for, so its call is closed with that. */
