@@ -68,7 +68,8 @@ export async function connectHttp({ url, headers, sse }: HttpLaunch, fetch: Fetc
   const failures: unknown[] = [];
   for (const connect of sse ? [older, streamable] : [streamable, older]) {
     try {
-      return await connect();
+      await connect();
+      return;
     } catch (error) {
       if (!isNoEndpoint(error)) throw error;
       failures.push(error);
