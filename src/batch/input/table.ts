@@ -34,14 +34,10 @@ export async function readGrid(content: TableContent, name: string, wanted: stri
   return grid;
 }
 
-function listColumns({ columns }: Grid): string {
-  return oneLine(
-    columns
-      .filter(isFilled)
-      .map((column) => `{{${column.trim()}}}`)
-      .join(', '),
-    400,
-  );
+function listColumns(grid: Grid): string {
+  const names = grid.columns.filter(isFilled).map((column) => `{{${column.trim()}}}`);
+  const where = grid.format === 'xlsx' && grid.sheets.length > 1 ? ` on the chosen sheet, "${grid.sheet}"` : '';
+  return (oneLine(names.join(', '), 400) || 'no columns') + where;
 }
 
 export async function readTable(

@@ -39,8 +39,7 @@ export function workbookBytes(job: Job, table: Table, folder: string): AsyncIter
     }
   }
   const name = grid.format === 'xlsx' ? grid.sheet : 'Results';
-  const stream = writeXlsxStream(rows(), { name, columns, freezePane: { rows: header + 1 } });
-  return stream as unknown as AsyncIterable<Uint8Array>;
+  return writeXlsxStream(rows(), { name, columns, freezePane: { rows: header + 1 } });
 }
 
 /** A spreadsheet reads `_x0020_` as a character's code, unless its first underscore is written as a code too. */

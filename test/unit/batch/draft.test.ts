@@ -168,6 +168,8 @@ describe('a workbook', () => {
     const draft = await window.draft();
     expect(prompts(draft)).toEqual(['b']);
     expect((await window.view(draft)).layout[0]).toMatchObject({ value: 'One', options: { length: 3 } });
+    await draft.arrange({ sheet: 'Blank' });
+    expect(() => draft.plan()).toThrow('on the chosen sheet, "Blank"');
     await draft.arrange({ sheet: 'Two' });
     expect(prompts(draft)).toEqual(['c']);
     await expect(window.start({ sheet: 'Three' })).rejects.toThrow('has no sheet "Three". It has Blank, One, Two.');
