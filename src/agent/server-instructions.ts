@@ -2,7 +2,8 @@ import { shorten } from '../base/text';
 import type { Tool } from '../tools/tool';
 
 const SERVER_CHARS = 2400;
-const PROMPT_CHARS = 3000;
+/** What is left of the 12,000 characters that the prompt and its undeferred tools may take. */
+const PROMPT_CHARS = 1000;
 
 /**
  * What MCP servers say about their own tools, marked as their words. `inPrompt` is for the system prompt, and `rest`

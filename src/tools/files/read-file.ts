@@ -13,7 +13,7 @@ import {
 } from '../../workspace/files/text-file';
 import { mediaKind } from '../../workspace/media/media';
 import { textOfCell } from '../../workspace/notebook/cell-text';
-import { isNotebook, parseNotebook } from '../../workspace/notebook/ipynb';
+import { isNotebook, notebookFault, parseNotebook } from '../../workspace/notebook/ipynb';
 import { confirmPath, resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { CAPS } from '../caps';
@@ -115,8 +115,15 @@ function splitLines(text: string): string[] {
 }
 
 function fromWhole(path: PathUse, text: string, range: Range, context: CallContext): ToolOutput {
-  const notebook = isNotebook(path.real) ? parseNotebook(text) : undefined;
-  if (!notebook) return fromText(path, text, range, context);
+  if (!isNotebook(path.real) || !text.trim()) return fromText(path, text, range, context);
+  const notebook = parseNotebook(text);
+  if (!notebook) {
+    const plain = fromText(path, text, range, context);
+    return {
+      ...plain,
+      content: `${plain.content}\n[Shown as text, since it is not a valid notebook. ${notebookFault(text)}]`,
+    };
+  }
   const output = fromText(path, notebook.cells.map(textOfCell).join(''), range, context);
   const keep = (cut: string) => context.cutOutputs.keep(cut, { files: [{ path: path.shown }] });
   return { ...output, content: withOutputs(notebook, output.content, keep) };

@@ -94,19 +94,25 @@ describe("at a chat's start", () => {
 
   test('the prompt names what can be found and fetched, in 12,000 characters with 1,000 MCP tools', async () => {
     const names = Array.from({ length: 400 }, (_, index) => `packages/package-${index % 40}/src/file-${index}.ts`);
-    const servers = Array.from({ length: 100 }, (_, index) => mcpTools(`server-${index}`, 10)).flat();
+    const servers = Array.from({ length: 100 }, (_, index) => mcpTools(`server-${index}`, 10))
+      .flat()
+      .map((tool) => ({ ...tool, serverInstructions: 'Search first. '.repeat(25) }));
     const rig = await startChat({
       files: { 'README.md': '' },
       tools: (workspace) => [...builtInTools(workspace), ...servers],
     });
     repository(rig.workspace.folder);
-    for (const name of names) rig.workspace.write(name, '');
+    for (const name of [...names, ...names.slice(0, 120).map((name) => name.split('/')[3])])
+      rig.workspace.write(name, '');
     rig.api.respondWith(done);
     await rig.say('Hello');
     const { system, tools } = rig.last;
     expect(system).toMatch(/Tool search loads .*move_file.*find_symbol[^]*servers: server-0, .* and \d+ more/);
     expect(system).toMatch(/Do not commit, push[^]*URL that the user wrote, or that a search/);
-    expect(system).toMatch(/And \d+ more changed files[^]*README\.md\npackages\/ \(400\)/);
+    expect(system).toMatch(/And \d+ more changed files[^]*README\.md\n[^]*And \d+ more\./);
+    expect(system).toContain('packages/ (400)');
+    expect(tools).toContainEqual(expect.objectContaining({ name: 'delegate' }));
+    expect(JSON.stringify(rig.last).match(/says this about its own tools/g)).toHaveLength(100);
     expect(system.length + JSON.stringify(tools.filter((tool) => !tool.defer_loading)).length).toBeLessThan(12_000);
     rig.configure({ 'web.followWorkspaceLinks': true });
     await rig.say('Again');

@@ -52,7 +52,7 @@ it('gives those of a late server in a note, once and without URLs, and keeps the
 
 it('keeps the instructions of many servers out of the system prompt', () => {
   const servers = ['a', 'b', 'c', 'd'];
-  const tools = servers.map((server) => ({ name: `mcp__${server}__t`, serverInstructions: 'x'.repeat(1200) }));
+  const tools = servers.map((server) => ({ name: `mcp__${server}__t`, serverInstructions: 'x'.repeat(300) }));
   const { inPrompt, rest } = serverInstructions(tools, servers);
   expect([inPrompt.length, rest.length]).toEqual([2, 2]);
 });

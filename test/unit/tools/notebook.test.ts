@@ -81,6 +81,15 @@ test('write_file takes cells or JSON, and a damaged notebook is plain text', asy
   expect(workspace.read(path)).toBe('{}');
 });
 
+test.each([
+  ['"nbformat_minor": 5', '"nbformat_minor": 5,', /JSON at position \d+/],
+  ['"scale": 1.0', '"scale": NaN', /NaN/],
+  ['"markdown"', '"Markdown"', /cells\.0\.cell_type/],
+])('a read says why a notebook is shown as text: %s as %s', async (good, bad, cause) => {
+  const text = await open(sampleNotebook().replace(good, bad)).tools.text('read_file', { path });
+  expect(text.split('not a valid notebook.')[1]).toMatch(cause);
+});
+
 test('any sources come back from their text as they were', () => {
   const source = fc
     .array(fc.constantFrom('#%% cell: code', '\\', '\n', '\u2028', 'a', ' '))
