@@ -12,10 +12,16 @@ const rows = [
   ['editor', 'extension'],
 ];
 
-/** What is large and loads when first needed: the SDK, a cloud's library, the shell parser, confinement, MCP and batches. */
+/**
+ * What is large and loads when first needed: the SDK, a cloud's library, a turn's code, the shell parser,
+ * confinement, MCP, batches, and the parsers of command files and of an export.
+ */
 const seams = [
   '^src/api/index',
   '^src/api/hosts/(aws|google|entra)',
+  '^src/chat/turn/index',
+  '^src/chat/slash/file-commands',
+  '^src/transcript/export',
   '^src/shell/parse',
   '^src/shell/confine/session',
   '^src/editor/mcp/running',

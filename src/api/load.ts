@@ -1,2 +1,2 @@
-/** The SDK is a third of the host's code, so it loads with the first request. */
+/** The SDK is large, so it loads with the first request. */
 export const loadApi = () => import('./index');

@@ -1,6 +1,4 @@
-import { compactOnRequest } from '../agent/compact';
-import { runTurn } from '../agent/loop';
-import { endTurn, type Answer, type Ending, type Question, type Run } from '../agent/run';
+import { endTurn, type Answer, type Ending, type Question } from '../agent/run';
 import { Emitter } from '../base/emitter';
 import { errorText } from '../base/errors';
 import type { Entry } from '../log/entry';
@@ -27,14 +25,14 @@ import { rewind } from './rewind';
 import type { ChatServices } from './services';
 import type { Expansion } from './slash/expansion';
 import { turnOf, type ChatState } from './state';
+import { loadTurnCode } from './turn/load';
 import { addPolicyNotices } from './turn/policy-notices';
-import { prepareRun } from './turn/prepare-run';
 import { Turn } from './turn/turn';
 import { chatStatus } from './view/status';
 
 export type ChatEvent = ComposerEvent | { type: 'policy' } | { type: 'copied' };
 
-type Job = (run: Run) => Promise<Ending>;
+type Job = 'runTurn' | 'compactOnRequest';
 
 const STRICTER = 'The policy became stricter, so this turn was stopped. Your next message runs under the new policy.';
 
@@ -143,7 +141,7 @@ export class Chat {
     const turn = this.#newTurn();
     this.#enter({ kind: 'exclusive', work: 'compaction', turn });
     // The chat can be resumed afterwards just as it could before.
-    this.idle = this.#play(turn, compactOnRequest).then((ending) => this.#end({ ...ending, resume }));
+    this.idle = this.#play(turn, 'compactOnRequest').then((ending) => this.#end({ ...ending, resume }));
   }
 
   /** Runs an undo, and logs its entry. A message sent meanwhile is queued. */
@@ -233,15 +231,16 @@ export class Chat {
   async #runTurn(): Promise<void> {
     const turn = this.#newTurn();
     this.#enter({ kind: 'running', turn });
-    await this.#end(await this.#play(turn, runTurn));
+    await this.#end(await this.#play(turn, 'runTurn'));
   }
 
   /** It never throws: whatever goes wrong becomes the ending. */
   async #play(turn: Turn, job: Job): Promise<Ending> {
     let ending: Ending;
     try {
-      const run = await prepareRun(this, turn, () => this.#admitQueued());
-      ending = 'api' in run ? await job(run).finally(() => run.hooks?.beforeEnd?.()) : run;
+      const code = await loadTurnCode();
+      const run = await code.prepareRun(this, turn, () => this.#admitQueued());
+      ending = 'api' in run ? await code[job](run).finally(() => run.hooks?.beforeEnd?.()) : run;
     } catch (error) {
       this.services.logError(error);
       const text = `Outrider ran into an error of its own: ${errorText(error)}`;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { accessTo, unquoted, variableFor, type Chosen } from '../api/hosts/environment';
-import { cloudCredentials, SignIn } from '../api/hosts/sign-in';
+import { cloudCredentials } from '../api/hosts/libraries';
+import { SignIn } from '../api/hosts/sign-in';
 import { providers } from '../policy/hosts/hosts';
 import type { Policy } from '../policy/policy';
 import { HEADER_PLACEHOLDER } from '../policy/settings/descriptors';

@@ -1,7 +1,8 @@
 import type * as vscode from 'vscode';
 import { loadApi } from '../api/load';
 import type { ChatServices } from '../chat/services';
-import { builtInTools } from '../tools';
+import { loadTurnCode } from '../chat/turn/load';
+import type { Tool } from '../tools/tool';
 import type { Workspace } from '../workspace/workspace';
 import type { ApiKeys } from './api-keys';
 import type { Connector } from './connect';
@@ -21,12 +22,14 @@ export function chatServices(
   output: vscode.LogOutputChannel,
 ): ChatServices {
   const { workspace } = parts;
-  const tools = builtInTools(workspace);
+  let builtIn: Tool[] | undefined;
   return {
     policy: (chat) => parts.policies.resolve(chat),
     secrets: parts.keys.known,
     async tools(policy, signal, chat) {
-      return [...tools, ...(await parts.mcp.tools(policy, signal, chat))];
+      const { builtInTools } = await loadTurnCode();
+      builtIn ??= builtInTools(workspace);
+      return [...builtIn, ...(await parts.mcp.tools(policy, signal, chat))];
     },
     workspace,
     // The folder above `User` also holds the editor's cookies, logs and unsaved files.

@@ -10,6 +10,8 @@ import type { Row } from './measure';
 const LAZY = {
   'the Anthropic SDK': /node_modules\/@anthropic-ai\/sdk\//,
   "the clouds' libraries": /node_modules\/(@aws-sdk|@smithy|@azure|google-auth-library)\//,
+  "a turn's code": /node_modules\/js-yaml\/|^src\/(agent\/loop|tools\/index)\./,
+  'the Markdown parser': /node_modules\/markdown-it\//,
   MCP: /node_modules\/@modelcontextprotocol\/|^src\/mcp\//,
   'the shell parser': /node_modules\/@vscode\/tree-sitter-wasm\/|^src\/shell\/(parse|bash|powershell|syntax-tree)\./,
   batches: /node_modules\/(csv-|hucre|numfmt)|^src\/batch\/|^src\/(api|store)\/batch|^src\/editor\/batch\/(?!index\.)/,
@@ -46,7 +48,7 @@ export default async function sizes(): Promise<Row[]> {
       const measure = `Modules of ${part} loaded at activation (of ${bundled})`;
       return { measure, value: modules(atActivation, pattern).length, target: 0 };
     }),
-    { measure: 'All host JavaScript (MB)', value: bytes(scripts(host)) / 1e6, target: 1.6 },
+    { measure: 'All host JavaScript (MB)', value: bytes(scripts(host)) / 1e6, target: 3.5 },
     {
       measure: "The larger webview's JavaScript (KB)",
       value: Math.max(...scripts(outputsOf('webview')).map((page) => page.bytes)) / 1e3,

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { errorText } from '../../base/errors';
-import type { Cloud } from '../../policy/hosts/hosts';
 import type { Outgoing } from './dialect';
 
 /** Credentials from a cloud's library, ready to use. */
@@ -33,23 +32,6 @@ export function bearer(token: string, more: Record<string, string> = {}): Creden
       return Promise.resolve({ ...request, headers });
     },
   };
-}
-
-/** Each cloud's library is large, and loads only here. */
-export async function cloudCredentials(cloud: Cloud, env: NodeJS.ProcessEnv): Promise<Credentials> {
-  switch (cloud.provider) {
-    case 'aws':
-    case 'bedrock':
-      return (await import('./aws')).awsCredentials(cloud, env);
-    case 'google-cloud':
-    case 'vertex':
-      return (await import('./google')).googleCredentials(cloud, env);
-    case 'foundry':
-      if (env.ANTHROPIC_FOUNDRY_AUTH_TOKEN) return bearer(env.ANTHROPIC_FOUNDRY_AUTH_TOKEN.trim());
-      return (await import('./entra')).entraCredentials();
-    case 'anthropic':
-      throw new Error("Anthropic's API takes a key.");
-  }
 }
 
 /** Keeps a cloud's credentials for as long as they last, and gets new ones when they end. */

@@ -1,6 +1,6 @@
-import { declareTools } from '../../agent/declare';
 import { loadApi } from '../../api/load';
 import type { Chat } from '../../chat/chat';
+import { loadTurnCode } from '../../chat/turn/load';
 import { History } from '../../log/history/history';
 import { redactProse } from '../../log/redact';
 import type { Connector } from '../connect';
@@ -11,6 +11,7 @@ export async function checkConnection(chat: Chat, connect: Connector, reports: R
   const connection = await connect({ policy: () => chat.policy, identity: () => ({}) });
   if ('level' in connection) throw new Error(connection.text);
   const { checkConnection: check } = await loadApi();
+  const { declareTools } = await loadTurnCode();
   const findings = await withProgress('Checking the connection', async (_, signal) => {
     const { policy, services, log } = chat;
     const tools = await services.tools(policy, signal);

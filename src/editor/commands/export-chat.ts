@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { safeName } from '../../base/safe-name';
 import type { Chat } from '../../chat/chat';
-import { exportMarkdown } from '../../transcript/export';
 import { askWhereToSave } from '../dialogs';
 
 export async function exportChat(chat: Chat): Promise<void> {
@@ -9,6 +8,7 @@ export async function exportChat(chat: Chat): Promise<void> {
   if (chat.log.entries.length === 0) throw new Error('This chat is empty, so there is nothing to export.');
   const target = await askWhereToSave(`${safeName(title.replace(/[\\/]/g, ' ').slice(0, 50))}.md`);
   if (!target) return;
+  const { exportMarkdown } = await import('../../transcript/export');
   await vscode.workspace.fs.writeFile(target, Buffer.from(exportMarkdown(title, chat.transcript.items.all())));
   await vscode.window.showTextDocument(target);
 }

@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { describeInstructions } from '../../chat/instructions-report';
+import { loadTurnCode } from '../../chat/turn/load';
 import { givenInstructions } from '../../log/history/given';
 import { unavailable } from '../../policy/features';
 import { isDeniedPath } from '../../policy/permissions/decide';
-import { Catalog } from '../../workspace/instructions/catalog';
-import { survey } from '../../workspace/instructions/survey';
 import { BUILT_IN } from '../panel/slash-sources';
 import type { Reports } from '../reports';
 
@@ -16,6 +15,7 @@ export async function showInstructions(
   const files = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Looking for instructions and skills' },
     async () => {
+      const { Catalog, survey } = await loadTurnCode();
       const catalog = await Catalog.read(workspace, (path) => isDeniedPath(path, policy));
       return survey(workspace, catalog, new AbortController().signal);
     },

@@ -1,12 +1,16 @@
 import * as vscode from 'vscode';
 import { builtInCommands } from '../../chat/slash/built-in';
-import { fileCommands } from '../../chat/slash/file-commands';
 import type { CommandSource } from '../../chat/slash/slash-command';
 import { activeFile } from './editor-context';
 
 export const BUILT_IN = builtInCommands(() => vscode.commands.executeCommand('outrider.newChat'));
 
+const fromFiles: CommandSource = async (chat) => {
+  const { fileCommands } = await import('../../chat/slash/file-commands');
+  return fileCommands(activeFile)(chat);
+};
+
 /** Where slash commands come from. The built-in ones are first, so that nothing can take their names. */
 export function slashSources(): CommandSource[] {
-  return [() => BUILT_IN, fileCommands(activeFile)];
+  return [() => BUILT_IN, fromFiles];
 }

@@ -7,6 +7,8 @@ import { createApi } from '../../../src/api';
 import type { Connection } from '../../../src/api/client';
 import { Chat } from '../../../src/chat/chat';
 import type { ChatServices } from '../../../src/chat/services';
+// A chat loads this with its first turn, which would count against that test's waits.
+import '../../../src/chat/turn';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { ChatFolder } from '../../../src/store/chat-folder';
 import { Ledger } from '../../../src/store/ledger';
