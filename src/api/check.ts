@@ -97,7 +97,7 @@ export async function checkConnection(
     skip('Web search and fetch', notOffered(policy.cloud, 'search', 'fetch') ?? 'The policy turns them off.');
   else
     note(
-      'Web search and fetch',
+      `Web ${web.map(({ type }) => (type?.startsWith('web_search') ? 'search' : 'fetch')).join(' and ')}`,
       webFault,
       olderWorks
         ? 'Set outrider.web.toolVersion to "basic", which works.'

@@ -46,6 +46,6 @@ test('the main job with an unscoped key, in an organization without search', asy
     .getByRole('button', { name: /^This turn/ })
     .last()
     .click();
-  await expect(editor.transcript).toContainText('A request missed the cache');
+  await expect(editor.transcript.getByText('A request missed the cache')).toBeInViewport();
   await editor.screenshot('first-contact');
 });

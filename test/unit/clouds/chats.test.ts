@@ -52,6 +52,8 @@ test.each<[HostName, string, Access, string]>([
   const findings = await checkConnection(cloud.connection, new AbortController().signal);
   expect(findings.filter(({ state }) => state === 'fails')).toEqual([]);
   expect(findings[0].state).toBe('works');
+  const working = findings.flatMap(({ name, state }) => (state === 'works' ? name : [])).join();
+  expect(working.includes('fetch')).toBe(offered.includes('web_fetch'));
   expect(rig.reports.map(({ host, endpoint }) => `http://${host}${endpoint}`)).toEqual(
     cloud.requests.map(({ url }) => cloud.url + url.replace(/\?.*/, '')),
   );
