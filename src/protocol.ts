@@ -39,6 +39,12 @@ export interface ChatStatus {
   usage?: { cost: Cost; contextTokens: number; contextWindow: number };
   /** A folder of the other workspace that this chat belongs to. Here it can only be read. */
   elsewhere?: string;
+  /** Why some of this chat is not on disk. */
+  unsaved?: string;
+  /** The other window in which its turn runs. */
+  runningIn?: string;
+  /** Why the last message came back to the composer. */
+  refused?: string;
   /** What goes with the next message. */
   attached: (Chip & { id: string })[];
 }
@@ -108,8 +114,8 @@ export type HostMessage =
   | { type: 'settings'; settings: PanelSettings }
   | { type: 'activity'; activity: Activity }
   | { type: 'image'; id: string; dataUrl: string }
-  /** Adds text to the composer, keeping what is there. */
-  | { type: 'compose'; text: string }
+  /** Adds text to the composer, keeping what is there unless it is to `replace` that. */
+  | { type: 'compose'; text: string; replace?: true }
   | { type: 'focus' };
 
 export type TabMessage = { type: 'selectTab'; id: string } | { type: 'closeTab'; id: string } | { type: 'focused' };

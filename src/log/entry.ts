@@ -171,8 +171,8 @@ export const entrySchema = z.discriminatedUnion('type', [
   /** From here on, what came before of this kind is sent as short texts, and without any thinking. */
   z.object({
     type: z.literal('digest'),
-    of: z.enum(['scripts', 'files', 'media', 'thinking', 'images']),
-    /** Which images. */
+    of: z.enum(['scripts', 'files', 'media', 'thinking', 'images', 'results']),
+    /** Which images, or the results of which calls. */
     ids: z.array(z.string()).optional(),
   }),
   /** These results, and the attachments of these messages, hold files that policy has since denied. */

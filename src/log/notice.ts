@@ -12,6 +12,7 @@ export type Remedy =
   | 'allowHttp'
   | 'selectModel'
   | 'compactChat'
+  | 'exportChat'
   | 'checkConnection'
   | 'setPrices';
 

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorText } from '../base/errors';
+import { buffer } from 'node:stream/consumers';
+import { Emitter } from '../base/emitter';
+import { errorCode, errorText } from '../base/errors';
 import { sha256 } from '../base/hash';
 import { readIfPresent, writeJsonFile } from '../base/json-file';
 import { JsonLinesWriter } from '../base/json-lines';
@@ -9,7 +11,7 @@ import type { Entry } from '../log/entry';
 import type { LogSink } from '../log/log';
 import { copyBlobs, readBlob, writeBlob } from './blobs';
 import { newMeta, parseMeta, readMeta, type ChatMeta } from './chat-meta';
-import { tryLock } from './lock';
+import { lockHolder, tryLock } from './lock';
 import { CHAT_FORMAT, LOG_FILE, readLog } from './log-format';
 import { readUnsent, writeUnsent } from './unsent';
 
@@ -21,7 +23,7 @@ export interface StoreOptions {
   onProblem(message: string): void;
 }
 
-type Part = 'log' | 'blobs' | 'meta' | 'unsent';
+type Part = 'log' | 'blobs' | 'meta' | 'unsent' | 'sync';
 
 /**
  * One chat on disk. It holds the folder's lock while a turn writes. If another window has the lock or has written
@@ -31,6 +33,12 @@ export class ChatFolder implements LogSink {
   meta = newMeta();
   unsent: readonly object[] = [];
   damagedLine?: number;
+  /** Set while a turn of another window writes this chat, and this one only reads along. */
+  otherWindow?: { host?: string };
+  /** Why the disk lacks some of this chat, for as long as it does. */
+  unsaved?: string;
+  readonly #unsavedChanged = new Emitter();
+  readonly onUnsavedChange = this.#unsavedChanged.event;
   #entries: Entry[] = [];
   #written = 0;
   #log: JsonLinesWriter;
@@ -40,14 +48,13 @@ export class ChatFolder implements LogSink {
   readonly #heldBlobs = new Map<string, Uint8Array>();
   /** The folder that this chat is a copy of, until its blobs have been copied too. */
   #blobsIn?: string;
-  /** The writes that failed. They are tried again when a turn ends and when the chat is left. */
+  /** The writes that failed. `retry` tries them again: doing so at each write would cost ever more. */
   readonly #owed = new Map<Part, () => void>();
   /** What this window changed and has not written. The rest of the file may be another window's work. */
   #metaChanges: Partial<ChatMeta> = {};
   #copyNotice?: string;
   #holding = false;
   #private = false;
-  #failing = false;
 
   constructor(
     private readonly options: StoreOptions,
@@ -58,7 +65,10 @@ export class ChatFolder implements LogSink {
 
   static async open(options: StoreOptions, id: string): Promise<ChatFolder> {
     const folder = new ChatFolder(options, id);
+    const holder = lockHolder(folder.path);
     const data = await readIfPresent(folder.#log.file);
+    // A turn may end, or begin, while the file is read.
+    folder.otherWindow = holder ?? lockHolder(folder.path);
     const { entries, bytes, damagedLine } = readLog(data);
     folder.#entries = entries;
     folder.#written = entries.length;
@@ -84,7 +94,29 @@ export class ChatFolder implements LogSink {
     this.damagedLine = entry + 2;
   }
 
+  /** Hands over what the other window has added, and says if it has since let go of the chat. */
+  async catchUp(load: (entries: Entry[]) => void): Promise<'ended' | undefined> {
+    if (!this.otherWindow) return undefined;
+    const holder = lockHolder(this.path);
+    const { file, whole } = this.#log;
+    const known = this.#entries.length;
+    const data = fs.existsSync(file) ? await buffer(fs.createReadStream(file, { start: whole })) : Buffer.alloc(0);
+    const meta = await readMeta(this.path);
+    // This window may have begun to write meanwhile.
+    if (this.#entries.length !== known) return undefined;
+    const { entries, bytes, damagedLine } = readLog(data, whole === 0 ? 1 : known + 2);
+    this.#entries = this.#entries.concat(entries);
+    this.#written = this.#entries.length;
+    this.#log = new JsonLinesWriter(file, { whole: whole + bytes, size: whole + data.length });
+    this.damagedLine ??= damagedLine;
+    this.meta = { ...(meta ?? this.meta), draft: this.meta.draft };
+    load(entries);
+    this.otherWindow = holder ?? lockHolder(this.path);
+    return this.otherWindow ? undefined : 'ended';
+  }
+
   write(entry: Entry): void {
+    this.otherWindow = undefined;
     this.#entries.push(entry);
     if (this.#holding) return;
     this.#attempt('log', () => this.#flush());
@@ -106,7 +138,8 @@ export class ChatFolder implements LogSink {
   }
 
   async sync(): Promise<void> {
-    await this.#log.sync().catch((error: unknown) => this.#report(error));
+    this.retry();
+    await this.#log.sync().catch((error: unknown) => this.#owe('sync', () => this.#log.syncNow(), error));
   }
 
   putBlob(bytes: Uint8Array): string {
@@ -132,51 +165,64 @@ export class ChatFolder implements LogSink {
     this.#attempt('unsent', () => writeUnsent(this.path, attachments));
   }
 
+  retry(): void {
+    for (const [part, write] of [...this.#owed]) {
+      this.#owed.delete(part);
+      this.#attempt(part, write);
+    }
+    if (this.#owed.size > 0 || this.unsaved === undefined) return;
+    this.unsaved = undefined;
+    this.#unsavedChanged.fire();
+  }
+
   close(): void {
-    for (const [part, write] of [...this.#owed]) this.#attempt(part, write);
+    this.retry();
     const release = this.#release;
     this.#release = undefined;
     try {
       this.#log.close();
       release?.();
     } catch (error) {
-      this.#report(error);
+      this.options.onProblem(`This chat's file could not be closed: ${errorText(error)}`);
     }
   }
 
   #attempt(part: Part, write: () => void): void {
     this.#private ||= !this.options.maySave();
     if (this.#private) return;
+    if (this.#owed.has(part)) return void this.#owed.set(part, write);
     try {
       write();
-      if (this.#owed.delete(part) && this.#owed.size === 0) this.#failing = false;
     } catch (error) {
-      this.#owed.set(part, write);
-      this.#report(error);
+      this.#owe(part, write, error);
     }
   }
 
-  #report(error: unknown): void {
-    if (!this.#failing) {
-      this.options.onProblem(`This chat cannot be saved (${errorText(error)}). It goes on in memory until it can be.`);
-    }
-    this.#failing = true;
+  #owe(part: Part, write: () => void, error: unknown): void {
+    this.#owed.set(part, write);
+    if (this.unsaved !== undefined) return;
+    this.unsaved = errorCode(error) === 'ENOSPC' ? 'the disk is full' : errorText(error);
+    this.options.onProblem(`This chat cannot be saved (${errorText(error)}). It goes on in memory until it can be.`);
+    this.#unsavedChanged.fire();
   }
 
   #flushBlobs(): void {
     if (this.#blobsIn) copyBlobs(this.#blobsIn, this.path);
     this.#blobsIn = undefined;
-    for (const [hash, bytes] of this.#heldBlobs) writeBlob(this.path, hash, bytes);
-    this.#heldBlobs.clear();
+    for (const [hash, bytes] of this.#heldBlobs) {
+      writeBlob(this.path, hash, bytes);
+      this.#heldBlobs.delete(hash);
+    }
   }
 
   #flush(): void {
     this.#release ??= this.#claim();
     this.#flushBlobs();
-    const header = this.#log.whole === 0 ? [{ format: CHAT_FORMAT }] : [];
-    const lines = this.#entries.slice(this.#written).map((entry) => (entry.type === 'unknown' ? entry.stored : entry));
-    this.#log.append([...header, ...lines]);
-    this.#written = this.#entries.length;
+    // One at a time, so that a try which fails costs the same however much is waiting.
+    for (let entry; (entry = this.#entries[this.#written]); this.#written++) {
+      const header = this.#log.whole === 0 ? [{ format: CHAT_FORMAT }] : [];
+      this.#log.append([...header, entry.type === 'unknown' ? entry.stored : entry]);
+    }
   }
 
   /** Takes the lock, and returns its release. */

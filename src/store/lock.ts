@@ -27,11 +27,27 @@ export function tryLock(folder: string): (() => void) | undefined {
   return undefined;
 }
 
+/** Set while a window is at work in the folder. `host` is named if it is another machine. */
+export function lockHolder(folder: string): { host?: string } | undefined {
+  try {
+    const { host, age } = readLock(folder);
+    // Without a heartbeat, the process that has that id now is not the one that wrote it.
+    if (age >= 5 * HEARTBEAT_MS || !isLocked(folder)) return undefined;
+    return host === os.hostname() ? {} : { host };
+  } catch {
+    return undefined;
+  }
+}
+
+function readLock(folder: string) {
+  const file = path.join(folder, 'lock');
+  const [pid, host] = fs.readFileSync(file, 'utf8').split(' ');
+  return { pid, host, age: Date.now() - fs.statSync(file).mtimeMs };
+}
+
 export function isLocked(folder: string): boolean {
   try {
-    const file = path.join(folder, 'lock');
-    const [pid, host] = fs.readFileSync(file, 'utf8').split(' ');
-    const age = Date.now() - fs.statSync(file).mtimeMs;
+    const { pid, host, age } = readLock(folder);
     // Only its heartbeat tells of a process under another host name. After a restart, a process id is someone else's.
     if (host !== os.hostname()) return host !== undefined && age < 5 * HEARTBEAT_MS;
     return age < os.uptime() * 1000 && process.kill(Number(pid), 0);

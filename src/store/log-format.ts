@@ -24,10 +24,11 @@ export function checkFormat(value: unknown): boolean {
   return format > 0;
 }
 
-export function readLog(data: Buffer): ReadLog {
+/** `firstLine` is the number of the line that the data begins with. */
+export function readLog(data: Buffer, firstLine = 1): ReadLog {
   const entries: Entry[] = [];
   let bytes = 0;
-  let line = 1;
+  let line = firstLine;
   for (let end = data.indexOf(LINE_FEED); end !== -1; end = data.indexOf(LINE_FEED, bytes)) {
     const value = parseJson(data.toString('utf8', bytes, end));
     if (line === 1) {

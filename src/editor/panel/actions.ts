@@ -64,6 +64,7 @@ export function panelActions(parts: {
     showPolicy: run('outrider.showPolicy'),
     selectModel: run('outrider.selectModel'),
     compactChat: run('outrider.compactChat'),
+    exportChat: run('outrider.exportChat'),
     checkConnection: run('outrider.checkConnection'),
     setPrices: run('workbench.action.openSettings', 'outrider.prices'),
     allowHttp: () => policies.askHttpConsent(),

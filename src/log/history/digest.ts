@@ -8,6 +8,8 @@ import type { Slot } from './slot';
 
 const DIGEST_CHARS = 4000;
 const LISTED_CALLS = 10;
+const TOO_LARGE =
+  '[Outrider] This call ran, but the results of its step were too large for you to be sent. Ask for less at a time.';
 
 /**
  * Turns each sandbox script, with the calls that it made and their results, into one text block, for requests that
@@ -65,6 +67,12 @@ const mapBlocks = (slots: readonly Slot[], change: (block: Block) => Block) =>
 /** Thinking goes with every one of these, since it is signed over what came before it. */
 export const DIGESTS: Record<EntryOf<'digest'>['of'], (slots: Slot[], ids?: string[]) => Slot[]> = {
   images: (slots, ids = []) => withoutImages(slots, ids),
+  results: (slots, ids = []) =>
+    mapBlocks(slots, (block) =>
+      block.type === 'tool_result' && ids.includes(block.tool_use_id)
+        ? { ...block, content: TOO_LARGE, is_error: true }
+        : block,
+    ),
   thinking: (slots) => slots,
   scripts: (slots) => digestScripts(slots),
   files: (slots) =>

@@ -14,6 +14,7 @@ const LABELS: Record<Remedy, string> = {
   allowHttp: 'Review Connection',
   selectModel: 'Select Model',
   compactChat: 'Compact Chat',
+  exportChat: 'Export Chat',
   checkConnection: 'Check Connection',
   setPrices: 'Set Prices',
 };
