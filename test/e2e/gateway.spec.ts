@@ -26,7 +26,11 @@ test('a gateway behind http.proxy, with a path prefix, secret headers, an alias 
   await editor.button('Review Connection').click();
   await editor.page.getByRole('button', { name: 'Send Unencrypted' }).click();
   await editor.click('Retry');
-  await editor.page.locator('.quick-input-widget input[type=password]').fill('gateway-secret');
+  const secret = editor.page.locator('.quick-input-widget input[type=password]');
+  await secret.press('Escape');
+  await expect(editor.transcript).toContainText('the header "X-Token" in outrider.headers needs ${secret:token}');
+  await editor.click('Retry');
+  await secret.fill('gateway-secret');
   await editor.page.keyboard.press('Enter');
   await expect(editor.transcript).toContainText('Through.');
   expect(api.messages[0].thinking.type).toBe('adaptive');
