@@ -70,7 +70,11 @@ const bundles = {
     plugins: [leaveOutUnreached],
   },
   webview: {
-    entryPoints: { main: 'src/webview/main.tsx', batch: 'src/webview/batch/main.tsx' },
+    entryPoints: {
+      main: 'src/webview/main.tsx',
+      batch: 'src/webview/batch/main.tsx',
+      'data-sent': 'src/webview/data-sent/main.tsx',
+    },
     platform: 'browser',
     target: 'es2023',
     format: 'iife',

@@ -113,7 +113,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     revokeCommand: (rule: string) => policies.alwaysAllowed.revoke('rules', rule),
     revokeHost: (host: string) => policies.alwaysAllowed.revoke('hosts', host),
     showInstructions: () => showInstructions(chat(), reports),
-    showDataSent: () => showDataSent(chat(), ledger, reports),
+    showDataSent: () => showDataSent(chat(), ledger, context.extensionUri),
     exportLedger: () => exportLedger(ledger),
     showMcpServers: () => mcp.show(reports),
     showLog: () => output.show(),

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { scriptOf, type ClientCall } from '../log/blocks';
+import { filesOfFailure } from './failure-files';
 import { withInstructions } from './instructions';
 import { perform, type Performed } from './perform';
 import type { Run } from './run';
@@ -29,6 +30,7 @@ export async function dispatch(run: Run): Promise<{ direct: boolean }> {
       ? fitForScript(log, await perform(run, { call, tool, seen, round, deadline }))
       : await perform(run, { call, tool, seen, round });
     if (result.paused) return;
+    if (result.outcome === 'failed') result.files ??= await filesOfFailure(run, call);
     log.append(withInstructions(log, { type: 'result', id: call.id, ...result }, applying));
     if (seen === known) for (const { path, hash } of result.files ?? []) if (hash) known.set(path, hash);
   };

@@ -1,5 +1,6 @@
 import type { EntryOf, GivenFile, Setup } from '../log/entry';
-import { givenInstructions, givenKey, WITHDRAWN } from '../log/history/given';
+import { WITHDRAWN } from '../log/history/files';
+import { givenInstructions, givenKey } from '../log/history/given';
 import type { Log } from '../log/log';
 import { withoutUrls } from '../log/redact';
 import type { Effect } from '../policy/permissions/effect';

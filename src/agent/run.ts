@@ -10,6 +10,7 @@ import type { BackgroundCommands } from '../shell/background';
 import type { Confinement } from '../shell/confine/confinement';
 import type { EditPreview, Tool } from '../tools/tool';
 import type { Catalog } from '../workspace/instructions/catalog';
+import type { Workspace } from '../workspace/workspace';
 
 /** A call that waits for the user. */
 export interface Question {
@@ -53,6 +54,7 @@ export interface Run {
   log: Log;
   model: ModelProfile;
   tools: readonly Tool[];
+  workspace: Workspace;
   instructions: Catalog;
   overview?: Overview;
   signal: AbortSignal;

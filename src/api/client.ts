@@ -1,4 +1,5 @@
 import Anthropic from '@anthropic-ai/sdk';
+import { whyNeverSent } from '../base/never-sent';
 import type { Params } from '../log/blocks';
 import { withoutSecrets } from '../log/redact';
 import type { Policy } from '../policy/policy';
@@ -23,7 +24,7 @@ export interface Connection {
   secrets?: Iterable<string>;
   policy(): Policy;
   /** Told of each request before it leaves or when it is refused. What it returns is told of the answer. */
-  report(request: RequestReport): (answer: { status?: number; requestId?: string }) => void;
+  report(request: RequestReport): (answer: { status?: number; requestId?: string; notSent?: string }) => void;
   /** Asks the user which workspace the key should use. True once the policy names it. */
   askWorkspace?(signal: AbortSignal): Promise<boolean>;
   /** What the Models API said last, kept for when it does not answer. */
@@ -113,14 +114,18 @@ async function gatedFetch(connection: Connection, params: readonly Params[], sdk
   }
   const answered = connection.report(request);
   let response: Response | undefined;
+  let notSent = init.signal?.aborted ? 'It was stopped before it began.' : undefined;
   try {
     // A redirect would take the request to a host that the gate has not seen. With these two, fetch also spares
     // itself a copy of the body.
     response = await fetch(url, { ...init, body, headers, redirect: 'error', window: null });
     if (response.ok) await checkBody(response, new URL(sdkUrl).pathname);
     return response;
+  } catch (error) {
+    notSent ??= whyNeverSent(error);
+    throw error;
   } finally {
-    answered({ status: response?.status, requestId: response && requestIdOf(response) });
+    answered(response ? { status: response.status, requestId: requestIdOf(response) } : { notSent });
   }
 }
 

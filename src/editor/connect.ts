@@ -53,7 +53,7 @@ export function connector(
         if (request.refusal !== undefined) output.warn(`${name} was refused: ${request.refusal}`);
         return (answer) => {
           answered(answer);
-          output.info(`${name}: ${answer.status ?? 'no answer'} ${answer.requestId ?? ''}`);
+          output.info(`${name}: ${answer.status ?? answer.notSent ?? 'no answer'} ${answer.requestId ?? ''}`);
         };
       },
     };

@@ -57,7 +57,7 @@ export function outputOf(
   { content, structuredContent, isError }: CallResult,
   reader: Reader,
   cutOutputs?: CutOutputs,
-): ToolOutput {
+): Pick<ToolOutput, 'content' | 'isError'> {
   const structured = structuredContent == null ? undefined : JSON.stringify(structuredContent);
   if (reader !== 'model') {
     const written = content.map(textOf).join('\n').toWellFormed();

@@ -4,7 +4,7 @@ import { errorText } from '../base/errors';
 import type { Policy } from '../policy/policy';
 import type { Tool } from '../tools/tool';
 import { addressRefusal, serverRefusal, whyAllAreOff } from './allowed';
-import type { Sent } from './client/gated-fetch';
+import type { Answer, Sent } from './client/gated-fetch';
 import type { Caller } from './client/pending-request';
 import { readSources, type Configured, type Entry, type Source } from './config';
 import { Consent, type ConsentHost } from './consent';
@@ -25,8 +25,8 @@ export interface Host extends ConsentHost, Browser {
   folders: LaunchContext['folders'];
   redact(text: string): string;
   policy(): Policy;
-  /** Writes to the ledger, and returns what takes the answer's status. */
-  record(sent: Sent & { server: string }): (status: number) => void;
+  /** Writes to the ledger, and returns what takes the answer. */
+  record(sent: Sent & { server: string }): (answer: Answer) => void;
   changed(): void;
 }
 

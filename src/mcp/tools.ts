@@ -94,6 +94,8 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
         summary: `Call ${ownName} on ${server}`,
         run: async () => ({
           ...outputOf(await call(ownName, Object.fromEntries(own), context), reader, context.cutOutputs),
+          // What a server reads cannot be seen.
+          files: [],
           title: `Called ${ownName} on ${server}`,
         }),
       });

@@ -2,13 +2,19 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { Emitter } from '../base/emitter';
 import { errorCode, errorText } from '../base/errors';
 import { parseJson } from '../base/json-file';
 import { JsonLinesWriter } from '../base/json-lines';
 
 const LEDGER_FORMAT = 1;
 
-const answerSchema = z.object({ status: z.number().optional(), requestId: z.string().optional() });
+const answerSchema = z.object({
+  status: z.number().optional(),
+  requestId: z.string().optional(),
+  /** Why none of the request can have left. With neither this nor a status, nobody knows whether it did. */
+  notSent: z.string().optional(),
+});
 const requestSchema = z.looseObject({
   format: z.literal(LEDGER_FORMAT),
   id: z.string(),
@@ -71,6 +77,9 @@ export const dayOf = (time: Date | number): string => new Date(time).toISOString
  */
 export class Ledger {
   readonly #held: { day: string; line: object }[] = [];
+  readonly #recorded = new Emitter<{ record: LedgerRecord; answered: boolean }>();
+  /** Fires for what this window records: for a request, and again with its answer. */
+  readonly onRecord = this.#recorded.event;
   #failing = false;
   #writer?: JsonLinesWriter;
 
@@ -82,8 +91,13 @@ export class Ledger {
   record(request: LedgerRequest): (answer: LedgerAnswer) => void {
     const now = new Date();
     const id = randomUUID();
-    this.#append(dayOf(now), { id, time: now.toISOString(), ...request });
-    return (answer) => this.#append(dayOf(now), { answers: id, ...answer });
+    const record = { format: LEDGER_FORMAT, id, time: now.toISOString(), ...request } as const;
+    this.#append(dayOf(now), record);
+    this.#recorded.fire({ record, answered: false });
+    return (answer) => {
+      this.#append(dayOf(now), { answers: id, ...answer });
+      this.#recorded.fire({ record: { ...record, ...answer }, answered: true });
+    };
   }
 
   /** It has every field of a request, so that what reads an export can read it. What it carries is not seen. */
@@ -109,14 +123,18 @@ export class Ledger {
 
   /** The records of the days from `first` to `last`, both included, each joined with its answer. */
   async *read(first: string, last: string): AsyncGenerator<LedgerRecord> {
-    for (const day of (await this.days()).filter((each) => each >= first && each <= last)) {
+    const stored = await this.days();
+    const days = [...new Set([...stored, ...this.#held.map(({ day }) => day)])].sort();
+    for (const day of days.filter((each) => each >= first && each <= last)) {
       const records = new Map<string, LedgerRecord>();
-      const file = await fs.promises.open(this.#file(day));
-      for await (const text of file.readLines()) {
-        const line = lineSchema.safeParse(parseJson(text)).data;
+      const take = (value: unknown) => {
+        const line = lineSchema.safeParse(value).data;
         if (line && 'id' in line) records.set(line.id, line);
         else if (line) Object.assign(records.get(line.answers) ?? {}, answerSchema.parse(line));
-      }
+      };
+      const file = stored.includes(day) ? await fs.promises.open(this.#file(day)) : undefined;
+      for await (const text of file?.readLines() ?? []) take(parseJson(text));
+      for (const held of this.#held) if (held.day === day) take(held.line);
       yield* records.values();
     }
   }

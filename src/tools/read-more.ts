@@ -20,7 +20,7 @@ export function readMore(workspace: Workspace): Tool {
         summary: isImage ? 'Look at an earlier image' : 'Read more of an output',
         async run() {
           const output = isImage ? readImage(id, context) : readPage(id, page, context);
-          await refuseDeniedSince(workspace, output.files ?? [], context);
+          await refuseDeniedSince(workspace, output.files, context);
           return output;
         },
       });

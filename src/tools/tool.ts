@@ -51,8 +51,11 @@ export interface ToolOutput {
   /** A few words for the end of the card's line, such as `12 matches`. */
   meta?: string;
   detail?: LocalDetail;
-  /** The workspace files whose content this output reveals or sets. */
-  files?: SharedFile[];
+  /**
+   * Every file whose text this output holds or sets. Show Data Sent lists these, and the output is withheld once one of
+   * them is denied.
+   */
+  files: SharedFile[];
 }
 
 /** An edit in full, for the diff editor. */
@@ -73,7 +76,10 @@ export interface PreparedCall {
   run(): Promise<ToolOutput>;
 }
 
-/** A tool reports a failure by throwing: the message goes to the model and onto the card. */
+/**
+ * A tool reports a failure by throwing: the message goes to the model and onto the card. It may quote the files that
+ * the call's input names, and no others.
+ */
 export interface Tool {
   name: string;
   description: string;

@@ -49,7 +49,7 @@ export class Subagents {
     const ending = await this.#pace.inTurn(signal, () => this.#run(id, log, signal));
     if (ending.resume === 'continue' && isOverBudget(parent) && !signal.aborted) {
       endTurn(log, { resume: 'continue' });
-      return { content: '', paused: true };
+      return { content: '', files: [], paused: true };
     }
     endTurn(log, { notice: ending.notice && { ...ending.notice, remedy: undefined } });
     const answer = answerOf(log.entries);

@@ -62,6 +62,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     log,
     model,
     tools,
+    workspace,
     instructions,
     overview,
     signal,

@@ -1,3 +1,4 @@
+import { filesIn } from '../../log/history/files';
 import type { Log } from '../../log/log';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { Policy } from '../../policy/policy';
@@ -12,17 +13,22 @@ export function withholdDenied(log: Log, policy: Policy, roots: Root[]): void {
     verdicts.set(path, verdict);
     return verdict;
   };
-  const entries = [...new Set(log.history.slots.map(({ position }) => position.entry))].filter((index) => {
-    const entry = log.entries[index];
-    const files = entry?.type === 'user' || entry?.type === 'result' ? entry.files : undefined;
-    const given = entry?.type === 'note' || entry?.type === 'result' ? entry.instructions : undefined;
-    return !log.history.withheld.has(index) && [...(files ?? []), ...(given ?? [])].some(({ path }) => isDenied(path));
-  });
+  let entries = holdingDenied(log, isDenied);
   if (entries.length === 0) return;
-  log.append({ type: 'withhold', entries });
+  // In the place of a summary comes what it stood for, which holds the file too.
+  for (; entries.length > 0; entries = holdingDenied(log, isDenied)) log.append({ type: 'withhold', entries });
   const names = [...verdicts].flatMap(([path, denied]) => (denied ? path : [])).slice(0, 5);
   const text = `outrider.permissions.denyPaths now protects ${names.join(', ')}. What was read or attached from there is no longer sent.`;
   log.append({ type: 'notice', level: 'info', text });
+}
+
+function holdingDenied({ entries, history }: Log, isDenied: (path: string) => boolean): number[] {
+  return [...new Set(history.slots.map(({ position }) => position.entry))].filter((index) => {
+    const entry = entries[index];
+    const named = entry?.type === 'note' ? (entry.outdated ?? []).map(({ path }) => path) : [];
+    const files = history.summarized.get(index) ?? [...filesIn(entry), ...named];
+    return !history.withheld.has(index) && files.some(isDenied);
+  });
 }
 
 export function isDeniedNow(shown: string, policy: Policy, roots: Root[]): boolean {

@@ -21,7 +21,7 @@ export function createServerList(
     log: (text) => output.info(text),
     folders: () => (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({ name, path: uri.fsPath })),
     record({ chat, purpose, ...sent }) {
-      const answer = ledger.record({
+      return ledger.record({
         ...sent,
         via: 'mcp',
         chat: chat?.id,
@@ -31,7 +31,6 @@ export function createServerList(
         serverTools: [],
         policy: null,
       });
-      return (status) => answer({ status });
     },
     externalUrl: async (local) =>
       new URL((await vscode.env.asExternalUri(vscode.Uri.parse(local.href))).toString(true)),

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
+type Page = 'main' | 'batch' | 'data-sent';
+
 /** The page loads its own script, style and font, and can reach nothing else. */
-export function panelHtml(webview: vscode.Webview, root: vscode.Uri, page: 'main' | 'batch' = 'main'): string {
+export function panelHtml(webview: vscode.Webview, root: vscode.Uri, page: Page = 'main'): string {
   const nonce = randomUUID();
   const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
   const policy = [

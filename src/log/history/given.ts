@@ -1,9 +1,6 @@
 import type { GivenFile } from '../entry';
 import type { Log } from '../log';
 
-/** Stands for the hash of a file that the model was told to disregard. */
-export const WITHDRAWN = 'withdrawn';
-
 export interface Given extends GivenFile {
   /** It came with a file that the model read or edited, and not for the whole chat. */
   withResult: boolean;

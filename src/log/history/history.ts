@@ -15,6 +15,7 @@ import type { Todo } from '../details';
 import { isBefore, type Entry, type EntryOf, type Setup } from '../entry';
 import { compactedSlots, DIGESTS, forAnotherHost, hasMedia, withhold } from './digest';
 import { documentsIn, type CitedDocument } from './documents';
+import { filesIn } from './files';
 import { isDeferred, keepsPrefix } from './setup';
 import type { Slot } from './slot';
 import { estimateTokens } from './tokens';
@@ -39,13 +40,15 @@ export class History {
   contextTokens = 0;
   /** The entries whose files are left out. */
   readonly withheld = new Set<number>();
+  /** The files that each summary was written from, and so may quote, by the index of its entry. */
+  readonly summarized = new Map<number, string[]>();
   readonly barredDomains = new Set<string>();
   /** The hash of each schema that the API has rejected, by the tool's name. */
   readonly rejectedTools = new Map<string, string>();
   /** What each host has refused, by its address and the model. */
   readonly lacks = new Map<string, Set<string>>();
   #estimated = 0;
-  readonly #applied: [Entry, number][] = [];
+  readonly #applied = new Map<number, Entry>();
   #messages: Message[] = [];
   #grouped = 0;
   #size = { slots: 0, total: 0, scripts: 0 };
@@ -53,7 +56,8 @@ export class History {
   readonly #nested = new Set<string>();
 
   apply(entry: Entry, index: number): void {
-    this.#applied.push([entry, index]);
+    if (entry.type === 'withhold') this.#undoCompactions(entry.entries);
+    this.#applied.set(index, entry);
     const add = (role: Slot['role'], blocks: Block[]) => {
       blocks.forEach((block, at) => {
         // Responses can hold text blocks that are empty or all whitespace, which requests must not.
@@ -105,21 +109,14 @@ export class History {
         this.#replace(withhold(withoutThinking(this.slots), this.withheld));
         break;
       case 'compaction':
+        this.summarized.set(index, this.#filesHeld());
         this.#replace([...compactedSlots(entry, index), ...this.slots.slice(this.slots.length - entry.kept)]);
         this.contextTokens =
           this.#estimated + estimateTokens([this.setup?.system, this.setup?.tools.filter((tool) => !isDeferred(tool))]);
         break;
-      case 'rewind': {
-        const earlier = this.#applied.splice(0).filter(([, at]) => at < entry.to);
-        this.setup = undefined;
-        this.container = undefined;
-        this.withheld.clear();
-        this.todos = [];
-        this.#replace([]);
-        this.contextTokens = 0;
-        for (const each of earlier) this.apply(...each);
+      case 'rewind':
+        this.#replay((at) => at < entry.to);
         break;
-      }
       case 'search-barred':
         for (const domain of entry.domains) this.barredDomains.add(domain);
         break;
@@ -224,6 +221,34 @@ export class History {
     this.#grouped = 0;
     this.#size = { slots: 0, total: 0, scripts: 0 };
     for (const slot of slots) this.#add(slot);
+  }
+
+  #filesHeld(): string[] {
+    const held = [...new Set(this.slots.map(({ position }) => position.entry))].filter((at) => !this.withheld.has(at));
+    const files = held.flatMap((at) => this.summarized.get(at) ?? filesIn(this.#applied.get(at)));
+    return [...new Set([...filesIn(this.setup), ...files])];
+  }
+
+  /** No file can be taken out of a summary, so what the summary stood for comes back, and it is taken out of that. */
+  #undoCompactions(withheld: number[]): void {
+    const undone = withheld.filter((each) => this.summarized.has(each));
+    if (undone.length === 0) return;
+    this.#replay((at) => !undone.includes(at));
+    this.contextTokens = Math.max(this.contextTokens, this.#estimated);
+  }
+
+  /** Makes the history anew from some of its entries. */
+  #replay(keeps: (index: number) => boolean): void {
+    const kept = [...this.#applied].filter(([at]) => keeps(at));
+    this.#applied.clear();
+    this.setup = undefined;
+    this.container = undefined;
+    this.withheld.clear();
+    this.summarized.clear();
+    this.todos = [];
+    this.#replace([]);
+    this.contextTokens = 0;
+    for (const [at, entry] of kept) this.apply(entry, at);
   }
 
   #changeSetup(setup: Setup): void {

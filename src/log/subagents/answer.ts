@@ -3,11 +3,12 @@ import { oneLine, shorten } from '../../base/text';
 import { answeredId, isCall, type ResponseBlock, type ResultContent } from '../blocks';
 import type { Entry, SharedFile } from '../entry';
 import { documentsIn, findCited, type CitedDocument } from '../history/documents';
+import { filesIn } from '../history/files';
 
 const PASSAGE_CHARS = 2000;
 const FINDINGS_CHARS = 12_000;
 
-/** `files` are those that the subagent read. Any of them can stand in what it says. */
+/** `files` are those that the subagent read or was given as instructions. Any of them can stand in what it says. */
 export interface Answer {
   content: ResultContent;
   files: SharedFile[];
@@ -88,8 +89,7 @@ function pagesRead(blocks: ResponseBlock[], cited: ReadonlyMap<string, CitedPage
 
 /** Without their hashes: the parent has not seen these files, and may not overwrite them unread. */
 function filesRead(entries: readonly Entry[]): SharedFile[] {
-  const files = entries.flatMap((entry) => (entry.type === 'result' ? (entry.files ?? []) : []));
-  return [...new Set(files.map(({ path }) => path))].map((path) => ({ path }));
+  return [...new Set(entries.flatMap(filesIn))].map((path) => ({ path }));
 }
 
 function searchResult(source: string, title: string, texts: string[]): BetaSearchResultBlockParam {

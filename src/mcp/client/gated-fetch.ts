@@ -4,6 +4,7 @@ import https from 'node:https';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import * as z from 'zod';
 import { parseJson } from '../../base/json-file';
+import { whyNeverSent } from '../../base/never-sent';
 import { MESSAGE_BYTES, Refused, TOO_LARGE } from './errors';
 import { currentRequest, type Caller } from './pending-request';
 
@@ -19,10 +20,16 @@ export interface Sent {
   refusal?: string;
 }
 
+/** A request that failed has no status. `notSent` says why none of it can have left, where that is sure. */
+export interface Answer {
+  status?: number;
+  notSent?: string;
+}
+
 /** The policy and the ledger, as one server meets them. */
 export interface Gate {
   refusal(url: URL): string | undefined;
-  record(sent: Sent): (status: number) => void;
+  record(sent: Sent): (answer: Answer) => void;
 }
 
 const NO_BODY = [204, 205, 304];
@@ -51,8 +58,11 @@ export function gatedFetch(gate: Gate, purpose?: string): FetchLike {
     });
     if (refusal !== undefined) throw new Refused(refusal);
     const headers = { 'user-agent': 'outrider', ...Object.fromEntries(new Headers(init.headers)) };
-    const response = await send(url, { method, headers }, body, signal ?? undefined);
-    answered(response.status);
+    const response = await send(url, { method, headers }, body, signal ?? undefined).catch((error: unknown) => {
+      answered({ notSent: whyNeverSent(error) });
+      throw error;
+    });
+    answered({ status: response.status });
     return response;
   };
 }

@@ -21,8 +21,13 @@ export function askUser(): Tool {
         detail,
         async run() {
           const answer = await context.ask(prompt);
-          if (answer === undefined) return { content: SKIPPED, meta: 'skipped' };
-          return { content: `The user answered: ${answer}`, meta: 'answered', detail: { ...detail, answer } };
+          if (answer === undefined) return { content: SKIPPED, meta: 'skipped', files: [] };
+          return {
+            content: `The user answered: ${answer}`,
+            meta: 'answered',
+            detail: { ...detail, answer },
+            files: [],
+          };
         },
       });
     },

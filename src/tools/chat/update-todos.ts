@@ -19,7 +19,7 @@ export function updateTodos(): Tool {
       return Promise.resolve({
         effect: { kind: 'read', paths: [] },
         summary: 'Update the to-do list',
-        run: () => Promise.resolve({ ...output, detail: { type: 'todos', todos } }),
+        run: () => Promise.resolve({ ...output, detail: { type: 'todos', todos }, files: [] }),
       });
     },
   });

@@ -34,11 +34,13 @@ async function load(workspace: Workspace, { named }: Catalog, name: string): Pro
   }
   if (file) throw new Error(`Only the user can start /${file.use.name}.`);
   const skills = named.filter(({ use }) => use.byModel);
-  const found = searchSkills(skills, name);
-  if (found.length === 0) throw new Error(`None of the ${count(skills.length, 'skill')} has that name or those words.`);
+  const { text, listed } = searchSkills(skills, name);
+  if (listed.length === 0)
+    throw new Error(`None of the ${count(skills.length, 'skill')} has that name or those words.`);
   return {
-    content: `No skill has that name. These come closest:\n${found.join('\n')}`,
+    content: `No skill has that name. These come closest:\n${text}`,
+    files: listed.map(({ path }) => ({ path: path.shown })),
     title: `Searched skills for "${oneLine(name, 80)}"`,
-    meta: count(found.length, 'skill'),
+    meta: count(listed.length, 'skill'),
   };
 }

@@ -40,6 +40,7 @@ export function commandOutput(): Tool {
           const status = background.get(id)?.status;
           return {
             content: `${job.takeOutput() || '[No new output]'}\n[${status ?? 'Still running'}]`,
+            files: [],
             meta: status ? 'ended' : 'running',
             ...(stop && { title: `Stopped ${name}` }),
           };

@@ -35,6 +35,8 @@ export async function runToEnd(workspace: Workspace, call: CommandCall, context:
   const blocked = newlyBlocked(output);
   return {
     content: `${output || '[No output]'}\n[${status}]${blockedText(blocked)}`,
+    // What a command reads cannot be seen.
+    files: [],
     isError: exitCode !== 0,
     title: `Ran ${oneLine(call.command, 100)}`,
     meta: marked(call, meta),
@@ -64,6 +66,7 @@ export async function runInBackground(
   });
   return {
     content: `Started in the background with id ${id}. The command_output tool reads its output or stops it.`,
+    files: [],
     title: `Started ${oneLine(call.command, 100)}`,
     meta: marked(call, 'in the background'),
   };

@@ -26,7 +26,7 @@ export function deleteFile(workspace: Workspace): Tool {
             throw new Error(`${path.shown} has unsaved changes, so it was not deleted. Ask the user.`);
           }
           await workspace.delete(path);
-          return { content: `Deleted ${path.shown}.`, title: `Deleted ${path.shown}` };
+          return { content: `Deleted ${path.shown}.`, title: `Deleted ${path.shown}`, files: [] };
         },
       };
     },

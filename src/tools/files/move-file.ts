@@ -35,7 +35,7 @@ export function moveFile(workspace: Workspace): Tool {
           await workspace.saveUnsaved(from);
           await workspace.move(from, to);
           const title = `Moved ${from.shown} to ${to.shown}`;
-          return { content: `${title}.`, title };
+          return { content: `${title}.`, title, files: [] };
         },
       };
     },

@@ -26,7 +26,7 @@ export async function reportSymbols(
     await workspace.language.symbols(name, [...scripts, ...others], context.signal),
     context,
   );
-  if (found.length === 0) return { content: `No symbol was found. ${UNSURE}`, meta: 'none found' };
+  if (found.length === 0) return { content: `No symbol was found. ${UNSURE}`, meta: 'none found', files: [] };
   // Servers match loosely, so the cap must not fall on the name itself. TypeScript puts () after a function's.
   const inexact = (symbol: { name: string }) => Number(symbol.name.replace(/\(.*/, '') !== name);
   const best = found.sort((a, b) => inexact(a) - inexact(b)).slice(offset, offset + CAPS.places);
@@ -53,7 +53,7 @@ export async function reportReferences(
     await workspace.language.references(path, position, scripts, context.signal),
     context,
   );
-  if (found.length === 0) return { content: `No references were found. ${UNSURE}`, meta: 'none found' };
+  if (found.length === 0) return { content: `No references were found. ${UNSURE}`, meta: 'none found', files: [] };
 
   const shown = [];
   let current: { file: string; lines: string[] } | undefined;

@@ -26,11 +26,11 @@ export function listFiles(workspace: Workspace): Tool {
               files: files.sort().slice(offset, offset + CAPS.scriptFiles),
               truncated: files.length > offset + CAPS.scriptFiles,
             };
-            return { content: JSON.stringify(answer), title: `Listed ${what}`, meta: total };
+            return { content: JSON.stringify(answer), title: `Listed ${what}`, meta: total, files: [] };
           }
           const content =
             files.length === 0 ? nothingFound('files', includeIgnored) : listing(files.sort(), total, offset);
-          return { content, title: `Listed ${what}`, meta: total };
+          return { content, title: `Listed ${what}`, meta: total, files: [] };
         },
       });
     },

@@ -37,9 +37,10 @@ export function searchFiles(workspace: Workspace): Tool {
         if (context.forScript) return forScript(lines.slice(offset), lines.length > CAPS.scriptMatches);
         if (lines.length > 0) return present(lines, offset, filesOnly);
         const content = nothingFound('matches', includeIgnored);
-        if (/\n|\\n/.test(pattern)) return { content: `${content} A pattern cannot span lines.`, meta: 'no matches' };
+        if (/\n|\\n/.test(pattern))
+          return { content: `${content} A pattern cannot span lines.`, meta: 'no matches', files: [] };
         const alike = await findLookAlikes(workspace, query);
-        if (alike.length === 0) return { content, meta: 'no matches' };
+        if (alike.length === 0) return { content, meta: 'no matches', files: [] };
         const shown = present(alike, offset, filesOnly);
         const note = 'No exact matches. These have another kind of space or quote, such as a no-break space:';
         return { ...shown, content: `${note}\n${shown.content}` };

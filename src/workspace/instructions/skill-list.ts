@@ -30,7 +30,7 @@ export function listSkills(skills: readonly Skill[]): { text: string; listed: Sk
 }
 
 /** The best fits, with their whole descriptions. A rare word counts for more, and so does one in a name. */
-export function searchSkills(skills: readonly Skill[], query: string): string[] {
+export function searchSkills(skills: readonly Skill[], query: string): { text: string; listed: Skill[] } {
   const scores = new Map<Skill, number>();
   for (const word of new Set(query.toLowerCase().match(/[\p{L}\p{N}]+/gu))) {
     const hits = skills.filter(({ use }) => `${use.name} ${use.description}`.toLowerCase().includes(word));
@@ -40,5 +40,6 @@ export function searchSkills(skills: readonly Skill[], query: string): string[] 
     }
   }
   const best = [...scores].sort(([, a], [, b]) => b - a).slice(0, FOUND);
-  return best.map(([skill]) => lineOf(skill, Infinity));
+  const listed = best.map(([skill]) => skill);
+  return { text: listed.map((skill) => lineOf(skill, Infinity)).join('\n'), listed };
 }

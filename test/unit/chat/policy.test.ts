@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import * as fake from '../../fake-api';
-import { describeDataSent } from '../../../src/chat/data-sent';
 import { withoutUrls } from '../../../src/log/redact';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { adminScope, locateNotice, settingsProblem } from '../../../src/policy/settings/settings-file';
 import { builtInTools } from '../../../src/tools';
+import { dataSentBy } from './data-sent';
 import { blocksOf, outline, startChat } from './harness';
 
 const { codeResult, searchResult, serverCall, text, thinking, toolUse } = fake;
@@ -154,11 +154,11 @@ describe('proof of what was sent', () => {
       '200 /v1/messages',
     ]);
     expect(all[1].bytes).toBe(Number(rig.api.requests[1].headers['content-length']));
-    const [, , first, second] = describeDataSent(rig.chat.log.entries, all).split('\n## ');
-    expect(first).toMatch(
-      /request id req_[^]*"blocked_domains":\["b.com"\][^]*private question[^]*web_search "private query"/,
-    );
-    expect(second).toContain('Newly included:\n  - Result of look plan.txt');
+    const { messages, parts } = await dataSentBy(rig);
+    expect(messages[0].requestId).toMatch(/^req_/);
+    expect(messages[0].serverTools.join()).toContain('"blocked_domains":["b.com"]');
+    expect(messages[0].serverCalls).toEqual(['web_search private query']);
+    expect(parts).toEqual([['Your message|private question'], ['Result|look plan.txt']]);
   });
 
   test('a key that turns up in a message or a result reaches neither the disk nor the API', async () => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Chat } from '../../../src/chat/chat';
-import { describeDataSent } from '../../../src/chat/data-sent';
+import { dataSentBy } from '../chat/data-sent';
 import { ChatFolder } from '../../../src/store/chat-folder';
 import { toolUse } from '../../fake-api';
 import { done, loopbackHost, onLinux, startConfined, waitFor } from './rig';
@@ -23,9 +23,16 @@ describe.runIf(onLinux)('a confined command', () => {
     expect(connections).toHaveLength(registry.requests.length);
     expect(connections[0]).toMatchObject({ via: 'command', host: registry.host, chat: rig.chat.folder.id });
     expect(JSON.stringify(connections)).not.toContain('pad-left');
-    const report = describeDataSent(rig.chat.log.entries, connections);
-    expect(report).toMatch(new RegExp(`${registry.host}, by the command npm install.*\n  - Allowed\n  - 2 times`));
-    expect(report).toContain('0 requests sent');
+    const { destinations, unconfinedCommands } = await dataSentBy(rig);
+    expect(destinations.filter(({ kind }) => kind !== 'api')).toMatchObject([
+      {
+        kind: 'command',
+        name: registry.host,
+        counts: { sent: 2, refused: 0 },
+        uses: [{ text: expect.stringMatching(/^npm install/), times: 2 }],
+      },
+    ]);
+    expect(unconfinedCommands).toBe(0);
   });
 
   test('starts a server and calls it', async () => {

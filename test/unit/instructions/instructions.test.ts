@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { describeDataSent } from '../../../src/chat/data-sent';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { text, toolUse } from '../../fake-api';
+import { dataSentBy } from '../chat/data-sent';
 import { read, startWith, withFields } from './rig';
 
 const marks = (sent: string) => sent.match(/<<[\w ]+>>/g)?.map((mark) => mark.slice(2, -2)) ?? [];
@@ -172,17 +172,11 @@ test('Show Data Sent names instructions, rules, skills and commands', async () =
   });
   await rig.turn(read('x/a'), toolUse('use_skill', { name: 's' }));
   await rig.type('/c');
-  const records = [];
-  for await (const record of rig.ledger.read('2000-01-01', '2999-01-01')) records.push(record);
-  expect(
-    describeDataSent(rig.chat.log.entries, records)
-      .match(/(?<= {2}- ).*\.md$/gm)
-      .sort(),
-  ).toEqual([
-    'File .claude/commands/c.md',
-    'File .claude/skills/s/SKILL.md',
-    'Instructions from AGENTS.md',
-    'Instructions from x/CLAUDE.md',
-    'Name and description of .claude/skills/s/SKILL.md',
+  expect((await dataSentBy(rig)).files.map(({ path, ways }) => `${path}: ${ways.join(', ')}`)).toEqual([
+    '.claude/commands/c.md: Attachment',
+    '.claude/skills/s/SKILL.md: Skill list, Result',
+    'AGENTS.md: Instructions',
+    'x/CLAUDE.md: Instructions',
+    'x/a: Result',
   ]);
 });

@@ -53,7 +53,7 @@ export function openWindow({ environment = {}, allowTools = [] as string[], secr
     folders: vi.fn(() => [{ name: 'my app', path: folder }]),
     record(sent) {
       ledger.push(sent);
-      return (status) => Object.assign(sent, { status });
+      return (answer) => Object.assign(sent, answer);
     },
     externalUrl: vi.fn((local) => Promise.resolve(local)),
     // The sign-in pages of these tests agree at once, and redirect.
