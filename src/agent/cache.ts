@@ -9,8 +9,8 @@ import {
   type ToolDeclaration,
   type Usage,
 } from '../log/blocks';
-import { promptTokens, type MissCause } from '../log/cost';
-import type { CacheUse, Setup } from '../log/entry';
+import { promptTokens } from '../log/cost';
+import type { CacheUse, MissCause, Setup } from '../log/entry';
 import { hasMedia } from '../log/history/digest';
 import type { Log } from '../log/log';
 import { HOUR_CACHE, lacksOf } from './lacks';

@@ -1,10 +1,7 @@
 import { DEAREST, type PriceOf } from '../models/prices';
 import type { Usage } from './blocks';
-import type { CacheUse, EntryOf } from './entry';
+import type { CacheUse, EntryOf, MissCause } from './entry';
 import { estimateTokens } from './history/tokens';
-
-export type MissCause =
-  'time' | 'model' | 'effort' | 'tools' | 'policy' | 'instructions' | 'history' | 'media' | 'unknown';
 
 /** Each `amount` is in tokens, except that of `searches`, and the minutes of `sandbox`. */
 export interface Cost extends Record<

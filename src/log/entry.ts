@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { RequestBlock, ResponseBlock, ResultContent, ToolDeclaration, Usage } from './blocks';
-import type { MissCause } from './cost';
 import type { Chip, LocalDetail } from './details';
 import type { Remedy } from './notice';
 
@@ -25,6 +24,9 @@ const notice = z.object({
   text: z.string(),
   remedy: z.custom<Remedy>((value) => typeof value === 'string').optional(),
 });
+
+export type MissCause =
+  'time' | 'model' | 'effort' | 'tools' | 'policy' | 'instructions' | 'history' | 'media' | 'unknown';
 
 /** What a request did with the prompt cache. `tokens` are those that it left cached. */
 const cacheUse = z.object({

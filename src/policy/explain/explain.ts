@@ -1,6 +1,6 @@
 import { retention } from '../../models/retention';
 import { unavailable } from '../features';
-import { hostOf, missedOn, notOffered } from '../hosts/hosts';
+import { hostOf, missedOn, notOffered, offers, type Part } from '../hosts/hosts';
 import type { PathRules } from '../permissions/path-rules';
 import type { Policy, WebAccess } from '../policy';
 import { settings, type SettingName } from '../settings/descriptors';
@@ -44,7 +44,7 @@ const RETENTION_MARKS = {
 /** The settings that need more words than their value. */
 const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   baseUrl: ({ blocked, baseUrl }) => blocked?.reason ?? baseUrl,
-  'cloud.provider': ({ cloud }) => [hostOf(cloud).title, missedOn(cloud)].filter(Boolean).join('. '),
+  'cloud.provider': ({ cloud }) => missedOn(cloud) ?? hostOf(cloud).title,
   modelAliases: ({ modelAliases }) => listed(Object.entries(modelAliases).map((pair) => pair.join(' is '))),
   model: (policy) => policy.model + (policy.zeroDataRetention ? RETENTION_MARKS[retention(policy.model, policy)] : ''),
   effort: ({ effort }) => effort ?? "The model's own",
@@ -77,10 +77,22 @@ const ALSO_DECIDED_BY: Partial<Record<SettingName, SettingName[]>> = {
   'sandbox.callTools': ['sandbox.enabled', 'zeroDataRetention'],
 };
 
+/** The provider decides these rows where it lacks the part. */
+const NEEDS: Partial<Record<SettingName, Part>> = {
+  'web.search': 'search',
+  'web.fetch': 'fetch',
+  'web.dynamicFiltering': 'sandbox',
+  'sandbox.enabled': 'sandbox',
+  'sandbox.callTools': 'sandbox',
+  toolSearch: 'toolSearch',
+};
+
 /** The rows of Show Policy: one for each setting that has a value in force. */
 export function explainPolicy(policy: Policy): PolicyPart[] {
   return valueNames.map((name) => {
     const deciding = [name, ...(ALSO_DECIDED_BY[name] ?? [])];
+    const part = NEEDS[name];
+    if (part && !offers(policy.cloud, part)) deciding.push('cloud.provider');
     const scopes = [...new Set(deciding.flatMap((each) => policy.sources[each] ?? []))];
     return {
       title: settings[name].title,

@@ -61,5 +61,6 @@ test('the panel and Show Policy say what the host lacks', () => {
   expect(domainLabel(policy).tooltip).toContain('Fetch: Off. Google Vertex AI does not offer web fetch.');
   const report = policyReport(policy, modelProfile(policy.model), []);
   expect(report).toContain('Google Vertex AI does not offer web fetch, the sandbox or batches. [user]');
+  expect(report).toContain('Web fetch: Off. Google Vertex AI does not offer web fetch. [user]');
   expect(report).toContain('Batches are off on Google Vertex AI');
 });
