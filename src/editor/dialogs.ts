@@ -1,6 +1,6 @@
 import os from 'node:os';
 import * as vscode from 'vscode';
-import { errorText } from '../base/errors';
+import { reasonOf } from '../base/errors';
 
 type Progress = vscode.Progress<{ message?: string; increment?: number }>;
 
@@ -22,7 +22,7 @@ export async function showingErrors(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    void vscode.window.showErrorMessage(inertMessage(errorText(error)));
+    void vscode.window.showErrorMessage(inertMessage(reasonOf(error)));
   }
 }
 

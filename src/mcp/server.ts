@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Root } from '@modelcontextprotocol/client';
-import { errorText } from '../base/errors';
+import { errorText, ToolError } from '../base/errors';
 import { head } from '../base/text';
 import type { Policy } from '../policy/policy';
 import type { Tool } from '../tools/tool';
@@ -177,7 +177,7 @@ export class Server {
     const { state, detail } = this.status;
     if (this.#run && state === 'ready') return this.#run.connection;
     if (state === 'signed-out') throw new SignInNeeded(detail);
-    throw new NotRun(`${detail}\nIt is not running. The user can start it from Show MCP Servers.`);
+    throw new NotRun(`${detail}\nIt is not running. Show MCP Servers in the Command Palette can start it.`);
   }
 
   async #offerSignIn({ message }: SignInNeeded, caller: Caller): Promise<boolean> {
@@ -191,8 +191,9 @@ export class Server {
   #failure(error: unknown, caller: Caller): Error {
     const text = caller.signal.aborted ? 'It was stopped, or took too long.' : this.#noteError(errorText(error));
     if (error instanceof SignInNeeded)
-      return new Error(
+      return new ToolError(
         `The MCP server ${this.name} did not run the call. The user must sign in. They were told: ${text}`,
+        `Sign in to the MCP server ${this.name} first. ${text}`,
       );
     const what = error instanceof NotRun ? 'did not run the call' : 'did not complete the call, which may have run';
     return new Error(`The MCP server ${this.name} ${what}. ${text}`);

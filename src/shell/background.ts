@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { advising } from '../base/errors';
 import { Emitter } from '../base/emitter';
 
 /** How many ended commands keep their last output for the model to fetch. */
@@ -26,7 +27,7 @@ export class BackgroundCommands {
   /** Returns the id, which is random so that a chat from before a reload cannot reach another's command. */
   add(start: () => BackgroundCommand): string {
     if (this.running.size >= RUNNING_LIMIT)
-      throw new Error(`${RUNNING_LIMIT} background commands are running, which is the limit. Stop one first.`);
+      throw advising(`${RUNNING_LIMIT} background commands are running, which is the limit.`, 'Stop one first.');
     const [id, command] = [`bg-${randomBytes(4).toString('hex')}`, start()];
     this.running.set(id, command);
     void command.ended.then((status) => {

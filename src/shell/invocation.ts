@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { advising } from '../base/errors';
 import { encodingLabel } from '../base/encodings';
 
 export type ShellKind = 'posix' | 'powershell' | 'cmd' | 'wsl' | 'other';
@@ -56,7 +57,7 @@ export function invocation(shell: string, command: string, encoding = 'utf-8'): 
     }
     case 'cmd':
       if (/[\r\n]/.test(command.trim()))
-        throw new Error('cmd.exe would run the first line only. Join the lines with &&.');
+        throw advising('cmd.exe would run the first line only.', 'Join the lines with &&.');
       return { args: ['/d', '/s', '/c', `"chcp ${codePage ?? 65001} >nul & ${command.trim()}"`], verbatim: true };
     case 'wsl':
       return { args: ['--exec', 'bash', '-c', command] };

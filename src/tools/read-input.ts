@@ -1,9 +1,13 @@
+import { ToolError } from '../base/errors';
 import { parseJson } from '../base/json-file';
 import { oneLine } from '../base/text';
 
 type Schema = Record<string, unknown>;
 
 const NAMED_ARGUMENTS = 40;
+
+export const invalidInput = (message: string): Error =>
+  new ToolError(message, 'The model gave the tool an input that it does not accept.');
 
 const isRecord = (value: unknown): value is Schema =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -37,7 +41,7 @@ export function readInput(tool: string, schema: Schema, input: unknown): unknown
   }
 
   const fitted = fit(schema, input, tool);
-  if (unknown.size > 0) throw new Error(['Nothing was done.', ...unknown].join(' '));
+  if (unknown.size > 0) throw invalidInput(['Nothing was done.', ...unknown].join(' '));
   return fitted;
 }
 

@@ -3,6 +3,7 @@ import { byteSize, shorten } from '../base/text';
 import { isCall, scriptOf, type Call, type ResponseBlock, type StreamEvent } from '../log/blocks';
 import { documentsIn, type CitedDocument } from '../log/history/documents';
 import type { Items } from './items';
+import { groupTitle } from './local-card';
 import { asJson, CARD_CHARS, describeCall, describeResult } from './server-card';
 import type { Sources } from './sources';
 import type { Passage } from './subagent-citations';
@@ -128,6 +129,7 @@ export class ResponseView {
       id: call.id,
       name: call.name,
       parent: scriptOf(call),
+      ...(scriptOf(call) && { group: groupTitle(call.name) }),
       state: call.type === 'tool_use' && input ? 'waiting' : 'running',
       input,
       output: '',

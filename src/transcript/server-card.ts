@@ -1,6 +1,7 @@
 import { byteSize, count, oneLine, shorten } from '../base/text';
 import { inputField, isSandboxCall, resultObject, type Call, type ServerResult } from '../log/blocks';
 import { approvableUrl, errorCodeOf, failureOf, outputOf, sandboxCode } from '../log/server-calls';
+import { localTitle } from './local-card';
 import type { CallDetail, CallItem } from './view-item';
 
 /** The most of an input or output that a card holds. The log keeps all of it. */
@@ -21,7 +22,7 @@ function titles(call: Call): [doing: string, done: string] {
   const field = (name: string) => oneLine(inputField(call, name) ?? '', 200);
   const pair = (doing: string, done: string, rest: string): [string, string] => [`${doing} ${rest}`, `${done} ${rest}`];
   if (call.type === 'mcp_tool_use') return pair('Call', 'Called', `${call.name} on ${call.server_name}`);
-  if (call.type === 'tool_use') return [call.name, call.name];
+  if (call.type === 'tool_use') return [localTitle(call), localTitle(call)];
   // The API may bring tools that the SDK's types do not list yet.
   const name: string = call.name;
   switch (name) {

@@ -97,6 +97,8 @@ export interface CallItem extends ItemBase {
   parent?: string;
   /** The card's one line, such as `Searched "vite 8 migration"`. */
   title: string;
+  /** For a script's call: what to call many of its kind, such as `Read files`. */
+  group?: string;
   /** A few words for the end of that line, such as `10 results`. */
   meta?: string;
   state: CallState;

@@ -2,7 +2,7 @@ import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import nodePath, { type PlatformPath } from 'node:path';
-import { errorCode } from '../base/errors';
+import { advising, errorCode, ToolError } from '../base/errors';
 import type { PathUse } from '../policy/permissions/effect';
 import { asStored } from './stored-name';
 import type { Root } from './workspace';
@@ -113,12 +113,15 @@ export function absolutePath(roots: Root[], input: string, path: PlatformPath = 
     return absolute;
   }
   const [only] = roots;
-  if (!only) throw new Error(`No folder is open, so ${input} has no meaning. Give an absolute path.`);
+  if (!only) throw advising(`No folder is open, so ${input} has no meaning.`, 'Give an absolute path.');
   if (roots.length === 1) return path.join(only.path, input);
   const root = roots.find(({ name }) => name === first);
   if (root) return path.join(root.path, ...rest);
   const names = roots.map(({ name }) => name).join(', ');
-  throw new Error(`This workspace has several folders, so begin ${input} with one of their names: ${names}.`);
+  throw new ToolError(
+    `This workspace has several folders, so begin ${input} with one of their names: ${names}.`,
+    `${input} does not say which of the workspace's folders it is in: ${names}.`,
+  );
 }
 
 /** A name that is missing stands for the one that looks the same, unless the path is to be taken `exactly`. */
@@ -133,7 +136,7 @@ export async function resolvePath(roots: Root[], input: string, { exactly = fals
 /** A link can be redirected while an approval waits, and the approval was for where it led then. */
 export async function confirmPath(path: PathUse): Promise<void> {
   if ((await realPath(path.named)) !== path.real)
-    throw new Error(`The path to ${path.shown} now leads somewhere else, so nothing was done. Make the call again.`);
+    throw advising(`The path to ${path.shown} now leads somewhere else, so nothing was done.`, 'Make the call again.');
 }
 
 export function isMissing(error: unknown): boolean {

@@ -33,7 +33,7 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   await editor.send('Add up the numbers.');
   await editor.idle();
   await expect(editor.transcript).toContainText('The total is 124750.');
-  await expect(editor.panel.getByRole('group', { name: 'read_file × 500' })).toHaveAttribute('data-state', 'done');
+  await expect(editor.panel.getByRole('group', { name: 'Read files × 500' })).toHaveAttribute('data-state', 'done');
   await expect(editor.transcript).toContainText(/Read n\/\d+\.txt, n\/\d+\.txt, .* and 497 more/);
   await expect(editor.transcript).toContainText(/KB stayed out of the model's context/);
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { advising } from '../../base/errors';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { Analysis, Language, Occasion, Place, Problem } from '../../workspace/language';
 import { openDocument } from './documents';
@@ -26,7 +27,7 @@ export function createLanguage(uriOf: (path: PathUse) => vscode.Uri): Language {
   async function loadProject(path: PathUse, signal: AbortSignal): Promise<vscode.Uri> {
     const { uri } = await load(path);
     if (isForTypeScript(uri) && !(await typeScriptProblems(uri, within(WAIT_MS.asked.typeScript, signal))))
-      throw new Error('The TypeScript service has not loaded this project. Try again, or use search_files.');
+      throw advising('The TypeScript service has not loaded this project.', 'Try again, or use search_files.');
     return uri;
   }
 

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import * as vscode from 'vscode';
+import { advising } from '../../base/errors';
 import type { PathUse } from '../../policy/permissions/effect';
 import { rangeEdits } from '../../workspace/files/line-diff';
 import { withLf } from '../../workspace/files/text-file';
@@ -24,7 +25,7 @@ function holds(notebook: vscode.NotebookDocument, cells: Cell[]): boolean {
 /** Other kinds of notebook have formats of their own, so what the user has typed there cannot be read or kept. */
 export function refuseUnsavedNotebook(path: PathUse): void {
   if (openNotebook(path)?.isDirty)
-    throw new Error(`${path.shown} has unsaved changes in a notebook editor. Ask the user to save it first.`);
+    throw advising(`${path.shown} has unsaved changes in a notebook editor.`, 'Ask the user to save it first.');
 }
 
 /** Edits an open notebook through the editor. Undefined if the file is to be edited as text. */

@@ -246,9 +246,11 @@ export class Connection {
   async #offerPages({ elicitations, message }: UrlElicitationRequiredError, caller: Caller): Promise<Error> {
     for (const params of elicitations) {
       const { action } = await this.#elicit(params, (question) => askCaller(caller, question));
-      if (action !== 'accept') return new Error(`${message} The user did not open its page.`);
+      if (action !== 'accept') return new Error(`${message} Its page was not opened.`);
     }
-    return new Error(`${message} The user has opened its page. Call again once they say that they are done there.`);
+    return new Error(
+      `${message} Its page was opened. The call can be made again once the chat has been told that the work there is done.`,
+    );
   }
 
   #explained(error: unknown): Error {

@@ -86,7 +86,7 @@ function decideMcp({ tool, readOnly }: Extract<Effect, { kind: 'mcp' }>, policy:
   const reason = unavailable('mcpServers', policy);
   if (reason) return { verdict: 'deny', reason };
   if (policy.permissions.mode === 'plan' && !readOnly)
-    return { verdict: 'deny', reason: `${tool} does not declare itself read-only, and Plan mode only reads.` };
+    return { verdict: 'deny', reason: 'This tool does not declare itself read-only, and Plan mode only reads.' };
   return { verdict: allowsTool(tool, policy) ? 'allow' : 'ask' };
 }
 

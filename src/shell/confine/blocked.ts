@@ -14,6 +14,9 @@ export interface Evidence {
   made: { named: string; aside?: string }[];
 }
 
+/** For the model alone. The user is shown the other lines too. */
+export const ESCAPE = 'If the command needs that, run it again with unconfined: true, which asks the user.';
+
 const SHOWN = 5;
 const WRITE = /^.*(Read-only file system|EROFS|Operation not permitted|EPERM).*$/im;
 const BUSY = /^.*(resource busy|EBUSY|Is a directory|EISDIR).*$/gim;
@@ -37,11 +40,7 @@ export function explainBlocked(evidence: Evidence): string[] {
   );
   const local = [...made.slice(0, SHOWN), ...complaints(evidence)];
   const escape = local.length > 0 && evidence.mayEscape;
-  return [
-    ...hosts.slice(0, SHOWN),
-    ...local,
-    ...(escape ? ['If the command needs that, run it again with unconfined: true, which asks the user.'] : []),
-  ];
+  return [...hosts.slice(0, SHOWN), ...local, ...(escape ? [ESCAPE] : [])];
 }
 
 function complaints({ output, planMode, hidden, readOnly, refused }: Evidence): string[] {
@@ -71,7 +70,7 @@ function complaints({ output, planMode, hidden, readOnly, refused }: Evidence): 
   } else if (LOCAL.test(output) && process.platform === 'linux') {
     found.push(
       "Confined commands have a localhost of their own, and cannot reach the machine's sockets. To reach a port of " +
-        'the machine, the user can add localhost:<port> to outrider.commands.allowedHosts.',
+        'the machine, localhost:<port> must be in outrider.commands.allowedHosts.',
     );
   }
   return found;

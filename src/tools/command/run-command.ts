@@ -1,6 +1,7 @@
 import os from 'node:os';
 import * as z from 'zod';
 import { oneLine } from '../../base/text';
+import { ESCAPE } from '../../shell/confine/blocked';
 import { resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { pathInput } from '../inputs';
@@ -58,7 +59,14 @@ export function runCommand(workspace: Workspace): Tool {
             };
           const call = { command, script, shell, cwd, seconds: seconds ?? DEFAULT_SECONDS, level };
           const { exitCode, blocked, ...output } = await runToEnd(workspace, call, context);
-          return { ...output, detail: { ...shown, exitCode, ...(blocked.length > 0 && { blocked }) } };
+          return {
+            ...output,
+            detail: {
+              ...shown,
+              exitCode,
+              ...(blocked.length > 0 && { blocked: blocked.filter((line) => line !== ESCAPE) }),
+            },
+          };
         },
       };
     },

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { advising } from '../../base/errors';
 import { resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { pathInput } from '../inputs';
@@ -19,7 +20,7 @@ export function editFile(workspace: Workspace): Tool {
     async prepare({ path: input, edits }, context) {
       const path = await resolvePath(workspace.roots(), input);
       const rewrite = (text: string | undefined) => {
-        if (text === undefined) throw new Error(`${path.shown} does not exist. Create it with write_file.`);
+        if (text === undefined) throw advising(`${path.shown} does not exist.`, 'Create it with write_file.');
         return replaceText(text, edits);
       };
       const joined = (side: 'old_text' | 'new_text') => `${edits.map((each) => each[side]).join('\n…\n')}\n`;

@@ -1,3 +1,4 @@
+import { ToolError } from '../../base/errors';
 import type { FileDiff, LocalDetail } from '../../log/details';
 import { SECRET_MARK } from '../../log/redact';
 import type { PathUse } from '../../policy/permissions/effect';
@@ -58,8 +59,9 @@ function keepingSecrets({ path, rewrite }: ChangePlan, context: CallContext): Re
   return (before) => {
     const after = rewrite(before);
     if (before && marks(after) > marks(before) && marks(context.redact(before)) > marks(before)) {
-      throw new Error(
+      throw new ToolError(
         `Nothing was changed. Where you read ${SECRET_MARK}, ${path.shown} holds a secret, which this would overwrite. Use edit_file on the text around it.`,
+        `Nothing was changed, since this would overwrite a secret in ${path.shown}.`,
       );
     }
     return after;

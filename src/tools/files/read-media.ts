@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import { errorText } from '../../base/errors';
+import { advising, errorText } from '../../base/errors';
 import { byteSize } from '../../base/text';
 import type { PathUse } from '../../policy/permissions/effect';
 import { checkMediaSize, type MediaKind } from '../../workspace/media/media';
@@ -14,6 +14,6 @@ export async function readMedia(path: PathUse, size: number, kind: MediaKind): P
     const block = mediaBlock(path.shown, await fs.readFile(path.real));
     return { content: [block], meta: byteSize(size), files: [{ path: path.shown }] };
   } catch (cause) {
-    throw new Error(`${errorText(cause)} ${ADVICE[kind]}`, { cause });
+    throw advising(errorText(cause), ADVICE[kind], { cause });
   }
 }

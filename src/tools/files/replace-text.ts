@@ -1,3 +1,4 @@
+import { ToolError } from '../../base/errors';
 import { head } from '../../base/text';
 import { withLf } from '../../workspace/files/text-file';
 import { capped, CAPS } from '../caps';
@@ -12,17 +13,26 @@ export interface TextEdit {
 /** Applies the edits in order to text with LF line breaks, or throws. */
 export function replaceText(original: string, edits: TextEdit[]): string {
   return edits.reduce((text, edit, index) => {
-    const refuse = (why: string) =>
-      new Error(`Nothing was changed. ${edits.length > 1 ? `In edit ${index + 1}, ` : ''}old_text ${why}`);
+    const refuse = (reason: string, why: string) =>
+      new ToolError(
+        `Nothing was changed. ${edits.length > 1 ? `In edit ${index + 1}, ` : ''}old_text ${why}`,
+        `Nothing was changed. The text to replace ${reason}.`,
+      );
     const old = withLf(edit.old_text);
     const first = text.indexOf(old);
     if (first < 0) {
       const difference = unseenDifference(text, old);
       const hint = difference ? ` ${difference} Match that, or choose old_text that leaves it out.` : '';
-      throw refuse(`was not found.${hint}${nearest(text, old) ?? (hint ? '' : ' Read the file again.')}`);
+      throw refuse(
+        'was not found',
+        `was not found.${hint}${nearest(text, old) ?? (hint ? '' : ' Read the file again.')}`,
+      );
     }
     if (!edit.replace_all && text.includes(old, first + 1))
-      throw refuse(`matches more than once, at lines ${matchLines(text, old)}. Add context, or set replace_all.`);
+      throw refuse(
+        'stands more than once in the file',
+        `matches more than once, at lines ${matchLines(text, old)}. Add context, or set replace_all.`,
+      );
     // String.replace would give $& and its like a meaning.
     return text.split(old).join(withLf(edit.new_text));
   }, original);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ToolError } from '../../base/errors';
 import { hashText } from '../../workspace/files/text-file';
 import { resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
@@ -20,11 +21,14 @@ export function writeFile(workspace: Workspace): Tool {
         const seen = context.seenHash(path.shown);
         if (!text || seen === hashText(text)) return content;
         const lines = linesSeen(seen, hashText(text));
-        const why =
+        const [why, reason] =
           seen === undefined || versionSeen(seen) === hashText(text)
-            ? 'exists, and you have not read all of it'
-            : 'has changed since you read it';
-        throw new Error(`Nothing was written: ${path.shown} ${why}. Read it from line ${lines + 1}, or use edit_file.`);
+            ? ['exists, and you have not read all of it', 'exists, and the model has not read all of it']
+            : ['has changed since you read it', 'has changed since the model read it'];
+        throw new ToolError(
+          `Nothing was written: ${path.shown} ${why}. Read it from line ${lines + 1}, or use edit_file.`,
+          `Nothing was written: ${path.shown} ${reason}.`,
+        );
       };
       const sketch = { before: '', after: content };
       return prepareChange(workspace, { path, verb: 'Write', rewrite, sketch }, context);

@@ -10,6 +10,7 @@ import { Sandbox } from './sandbox';
 
 export function CallBody({ call }: { call: CallItem }) {
   const { detail, output } = call;
+  const answerLabel = call.where === 'local' ? `Sent to the ${call.parent ? 'script' : 'model'}` : 'Result';
   switch (detail?.type) {
     case 'search':
       if (detail.results.length === 0) return <p class="caption">Nothing was found.</p>;
@@ -48,7 +49,7 @@ export function CallBody({ call }: { call: CallItem }) {
       return (
         <>
           <Diff files={detail.files} />
-          <Output label="Result" text={output} />
+          <Output label={answerLabel} text={output} />
         </>
       );
     case 'todos':
@@ -59,7 +60,7 @@ export function CallBody({ call }: { call: CallItem }) {
       return (
         <>
           <Output label="Input" text={indented(call.input)} />
-          <Output label="Result" text={output} />
+          <Output label={answerLabel} text={output} />
         </>
       );
   }

@@ -35,7 +35,7 @@ export class ScriptCalls {
 
   record(row: Row, call: CallItem): void {
     const before = this.#counted.get(row);
-    const tool = before?.tool ?? this.#add(row, call.name);
+    const tool = before?.tool ?? this.#add(row, call.group ?? call.name);
     if (before) tool.tally[before.call.state]--;
     tool.tally[call.state]++;
     if (call.approval) tool.asking.add(row);

@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import { advising } from '../../base/errors';
 import type { PathUse } from '../../policy/permissions/effect';
 import { confirmPath } from '../paths';
 import type { Workspace } from '../workspace';
@@ -40,5 +41,5 @@ export async function confirmPlainFile(path: PathUse): Promise<void> {
   await confirmPath(path);
   if ((await fileSize(path)) === undefined) throw new Error(`${path.shown} does not exist.`);
   if ((await fs.lstat(path.named)).isSymbolicLink())
-    throw new Error(`That is a symbolic link to ${path.shown}. Use a command.`);
+    throw advising(`That is a symbolic link to ${path.shown}.`, 'Use a command.');
 }

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
+import { advising } from '../../base/errors';
 import { sha256 } from '../../base/hash';
 import { overLimit } from '../../base/text';
 import type { PathUse } from '../../policy/permissions/effect';
@@ -39,7 +40,7 @@ export async function decodeFile(workspace: Workspace, path: PathUse, bytes: Uin
     return await workspace.decode(bytes, path);
   } catch (cause) {
     if (!/binary/i.test(String(cause))) throw cause;
-    throw new Error(`${path.shown} is a binary file. Inspect it with a command, such as file or xxd.`, { cause });
+    throw advising(`${path.shown} is a binary file.`, 'Inspect it with a command, such as file or xxd.', { cause });
   }
 }
 
@@ -70,9 +71,9 @@ async function readLossless(workspace: Workspace, path: PathUse): Promise<string
   // The file may really hold that character. Comparing from the end leaves a byte order mark out of it.
   const again = await workspace.encode(text, path);
   if (bytes.subarray(-again.length).equals(again)) return text;
-  throw new Error(
-    `${path.shown} is not valid in the encoding that VS Code uses for it, so saving would destroy characters. ` +
-      `Nothing was changed. Ask the user to set "files.encoding" to the file's encoding.`,
+  throw advising(
+    `${path.shown} is not valid in the encoding that VS Code uses for it ("files.encoding"), so saving would destroy characters. Nothing was changed.`,
+    `Ask the user to set "files.encoding" to the file's encoding.`,
   );
 }
 

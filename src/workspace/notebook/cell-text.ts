@@ -1,3 +1,4 @@
+import { ToolError } from '../../base/errors';
 import { isNotebook, parseNotebook, type Cell } from './ipynb';
 
 export type CellSource = Pick<Cell, 'cell_type' | 'source'>;
@@ -27,7 +28,10 @@ export function cellsOfText(text: string): CellSource[] {
     const current = cells.at(-1);
     if (kind) cells.push({ cell_type: kind, lines: [] });
     else if (line.startsWith('#%% cell: ') || (!current && line.trim()))
-      throw new Error(`Nothing was changed. ${CELL_RULE}`);
+      throw new ToolError(
+        `Nothing was changed. ${CELL_RULE}`,
+        'Nothing was changed. The new text does not divide into cells.',
+      );
     else current?.lines.push(line.replace(ESCAPED_MARKER, '$1'));
   }
   return cells.map(({ cell_type, lines }) => ({ cell_type, source: lines.join('\n') }));
