@@ -11,6 +11,7 @@ import { checkConnection } from './editor/commands/check-connection';
 import { deleteChat, deleteUnsavedFiles } from './editor/commands/delete-chat';
 import { exportChat } from './editor/commands/export-chat';
 import { exportLedger } from './editor/commands/export-ledger';
+import { Mentions } from './editor/commands/mentions';
 import { analyzeInSandbox } from './editor/commands/sandbox-files';
 import { selectModel } from './editor/commands/select-model';
 import { showDataSent } from './editor/commands/show-data-sent';
@@ -22,6 +23,7 @@ import { showingErrors } from './editor/dialogs';
 import { serveEarlierVersions } from './editor/earlier-versions';
 import { McpServers } from './editor/mcp';
 import { panelActions } from './editor/panel/actions';
+import { ActiveEditor } from './editor/panel/active-editor';
 import { ChatViews } from './editor/panel/chat-views';
 import { PolicySource } from './editor/policy/policy-source';
 import { createStatusItem, showStatus } from './editor/policy/status-bar';
@@ -62,9 +64,20 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   );
 
   const [reports, virtualFiles] = [new Reports(), new VirtualFiles(storage('chats'))];
-  const perform = panelActions({ extensionId: context.extension.id, policies, mcp, reports, virtualFiles });
+  const [active, mentions] = [new ActiveEditor(workspace), new Mentions(workspace, mcp)];
+  chats.onOpened((opened) => void showingErrors(() => mentions.showIn(opened)));
+  const perform = panelActions({
+    extensionId: context.extension.id,
+    policies,
+    mcp,
+    active,
+    mentions,
+    reports,
+    virtualFiles,
+  });
   const views = new ChatViews(chats, context.workspaceState, {
     extensionUri: context.extensionUri,
+    active,
     keys,
     mcp,
     perform,
@@ -93,9 +106,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     deny: () => answerWaiting(chat(), false),
     selectModel: () => selectModel(chat()),
 
-    addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(chat(), one, all),
+    addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(chat(), active.editor, one, all),
     addTerminalToChat: () => addTerminalSelection(chat()),
-    lookUp: (problem?: vscode.Uri) => lookUp(chat(), problem),
+    lookUp: (problem?: vscode.Uri) => lookUp(chat(), active.editor, problem),
     analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(chat(), all ?? (one && [one])),
 
     reviewChanges: () => reviewChanges(chat()),
@@ -127,6 +140,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     policies,
     status,
     mcp,
+    active,
+    mentions,
     reports,
     virtualFiles,
     serveEarlierVersions(chats),

@@ -64,6 +64,7 @@ export interface PanelSettings {
   /** Zero Data Retention is on, and it is not known whether the model qualifies. */
   retentionUnknown: boolean;
   domains: { label: string; tooltip: string; filtered: boolean };
+  enterSends: boolean;
   mode: Mode;
   /** The modes that the administrator permits. */
   modes: Mode[];
@@ -109,7 +110,14 @@ export type HostMessage =
   | { type: 'editorContext'; chip?: Chip }
   | { type: 'mentions'; query: string; options: Mention[] }
   | { type: 'commands'; options: CommandOption[] }
-  | { type: 'reset'; feedId: string; items: Item[]; draft: string; status: ChatStatus }
+  | {
+      type: 'reset';
+      feedId: string;
+      items: Item[];
+      draft: string;
+      rewrites?: { entry: number; text: string }[];
+      status: ChatStatus;
+    }
   | { type: 'update'; feedId: string; patches: Patch[]; status: ChatStatus }
   | { type: 'settings'; settings: PanelSettings }
   | { type: 'activity'; activity: Activity }
@@ -129,12 +137,14 @@ export type WebviewMessage =
   | { type: 'send'; text: string; withEditorContext?: boolean }
   /** Replaces the user message at this entry and runs again from there. */
   | { type: 'rerun'; entry: number; text: string }
+  /** What stands in a message's Edit box. Without `text`, the box was closed. */
+  | { type: 'rewrite'; entry: number; text?: string }
   | { type: 'takeBack'; id: string }
   /** `text` is what stands in the composer. */
   | { type: 'carryOutPlan'; text: string }
   | { type: 'listCommands' }
   | { type: 'findMentions'; query: string }
-  | { type: 'attachMention'; mention: Mention }
+  | { type: 'removeEditorChip' }
   /** A pasted or dropped file. The host refuses what the API would; above 25 MB, `base64` is left empty. */
   | { type: 'attachUris'; uris: string[] }
   | { type: 'attachData'; name: string; bytes: number; base64: string }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorText } from '../base/errors';
+import { errorText, ToolError } from '../base/errors';
 import { oneLine } from '../base/text';
 import { scriptOf, type ClientCall } from '../log/blocks';
 import type { Prompt } from '../log/details';
@@ -23,6 +23,7 @@ const SKIPPED: Result = { outcome: 'skipped', content: NEVER_RAN };
 const AFTER_DENIAL: Result = {
   outcome: 'skipped',
   content: 'Skipped, because the user denied an earlier call of this response. It did not run.',
+  reason: 'It did not run, because you denied an earlier call.',
 };
 const TIMED_OUT: Result = { outcome: 'failed', content: 'This call gave up, because a script cannot wait any longer.' };
 
@@ -48,7 +49,12 @@ interface Attempt extends Pick<CallToMake, 'call' | 'seen' | 'round'> {
 /** Takes one call from its input to its result, by way of the policy. It never throws. */
 export async function perform(run: Run, { call, tool, seen, round, deadline }: CallToMake): Promise<Performed> {
   if (run.signal.aborted) return SKIPPED;
-  if (!tool) return { outcome: 'failed', content: `There is no tool named ${call.name} in this chat, or it is gone.` };
+  if (!tool)
+    return {
+      outcome: 'failed',
+      content: `There is no tool named ${call.name} in this chat, or it is gone.`,
+      reason: 'This chat has no such tool.',
+    };
   if (deadline !== undefined && deadline <= Date.now()) return TIMED_OUT;
   const controller = new AbortController();
   const stopped = new Promise<undefined>((resolve) => (controller.signal.onabort = () => resolve(undefined)));
@@ -72,7 +78,7 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
   try {
     // Who may call a tool is only advice to the model, so it is checked here.
     if (scriptOf(call) && !(tool.scriptOutput && run.policy().sandbox.callTools)) {
-      return { outcome: 'denied', content: `A script may not call ${tool.name}. Call it directly.` };
+      return denied(`A script may not call ${tool.name}. Call it directly.`, 'A script may not do this.');
     }
     const prepared = await Promise.race([tool.prepare(call.input, callContext(attempt)), stopped]);
     if (!prepared) return SKIPPED;
@@ -81,30 +87,40 @@ async function prepareAndRun(attempt: Attempt, tool: Tool): Promise<Performed> {
     if (followsDenial && prepared.effect.kind !== 'read') return { ...shown, ...AFTER_DENIAL };
     const denial = await permit(attempt, prepared);
     if (signal.aborted) return { ...shown, ...SKIPPED };
-    if (denial !== undefined) return { ...shown, outcome: 'denied', content: denial };
+    if (denial) return { ...shown, ...denial };
     const execute = prepared.effect.kind === 'read' && !prepared.isLong ? executeRead : executeEffect;
     const result = await execute(attempt, prepared);
     return { ...shown, ...result, applying: scriptOf(call) ? [] : await instructionsFor(run, prepared.effect, result) };
   } catch (error) {
     if (followsDenial && shown.title === undefined) return AFTER_DENIAL;
     const began = signal.aborted && run.log.history.starts.has(call.id);
-    const content = began ? INTERRUPTED : errorText(error) || 'The tool failed without saying why.';
-    return { ...shown, outcome: began ? 'interrupted' : 'failed', content };
+    if (began) return { ...shown, outcome: 'interrupted', content: INTERRUPTED };
+    const content = errorText(error) || 'The tool failed without saying why.';
+    return { ...shown, outcome: 'failed', content, ...(error instanceof ToolError && { reason: error.reason }) };
   }
 }
 
-/** Returns the reason if the call may not run. */
+const denied = (content: string, reason?: string): Result => ({ outcome: 'denied', content, reason });
+
+/** Returns the call's result if it may not run. */
 async function permit(
   { run, call, round }: Attempt,
   { effect, summary, preview }: PreparedCall,
-): Promise<string | undefined> {
+): Promise<Result | undefined> {
   const decision = decide(effect, run.policy());
   if (run.isSubagent && (effect.kind !== 'read' || decision.verdict === 'ask'))
-    return 'A subagent can only read, and cannot ask the user. Say in your report what you needed.';
+    return denied(
+      'A subagent can only read, and cannot ask the user. Say in your report what you needed.',
+      'A subagent can only read, and cannot ask for your approval.',
+    );
   if (decision.verdict === 'allow') return undefined;
-  if (decision.verdict === 'deny') return decision.reason;
+  if (decision.verdict === 'deny') return denied(decision.reason);
   if (effect.kind === 'read' && effect.paths.every((path) => run.instructions.isOwnSkillFile(path))) return undefined;
-  if (scriptOf(call)) return `This needs the user's approval, which a script cannot wait for. Call it directly.`;
+  if (scriptOf(call))
+    return denied(
+      `This needs the user's approval, which a script cannot wait for. Call it directly.`,
+      'This needs your approval, which a script cannot wait for.',
+    );
   const approval = {
     reason: decision.reason,
     rules: decision.rules,
@@ -116,7 +132,10 @@ async function permit(
   if (answer.allow) return undefined;
   round.denied = true;
   const note = answer.note?.trim();
-  return `The user denied this call.${note ? ` They say: ${note}` : ''}`;
+  return denied(
+    `The user denied this call.${note ? ` They say: ${note}` : ''}`,
+    `You denied this${note ? `: ${note}` : '.'}`,
+  );
 }
 
 async function executeRead({ run, call, signal, stopped }: Attempt, prepared: PreparedCall): Promise<Result> {

@@ -17,7 +17,12 @@ export function fitForScript(log: Log, result: Result): Result {
   // Room is made only while nothing is pending, and a script that follows this one at once would be.
   const refusal =
     'Scripts have read as much as one request can carry. Finish this one. To make room for another, call any tool directly first.';
-  return { outcome: 'failed', title: result.title, content: refusal };
+  return {
+    outcome: 'failed',
+    title: result.title,
+    content: refusal,
+    reason: 'Scripts have read as much as one request can carry.',
+  };
 }
 
 /** To be called when nothing is open. */

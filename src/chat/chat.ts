@@ -108,7 +108,7 @@ export class Chat {
 
   /** Sends a message, or queues it while the chat is busy. A closed chat keeps it as its draft. */
   send(typed: string, attachments: Attachment[] = [], expansion?: Expansion): void {
-    if (!typed.trim()) return;
+    if (!typed.trim() && attachments.length === 0) return;
     const draft = { text: this.log.redact(typed), attachments, expansion };
     if (this.state === 'closed' || this.elsewhere) return this.composer.restore(draft);
     if (this.state !== 'idle') {
@@ -121,9 +121,10 @@ export class Chat {
   }
 
   /** Replaces one of the user's messages and runs again from there. False if that cannot be done now. */
-  rerun(entry: number, text: string, expansion?: Expansion): boolean {
-    const attachments = this.state === 'idle' && !this.elsewhere && text.trim() ? rewind(this.log, entry) : undefined;
-    if (attachments) this.send(text, attachments, expansion);
+  rerun(entry: number, text: string, expansion?: Expansion, mentioned: Attachment[] = []): boolean {
+    const possible = this.state === 'idle' && !this.elsewhere;
+    const attachments = possible ? rewind(this.log, entry, text) : undefined;
+    if (attachments) this.send(text, [...mentioned, ...attachments], expansion);
     return attachments !== undefined;
   }
 

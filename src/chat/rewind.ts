@@ -3,10 +3,12 @@ import type { Log } from '../log/log';
 import { withoutUrls } from '../log/redact';
 import type { Attachment } from './composer/composer';
 
-/** Takes the chat back to just before one of the user's messages, and returns what was attached to that message. */
-export function rewind(log: Log, to: number): Attachment[] | undefined {
+/** Takes the chat back to just before one of the user's messages, and returns what it had besides its mentions. */
+export function rewind(log: Log, to: number, newText: string): Attachment[] | undefined {
   const message = log.entries[to];
   if (message?.type !== 'user' || !standingEntries(log.entries).has(to)) return undefined;
+  const { context, chips = [], files, mentioned = { words: [], blocks: 0, files: 0 } } = message;
+  if (!newText.trim() && chips.length === mentioned.words.length) return undefined;
   log.append({ type: 'rewind', to });
   for (const entry of log.entries.slice(to)) {
     if (entry.type === 'undo' && entry.from < to) log.append({ type: 'note', text: entry.note });
@@ -23,8 +25,8 @@ export function rewind(log: Log, to: number): Attachment[] | undefined {
     });
   }
   // The last block is the date and mode, which the new message gets afresh. One chip can carry the rest.
-  const blocks = message.context.slice(0, -1);
-  return (message.chips ?? []).map((chip, index) =>
-    index === 0 ? { ...chip, blocks, files: message.files } : { ...chip, blocks: [] },
-  );
+  const carried = { blocks: context.slice(mentioned.blocks, -1), files: files?.slice(mentioned.files) };
+  return chips
+    .slice(mentioned.words.length)
+    .map((chip, index) => ({ ...chip, ...(index === 0 ? carried : { blocks: [] }) }));
 }

@@ -4,6 +4,8 @@ import type { ServerQuestion } from './server-question';
 export interface Chip {
   kind: 'upload' | 'file' | 'folder' | 'selection' | 'problems' | 'terminal' | 'image' | 'pdf' | 'resource';
   label: string;
+  /** Why the model does not get all of it. */
+  note?: 'shortened' | 'protected';
 }
 
 export interface FileDiff {

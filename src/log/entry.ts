@@ -70,6 +70,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     expansion: z.array(typed<RequestBlock>()).optional(),
     files: z.array(sharedFile).optional(),
     chips: z.array(object<Chip>()).optional(),
+    /** The mentions in `text` that were attached. They are the first of the chips, the blocks and the files. */
+    mentioned: z.object({ words: z.array(z.string()), blocks: z.number(), files: z.number() }).optional(),
   }),
   /** Something that Outrider tells the model in the user's turn. */
   z.object({
@@ -110,6 +112,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     content: z.custom<ResultContent>((value) => typeof value === 'string' || Array.isArray(value)),
     title: z.string().optional(),
     meta: z.string().optional(),
+    /** Why it did not succeed, for the user, where `content` is written for the model. */
+    reason: z.string().optional(),
     detail: typed<LocalDetail>().optional(),
     files: z.array(sharedFile).optional(),
     instructions: z.array(givenFile).optional(),

@@ -8,7 +8,14 @@ export function withoutUrls(text: string): string {
   return text.replace(URLS, '[URL removed]');
 }
 
-/** The same, but for the URLs that stand in `permitted` too, such as what the user has typed. */
+const URL_HOSTS = /(?<=:\/\/|%2F%2F)[^\s/"'`<>)\]]+|(?<![a-z])www\.[^\s/"'`<>)\]]+/gi;
+
+/** Leaves each URL readable, as `https[:]//example[.]com/a`, and no longer one that web fetch would open. */
+export function withBrokenUrls(text: string): string {
+  return text.replace(URL_HOSTS, (host) => host.replaceAll('.', '[.]')).replace(/(?<!\bfile):\/\//gi, '[:]//');
+}
+
+/** Removes all but the URLs that stand in `permitted` too, such as what the user has typed. */
 export function withoutUrlsExcept(text: string, permitted: string): string {
   const bare = (url: string) => url.replace(/[.,;:!?]{1,5}$/, '');
   const kept = new Set(permitted.match(URLS)?.map(bare));

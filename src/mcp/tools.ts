@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { head } from '../base/text';
 import { allowsTool } from '../policy/permissions/decide';
 import type { Policy } from '../policy/policy';
-import { readInput } from '../tools/read-input';
+import { invalidInput, readInput } from '../tools/read-input';
 import type { CallContext, Tool } from '../tools/tool';
 import { toolNames } from './names';
 import { outputOf, type CallResult } from './result';
@@ -85,7 +85,7 @@ export function clientTool(server: string, tool: ServerTool, policy: Policy, cal
     ...(scriptable && { scriptOutput: scriptOutput(tool) }),
     async prepare(given, context) {
       const input = readInput(name, tool.schema, given);
-      if (!isObject(input)) throw new Error(`The input of ${name} must be an object.`);
+      if (!isObject(input)) throw invalidInput(`The input of ${name} must be an object.`);
       const own = Object.entries(input).map(([key, value]) => [tool.parameters.get(key) ?? key, value] as const);
       const script = tool.outputSchema === undefined ? 'text-script' : 'json-script';
       const reader = context.forScript ? script : 'model';

@@ -8,7 +8,7 @@ import type { Effect, PathUse } from '../policy/permissions/effect';
 import type { BackgroundCommands } from '../shell/background';
 import type { Catalog } from '../workspace/instructions/catalog';
 import type { Confinement } from '../shell/confine/confinement';
-import { readInput } from './read-input';
+import { invalidInput, readInput } from './read-input';
 
 /** What a call knows of the chat that it belongs to. */
 export interface CallContext {
@@ -42,6 +42,8 @@ export interface CallContext {
 export interface ToolOutput {
   content: ResultContent;
   isError?: boolean;
+  /** What the card says of that error, where `content` is written for the model. */
+  reason?: string;
   /** The error is that the user stopped this call alone. */
   stopped?: boolean;
   /** The spending limit was reached. The call stays open, and is made again when the turn goes on. */
@@ -77,8 +79,8 @@ export interface PreparedCall {
 }
 
 /**
- * A tool reports a failure by throwing: the message goes to the model and onto the card. It may quote the files that
- * the call's input names, and no others.
+ * A tool reports a failure by throwing: the message goes to the model and onto the card unless a `ToolError` has
+ * other words for that. It may quote the files that the call's input names, and no others.
  */
 export interface Tool {
   name: string;
@@ -115,7 +117,8 @@ export function defineTool<Schema extends z.ZodObject>(definition: ToolDefinitio
     inputSchema: { ...inputSchema, type: 'object' },
     async prepare(input, context) {
       const parsed = schema.safeParse(readInput(rest.name, inputSchema, input));
-      if (!parsed.success) throw new Error(`The input of ${rest.name} is not valid.\n${z.prettifyError(parsed.error)}`);
+      if (!parsed.success)
+        throw invalidInput(`The input of ${rest.name} is not valid.\n${z.prettifyError(parsed.error)}`);
       return definition.prepare(parsed.data, context);
     },
   };

@@ -1,4 +1,4 @@
-import { byteSize, oneLine, shorten } from '../base/text';
+import { byteSize, shorten } from '../base/text';
 import { isSandboxCall, textOf, type Call } from '../log/blocks';
 import { isBefore, type Entry, type EntryOf, type Position } from '../log/entry';
 import type { Log } from '../log/log';
@@ -7,6 +7,7 @@ import { imagesIn, withoutImages } from '../log/result-images';
 import type { TurnEvent } from '../log/turn-event';
 import { ChangeCards } from './change-cards';
 import { Items } from './items';
+import { localOutput, localReason } from './local-card';
 import { ResponseView } from './response-view';
 import { asJson, CARD_CHARS } from './server-card';
 import { Sources } from './sources';
@@ -248,18 +249,14 @@ export class Transcript {
     const detail = entry.detail ?? card.detail;
     const images = imagesIn(entry.content).length;
     const text = textOf(withoutImages(entry.content));
-    const exitCode = detail?.type === 'command' ? detail.exitCode : undefined;
-    const failure =
-      entry.outcome === 'failed' && exitCode ? `It ended with exit code ${exitCode}.` : oneLine(text, 300);
-    const neverRan = entry.outcome === 'denied' || entry.outcome === 'skipped';
     this.items.put({
       ...card,
       state: RESULT_STATES[entry.outcome],
       title: entry.title ?? card.title,
       meta: entry.meta,
-      reason: entry.outcome === 'done' ? undefined : failure,
+      reason: localReason(entry, detail, text),
       // A script can make thousands of calls, and their answers are not meant for reading.
-      output: neverRan ? '' : shorten(text, card.parent ? 500 : CARD_CHARS),
+      output: shorten(localOutput(entry, detail, text), card.parent ? 500 : CARD_CHARS),
       detail,
       ms: entry.ms,
       startedAt: undefined,

@@ -29,7 +29,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await editor.composer.pressSequentially('@usrcard');
   await expect(editor.panel.getByRole('option', { name: /user-card/ })).toBeVisible();
   await editor.screenshot('mention');
-  await editor.composer.press('Enter');
+  await editor.composer.press('Tab');
   const png = [...fs.readFileSync(path.join(PROJECT, 'media/icon.png'))];
   await editor.composer.evaluate((box, bytes) => {
     const clipboardData = new DataTransfer();
@@ -89,7 +89,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await expect.poll(() => fs.existsSync(path.join(editor.workspace, 'typed'))).toBe(true);
   await editor.runCommand('Terminal: Select All');
   await terminal.click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Add to Chat' }).click({ delay: 200 });
+  await page.getByRole('menuitem', { name: 'Add Terminal Selection to Chat' }).click({ delay: 200 });
   await expect(attached(editor)).toContainText('Terminal:');
   await editor.say('What is this?');
   expect(lastSent(api)).toMatch(/let \$1;.*from-the-terminal/);

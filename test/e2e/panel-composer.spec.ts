@@ -63,12 +63,12 @@ test('@ completes from the keyboard, and drops a stale answer', async ({ panel, 
   await panel.send({ type: 'mentions', query: '', options });
   await expect(list).toBeHidden();
   await panel.send({ type: 'mentions', query: 'a', options });
-  await page.keyboard.press('ArrowDown');
+  await expect(list.getByRole('option', { selected: true })).toHaveCount(0);
+  await page.keyboard.press('ArrowUp');
   await expect(list.getByRole('option', { selected: true })).toHaveAccessibleName('src/ab.ts');
   await page.keyboard.press('Enter');
   await page.keyboard.type('@');
   await expect(panel.composer).toHaveValue('me@x.org @src/ab.ts @and more');
-  expect(await panel.posted('attachMention')).toEqual([{ type: 'attachMention', mention: options[1] }]);
   expect(await panel.posted('send')).toEqual([]);
 
   await panel.send({ type: 'mentions', query: '', options });
@@ -77,7 +77,54 @@ test('@ completes from the keyboard, and drops a stale answer', async ({ panel, 
   await expect(list).toBeHidden();
 });
 
-test('the editor’s chip stays removed until it changes, and does not go beside its twin', async ({ panel }) => {
+test('Enter completes the beginning of a path, and sends after a word or a whole path', async ({ panel }) => {
+  const options = [{ kind: 'file' as const, path: 'src/my test.ts' }];
+  const left = [];
+  for (const query of ['src/m', 'test.t', 'test', 'types/test', 'src/t.ts']) {
+    await panel.composer.fill(`@${query}`);
+    await panel.send({
+      type: 'mentions',
+      query,
+      options: query === 'src/t.ts' ? [{ kind: 'file', path: query }] : options,
+    });
+    await panel.composer.press('Enter');
+    left.push(await panel.composer.inputValue());
+  }
+  expect(left).toEqual(['@"src/my test.ts" ', '@"src/my test.ts" ', '', '', '']);
+  expect(await panel.posted('send')).toHaveLength(3);
+});
+
+test('with enterSends off, Enter starts a line, and an attachment needs no text', async ({ panel }) => {
+  await panel.settings({ enterSends: false });
+  for (const key of ['a', 'Enter', 'b', 'Control+Enter']) await panel.composer.press(key);
+  await panel.update([], { ...IDLE, attached: [{ id: '1', kind: 'image', label: 'a.png' }] });
+  await panel.composer.press('Meta+Enter');
+  expect((await panel.posted('send')).map(({ text }) => text)).toEqual(['a\nb', '']);
+});
+
+test('at 200 px the footer is one line, and a double click on Stop does nothing more', async ({ panel, page }) => {
+  await page.setViewportSize({ width: 200, height: 600 });
+  await panel.update([], { ...RUNNING, usage: USAGE });
+  for (const zeroDataRetention of [false, true]) {
+    await panel.settings({ zeroDataRetention, mode: 'edit' });
+    expect((await page.locator('.footer').boundingBox()).height).toBe(20);
+    for (const part of await page.locator('.footer, .composer-bar, .model-text').all())
+      expect(await part.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+  }
+  const { x, y, width } = await panel.button('Stop').boundingBox();
+  for (const along of [4, width - 4]) {
+    await panel.update([], RUNNING);
+    await page.mouse.click(x + along, y + 8);
+    await panel.update([], IDLE);
+    await panel.composer.fill('Taken back');
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+  }
+  expect(await panel.posted('stop')).toHaveLength(2);
+  expect([...(await panel.posted('send')), ...(await panel.posted('upload'))]).toEqual([]);
+});
+
+test('the editor’s chip can be removed, and does not go beside its twin', async ({ panel }) => {
   const offerAndSend = async (label: string) => {
     await panel.send({ type: 'editorContext', chip: { kind: 'file', label } });
     await panel.composer.fill('Hello');
@@ -85,7 +132,9 @@ test('the editor’s chip stays removed until it changes, and does not go beside
   };
   await offerAndSend('a.ts');
   await panel.button('Remove a.ts').click();
-  await offerAndSend('a.ts');
+  expect(await panel.posted('removeEditorChip')).toHaveLength(1);
+  await panel.composer.fill('Hello');
+  await panel.composer.press('Enter');
   await offerAndSend('b.ts');
   await panel.update([], { ...IDLE, attached: [{ id: '1', kind: 'selection', label: 'b.ts:2' }] });
   await offerAndSend('b.ts:2');

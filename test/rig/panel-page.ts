@@ -144,6 +144,7 @@ export class PanelPage {
         zeroDataRetention: false,
         retentionUnknown: false,
         domains: { label: 'Any domain', tooltip: '', filtered: false },
+        enterSends: true,
         mode: 'ask',
         modes: ['plan', 'ask', 'edit', 'auto'],
         ...change,

@@ -1,4 +1,4 @@
-import { errorText } from '../../base/errors';
+import { advising, errorText } from '../../base/errors';
 import { count } from '../../base/text';
 import type { Log } from '../../log/log';
 import { withoutHosts } from '../../log/redact';
@@ -56,14 +56,18 @@ export class Subagents {
     const why = ending.notice?.text ?? 'The subagent ended without a report.';
     const stopped = alone.aborted ? STOPPED : 'This subagent was stopped with its turn.';
     const findings = findingsOf(log.entries, signal.aborted ? stopped : why);
-    if (this.#holdsDenied(findings)) throw new Error('The subagent read a file that is now protected. Delegate again.');
-    return answer ?? { ...findings, isError: true, stopped: signal.aborted };
+    if (this.#holdsDenied(findings))
+      throw advising('The subagent read a file that is now protected.', 'Delegate again.');
+    return answer ?? { ...findings, isError: true, reason: why, stopped: signal.aborted };
   }
 
   #start(id: string, text: string): void {
     const { subagents } = this.parent.policy().limits;
     if (this.#started >= subagents)
-      throw new Error(`A turn can have ${count(subagents, 'subagent')} (outrider.limits.subagents). Do this yourself.`);
+      throw advising(
+        `A turn can have ${count(subagents, 'subagent')} (outrider.limits.subagents).`,
+        'Do this yourself.',
+      );
     this.#started++;
     const context = [{ type: 'text', text: this.parts.context() } as const];
     const log = this.parent.log.subagent(id);

@@ -1,8 +1,6 @@
 import fs from 'node:fs/promises';
 import nodePath from 'node:path';
-import { count, overLimit, shorten } from '../../base/text';
-import type { RequestBlock } from '../../log/blocks';
-import { withoutUrls } from '../../log/redact';
+import { count, overLimit } from '../../base/text';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { Policy } from '../../policy/policy';
@@ -15,16 +13,20 @@ import { findFiles } from '../../workspace/search/find';
 import type { Workspace } from '../../workspace/workspace';
 import type { Chat } from '../chat';
 import type { Attachment } from './composer';
+import { quote } from './quote';
 
-const QUOTED_CHARS = 60_000;
 const TEXT_BYTES = 10_000_000;
 const LISTED_FILES = 300;
 /** With a context window under a million tokens, the API takes no more pages of PDF than this. */
 const FEW_PAGES = 100;
 
-/** Puts it in the composer. Throws with the reason if the chat's model would not take it. */
 export async function addAttachment(chat: Chat, attachment: Attachment): Promise<void> {
-  const { label, pages = 0 } = attachment;
+  await checkPages(chat, attachment);
+  chat.composer.attach(attachment);
+}
+
+/** Throws with the reason if the chat's model would not take it. */
+export async function checkPages(chat: Chat, { label, pages = 0 }: Attachment): Promise<void> {
   const api = pages > FEW_PAGES ? await chat.services.connect(chat) : undefined;
   const model = api && 'model' in api ? await api.model(chat.policy.model) : undefined;
   if (model && model.contextWindow < 1_000_000) {
@@ -32,16 +34,6 @@ export async function addAttachment(chat: Chat, attachment: Attachment): Promise
       `${label} has ${pages} pages, and the limit for ${model.name} is ${FEW_PAGES}. Select a model with a 1M context.`,
     );
   }
-  chat.composer.attach(attachment);
-}
-
-/** Text from the workspace, for the user's turn. A URL there would become fetchable, and it may have been planted. */
-export function quoted(title: string, text: string): RequestBlock {
-  const shown = shorten(text, QUOTED_CHARS);
-  const inert = withoutUrls(shown);
-  const notes = [shown !== text && 'It is cut short.', inert !== shown && 'Its URLs are removed here.'].filter(Boolean);
-  const note = notes.length > 0 ? `\n[${notes.join(' ')} If it is from a file, read_file shows it as it is.]` : '';
-  return { type: 'text', text: `<context>\n${withoutUrls(title)}:\n${inert}${note}\n</context>` };
 }
 
 /** An image or a PDF. Throws with the reason if the API would not take it. */
@@ -58,6 +50,10 @@ export async function attachMedia(name: string, size: number, read: () => Promis
 
 export async function attachPath(workspace: Workspace, policy: Policy, input: string): Promise<Attachment> {
   const source = await attachablePath(workspace, policy, input);
+  return { ...(await readPath(workspace, policy, source)), source, reread: true };
+}
+
+async function readPath(workspace: Workspace, policy: Policy, source: PathUse): Promise<Attachment> {
   const label = nodePath.basename(source.named);
   if ((await fs.stat(source.real).catch(() => undefined))?.isDirectory()) {
     const glob = source.shown === '.' ? undefined : `./${source.shown.replace(/[[\]{}()*?!]/g, '\\$&')}/**`;
@@ -72,14 +68,13 @@ export async function attachPath(workspace: Workspace, policy: Policy, input: st
       usual.length > 0 ? usual : await findFiles(workspace, { ...query, includeIgnored: true }, Infinity)
     ).sort();
     const title = `The folder ${source.shown}, with ${count(inside.length, 'file')}${inside.length > LISTED_FILES ? ', starting with' : ''}`;
-    return { kind: 'folder', label, source, blocks: [quoted(title, inside.slice(0, LISTED_FILES).join('\n'))] };
+    return { kind: 'folder', label, ...quote(title, inside.slice(0, LISTED_FILES).join('\n')) };
   }
   let text = unsavedText(workspace, source);
   if (text === undefined) {
     const size = await fileSize(source);
     if (size === undefined) throw new Error(`${source.shown} does not exist.`);
-    if (mediaKind(source.shown))
-      return { ...(await attachMedia(source.shown, size, () => fs.readFile(source.real))), source };
+    if (mediaKind(source.shown)) return attachMedia(source.shown, size, () => fs.readFile(source.real));
     if (size > TEXT_BYTES)
       throw new Error(
         `${source.shown} is ${overLimit(size, TEXT_BYTES, 'an attached text')}. Name it in your message, and the model reads what it needs.`,
@@ -89,8 +84,7 @@ export async function attachPath(workspace: Workspace, policy: Policy, input: st
   return {
     kind: 'file',
     label,
-    source,
     files: [{ path: source.shown }],
-    blocks: [quoted(source.shown, readableText(source.real, text))],
+    ...quote(source.shown, readableText(source.real, text)),
   };
 }

@@ -8,6 +8,7 @@ import type { PathUse } from '../../policy/permissions/effect';
 import type { ChatStatus } from '../../protocol';
 import type { ChatFolder } from '../../store/chat-folder';
 import type { Expansion } from '../slash/expansion';
+import { DraftMentions } from './draft-mentions';
 
 /** A request may hold 32 MB. Files grow by a third on their way, and the chat so far needs some room too. */
 const ATTACHED_BYTES = 15_000_000;
@@ -20,10 +21,27 @@ export interface Attachment extends Chip {
   source?: PathUse;
   /** Of a PDF. */
   pages?: number;
+  /** A whole file or folder, which is read again at Send. */
+  reread?: boolean;
+  /** The word after `@` that brought it. */
+  mention?: string;
 }
 
 /** A file that is attached again replaces its earlier text. */
-const idOf = ({ source, label }: Attachment) => (source ? `${source.real} ${label}` : randomUUID());
+export const idOf = ({ source, label }: Attachment): string => (source ? `${source.real} ${label}` : randomUUID());
+
+export const chipOf = ({ kind, label, note }: Chip): Chip => ({ kind, label, ...(note && { note }) });
+
+/** Returns them, or throws at the first that one message has no room for. */
+export function checkSize(attachments: Attachment[]): Attachment[] {
+  let bytes = 0;
+  const over = attachments.find((attachment) => (bytes += JSON.stringify(attachment).length) > ATTACHED_BYTES);
+  if (over) throw new Error(`${over.label} does not fit: one message can carry 20 MB of attachments.`);
+  return attachments;
+}
+
+/** A message's text brings its mentions along by itself. */
+const apartFromText = (attachments: Attachment[]) => attachments.filter(({ mention }) => mention === undefined);
 
 /** The size that the user knows the file by. */
 function fileBytes(block: RequestBlock): number {
@@ -39,26 +57,46 @@ export interface Draft {
   expansion?: Expansion;
 }
 
+/** Its text, or for a message without any, what it carries. */
+export const gist = ({ text, attachments }: Draft): string =>
+  text.trim() ? text : attachments.map(({ label }) => label).join(', ');
+
 export type ComposerEvent = { type: 'status' } | { type: 'compose'; text: string };
 
 /** What the user has prepared and not sent yet: the draft, its attachments, and messages that wait for a turn. */
 export class Composer {
+  readonly mentions: DraftMentions;
   readonly #attachments = new Map<string, Attachment>();
   readonly #queue = new Map<string, Draft>();
+  /** Messages whose files are being read. */
+  readonly #sending = new Set<{ text: string }>();
+  #lastSent: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly folder: ChatFolder,
     private readonly redact: (text: string) => string,
     private readonly emit: (event: ComposerEvent) => void,
   ) {
+    this.mentions = new DraftMentions(folder, () => this.changed());
     for (const attachment of folder.unsent as Attachment[]) this.#attachments.set(idOf(attachment), attachment);
   }
 
   get status(): Pick<ChatStatus, 'queued' | 'attached'> {
     return {
-      queued: [...this.#queue].map(([id, { text }]) => ({ id, text })),
-      attached: [...this.#attachments].map(([id, { kind, label }]) => ({ id, kind, label })),
+      queued: [...this.#queue].map(([id, draft]) => ({ id, text: gist(draft) })),
+      attached: [
+        ...this.mentions.shown.map(({ word, chip }) => ({ id: `@${word}`, ...chipOf(chip) })),
+        ...[...this.#attachments].map(([id, attachment]) => ({ id, ...chipOf(attachment) })),
+      ],
     };
+  }
+
+  get attachments(): Attachment[] {
+    return [...this.#attachments.values()];
+  }
+
+  get queuedAttachments(): Attachment[] {
+    return [...this.#queue.values()].flatMap(({ attachments }) => attachments);
   }
 
   get hasQueued(): boolean {
@@ -67,28 +105,46 @@ export class Composer {
 
   attach(attachment: Attachment): void {
     const id = idOf(attachment);
-    const all = new Map(this.#attachments).set(id, attachment);
-    const bytes = [...all.values()].flatMap(({ blocks }) => blocks).reduce((sum, block) => sum + fileBytes(block), 0);
-    if (bytes > ATTACHED_BYTES) {
-      const figures = overLimit(bytes, ATTACHED_BYTES, 'one message');
-      throw new Error(`${attachment.label} does not fit. With it, the attachments come to ${figures}.`);
-    }
+    checkSize([...this.attachments.filter((other) => idOf(other) !== id), attachment]);
     this.#attachments.set(id, attachment);
     this.#keepUnsent();
-    this.emit({ type: 'status' });
+    this.changed();
   }
 
   detach(id: string): void {
+    if (id.startsWith('@')) return this.mentions.decline([id.slice(1)]);
     this.#attachments.delete(id);
     this.#keepUnsent();
-    this.emit({ type: 'status' });
+    this.changed();
   }
 
-  takeAttachments(): Attachment[] {
-    const taken = [...this.#attachments.values()];
-    this.#attachments.clear();
+  takeAttachments(taken = this.attachments): Attachment[] {
+    for (const [id, attachment] of this.#attachments) if (taken.includes(attachment)) this.#attachments.delete(id);
     this.#keepUnsent();
     return taken;
+  }
+
+  /** Reading a message's files takes time. Meanwhile its text stays on disk, and no later message overtakes it. */
+  inOrder(text: string, send: () => Promise<void>): Promise<void> {
+    const held = { text: this.redact(text) };
+    this.#sending.add(held);
+    this.#keepTexts();
+    const sent = this.#lastSent.then(send).finally(() => {
+      this.#sending.delete(held);
+      this.#keepTexts();
+    });
+    this.#lastSent = sent.catch(() => undefined);
+    return sent;
+  }
+
+  /** Keeps what is typed into Edit message, or without `text` forgets it. */
+  setRewrite(entry: number, text?: string): void {
+    const others = (this.folder.meta.rewrites ?? []).filter((each) => each.entry !== entry);
+    this.folder.updateMeta({ rewrites: text === undefined ? others : [...others, { entry, text: this.redact(text) }] });
+  }
+
+  changed(): void {
+    this.emit({ type: 'status' });
   }
 
   enqueue(draft: Draft): void {
@@ -116,20 +172,24 @@ export class Composer {
 
   restore({ text, attachments }: Draft): void {
     this.folder.updateMeta({ draft: [this.folder.meta.draft, text].filter(Boolean).join('\n') });
-    for (const attachment of attachments) this.#attachments.set(idOf(attachment), attachment);
+    for (const attachment of apartFromText(attachments)) this.#attachments.set(idOf(attachment), attachment);
     this.#keepUnsent();
     this.emit({ type: 'compose', text });
   }
 
   #queueChanged(): void {
-    this.folder.updateMeta({ queued: [...this.#queue.values()].map(({ text }) => text) });
+    this.#keepTexts();
     this.#keepUnsent();
-    this.emit({ type: 'status' });
+    this.changed();
+  }
+
+  #keepTexts(): void {
+    this.folder.updateMeta({ queued: [...this.#queue.values(), ...this.#sending].map(({ text }) => text) });
   }
 
   /** After a reload, queued messages return to the composer, so their attachments are kept with its own. */
   #keepUnsent(): void {
-    const queued = [...this.#queue.values()].flatMap(({ attachments }) => attachments);
+    const queued = apartFromText(this.queuedAttachments);
     this.folder.keepUnsent(redactProse([...new Set([...queued, ...this.#attachments.values()])], this.redact));
   }
 }

@@ -13,6 +13,7 @@ export function panelSettings(policy: Policy, hasKey: boolean): PanelSettings {
     zeroDataRetention,
     retentionUnknown: zeroDataRetention && retention(model, policy) === 'unknown',
     domains: domainLabel(policy),
+    enterSends: policy.composer.enterSends,
     mode: permissions.mode,
     modes: modes.slice(0, modes.indexOf(permissions.maxMode) + 1),
   };

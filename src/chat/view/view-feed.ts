@@ -23,7 +23,8 @@ export class ViewFeed {
     private readonly post: (message: HostMessage) => void,
   ) {
     const { items } = chat.transcript;
-    post({ type: 'reset', feedId: this.id, items: items.all(), draft: chat.folder.meta.draft, status: chat.status });
+    const { draft, rewrites } = chat.folder.meta;
+    post({ type: 'reset', feedId: this.id, items: items.all(), draft, rewrites, status: chat.status });
     this.#subscriptions = [
       items.onPatch((patch) => this.#add(patch)),
       chat.onEvent((event) => (event.type === 'compose' ? post(event) : this.#schedule(CARDS_MS))),

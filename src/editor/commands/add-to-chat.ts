@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { oneLine } from '../../base/text';
 import type { Chat } from '../../chat/chat';
-import { addAttachment, attachPath, quoted } from '../../chat/composer/attach';
+import { addAttachment, attachPath } from '../../chat/composer/attach';
 import type { Attachment } from '../../chat/composer/composer';
+import { quote, quoted } from '../../chat/composer/quote';
 import { droppedPath } from '../../workspace/dropped-path';
 import { showingErrors } from '../dialogs';
 import { attachSelection } from '../panel/editor-context';
@@ -10,8 +11,12 @@ import { attachSelection } from '../panel/editor-context';
 const MOST_FILES = 50;
 
 /** From the explorer it gets the chosen files; from the editor, its file or nothing. */
-export async function addToChat(chat: Chat, one?: vscode.Uri, all?: unknown): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+export async function addToChat(
+  chat: Chat,
+  editor?: vscode.TextEditor,
+  one?: vscode.Uri,
+  all?: unknown,
+): Promise<void> {
   const uris = Array.isArray(all) ? (all as vscode.Uri[]) : [one ?? editor?.document.uri].flatMap((uri) => uri ?? []);
   if (uris.length === 0) throw new Error('Open a file, or choose one in the explorer, to add it to the chat.');
   if (uris.length > MOST_FILES) throw new Error(`Add at most ${MOST_FILES} files at once, or add their folder.`);
@@ -33,7 +38,7 @@ export async function addToChat(chat: Chat, one?: vscode.Uri, all?: unknown): Pr
 
 export function addDropped(chat: Chat, uris: string[]): Promise<void> {
   const files = uris.map((uri) => vscode.Uri.file(droppedPath(uri, vscode.env.remoteName !== undefined)));
-  return addToChat(chat, files[0], files);
+  return addToChat(chat, undefined, files[0], files);
 }
 
 export async function pickAttachment(chat: Chat): Promise<void> {
@@ -42,7 +47,7 @@ export async function pickAttachment(chat: Chat): Promise<void> {
     title: 'Attach',
     defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
   });
-  if (uris?.length) await addToChat(chat, uris[0], uris);
+  if (uris?.length) await addToChat(chat, undefined, uris[0], uris);
 }
 
 /** No stable API gives a terminal's selection, so it is copied, and the clipboard put back. */
@@ -57,7 +62,7 @@ export async function addTerminalSelection(chat: Chat): Promise<void> {
   chat.composer.attach({
     kind: 'terminal',
     label: `Terminal: ${oneLine(text, 30)}`,
-    blocks: [quoted('Terminal output', text)],
+    ...quote('Terminal output', text),
   });
   await vscode.commands.executeCommand('outrider.openChat');
 }
@@ -68,10 +73,9 @@ interface Problem {
   range: vscode.Range;
 }
 
-export async function lookUp(chat: Chat, problem?: Problem | vscode.Uri): Promise<void> {
+export async function lookUp(chat: Chat, editor?: vscode.TextEditor, problem?: Problem | vscode.Uri): Promise<void> {
   const { search } = chat.policy.web;
   if (!search.on) throw new Error(`Web search is off. ${search.reason}`);
-  const editor = vscode.window.activeTextEditor;
   let attachment: Attachment;
   let subject = 'this';
   if (problem && 'message' in problem) {
@@ -89,7 +93,7 @@ export async function lookUp(chat: Chat, problem?: Problem | vscode.Uri): Promis
       : editor?.selection;
     if (!editor || !range) throw new Error('Select what to look up first.');
     attachment = await attachSelection(chat, editor.document, range);
-    // Attached text loses its URLs, but one that the user selected by itself is their own request.
+    // The URLs of attached text cannot be fetched, but one that the user selected by itself is their own request.
     subject = /^\s*(https?:\/\/\S+)\s*$/.exec(editor.document.getText(range))?.[1] ?? subject;
   }
   await vscode.commands.executeCommand('outrider.openChat');

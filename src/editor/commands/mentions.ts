@@ -1,19 +1,66 @@
+import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
+import type { FindMention } from '../../chat/composer/draft-mentions';
+import { mentionedPath } from '../../chat/composer/mentioned-path';
 import { isDeniedPath } from '../../policy/permissions/decide';
+import type { PathUse } from '../../policy/permissions/effect';
 import type { Mention } from '../../protocol';
-import { mentionSearch } from '../../workspace/search/mentions';
+import { MentionList } from '../../workspace/search/mention-list';
+import type { Workspace } from '../../workspace/workspace';
+import type { McpServers } from '../mcp';
+import { attachProblems } from '../panel/editor-context';
 
-/** How long one listing of the workspace serves. Each new `@` lists it again. */
-const FRESH_MS = 60_000;
+/** What `@` offers in this window, and what a word after it stands for. */
+export class Mentions implements vscode.Disposable {
+  readonly #list: MentionList;
+  #watching?: vscode.Disposable;
 
-let listing: { at: number; search: Promise<(query: string) => Mention[]> } | undefined;
+  constructor(
+    workspace: Workspace,
+    private readonly mcp: McpServers,
+  ) {
+    this.#list = new MentionList(workspace);
+  }
 
-export async function findMentions(chat: Chat, query: string): Promise<Mention[]> {
-  if (!listing || query === '' || Date.now() - listing.at > FRESH_MS) {
-    listing = {
-      at: Date.now(),
-      search: mentionSearch(chat.services.workspace, (path) => isDeniedPath(path, chat.policy)),
+  /** `offer` is called a second time if files have come or gone. */
+  async complete({ policy }: Chat, query: string, offer: (options: Mention[]) => void): Promise<void> {
+    this.#watching ??= this.#watch();
+    const denied = { rules: policy.permissions.denyPaths, has: (path: PathUse) => isDeniedPath(path, policy) };
+    for await (const paths of this.#list.find(query, denied)) offer([...paths, ...this.mcp.mentions(query)]);
+  }
+
+  finder(chat: Chat): FindMention {
+    return async (word) => {
+      if (word === 'problems')
+        return { word, chip: { kind: word, label: 'Problems' }, read: () => Promise.resolve(attachProblems(chat)) };
+      const resource = word.includes(':') ? this.mcp.mentions(word).find(({ path }) => path === word) : undefined;
+      if (!resource) return mentionedPath(chat, word);
+      return {
+        word,
+        chip: { kind: 'resource', label: resource.name ?? word },
+        read: () => this.mcp.attach(chat, resource),
+      };
     };
   }
-  return (await listing.search)(query);
+
+  /** Gives what the chat's draft mentions its chips. */
+  showIn(chat: Chat): Promise<void> {
+    return chat.composer.mentions.follow(chat.folder.meta.draft, this.finder(chat));
+  }
+
+  dispose(): void {
+    this.#watching?.dispose();
+  }
+
+  #watch(): vscode.Disposable {
+    const watcher = vscode.workspace.createFileSystemWatcher('**');
+    const cameOrWent = ({ path }: vscode.Uri) => path.includes('/.git/') || this.#list.invalidate();
+    return vscode.Disposable.from(
+      watcher,
+      watcher.onDidCreate(cameOrWent),
+      watcher.onDidDelete(cameOrWent),
+      watcher.onDidChange(({ path }) => /\/\.(git|rg)?ignore$/.test(path) && this.#list.invalidate()),
+      vscode.workspace.onDidChangeConfiguration(() => this.#list.invalidate()),
+    );
+  }
 }

@@ -1,17 +1,24 @@
 import * as vscode from 'vscode';
 import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
-import type { Expansion } from '../../chat/slash/expansion';
+import { mentionsOfEdit, type Vocabulary } from '../../chat/composer/submit';
 import { NOT_COVERED } from '../../transcript/change-cards';
 import { undoChanges } from './changes';
 
 /** Replaces an earlier message and runs again from there. If the user backs out, the new text goes to the composer. */
-export async function rerun(chat: Chat, entry: number, text: string, expansion?: Expansion): Promise<void> {
-  let ran = false;
+export async function rerun(chat: Chat, entry: number, text: string, { commands, find }: Vocabulary): Promise<void> {
   try {
-    ran = (await offerUndo(chat, entry)) && chat.rerun(entry, text, expansion);
+    await commands.submit(chat, text, async (expansion) => {
+      const restore = () => chat.composer.restore({ text, attachments: [] });
+      const goesOn = await offerUndo(chat, entry).catch((error: unknown) => {
+        restore();
+        throw error;
+      });
+      // The files are read after the undo, which may have changed them.
+      if (!goesOn || !chat.rerun(entry, text, expansion, await mentionsOfEdit(chat, entry, text, find))) restore();
+    });
   } finally {
-    if (!ran) chat.composer.restore({ text, attachments: [] });
+    chat.composer.setRewrite(entry);
   }
 }
 

@@ -1,7 +1,7 @@
 import fuzzysort from 'fuzzysort';
 import { oneLine } from '../../base/text';
-import { quoted } from '../../chat/composer/attach';
 import type { Attachment } from '../../chat/composer/composer';
+import { quote } from '../../chat/composer/quote';
 import type { SendingChat } from '../../chat/services';
 import { commandBlock } from '../../chat/slash/expansion';
 import type { SlashCommand } from '../../chat/slash/slash-command';
@@ -78,5 +78,6 @@ export async function attachResource(list: ServerList, chat: SendingChat, path: 
   const label = oneLine(resource.name, 100);
   const { text, images } = textAndImages(await readResource(sender(server, chat), uri));
   const title = `The resource ${label} of the MCP server ${server.name}`;
-  return { kind: 'resource', label, blocks: [quoted(title, text), ...images] };
+  const { blocks, note } = quote(title, text);
+  return { kind: 'resource', label, note, blocks: [...blocks, ...images] };
 }

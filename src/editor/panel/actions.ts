@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { addAttachment, attachMedia } from '../../chat/composer/attach';
+import { editorAttachment, removeEditorChip } from '../../chat/composer/editor-chip';
+import { submit } from '../../chat/composer/submit';
 import { replyTo } from '../../chat/reply';
 import { SlashCommands } from '../../chat/slash/slash-command';
 import type { Remedy } from '../../log/notice';
@@ -10,7 +12,7 @@ import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
 import { addDropped, pickAttachment } from '../commands/add-to-chat';
 import { alwaysAllow, alwaysAllowHost, answerWaiting, openDiff } from '../commands/approvals';
 import { reviewChanges, undoChanges } from '../commands/changes';
-import { findMentions } from '../commands/mentions';
+import type { Mentions } from '../commands/mentions';
 import { insertCode, openFile, openPage } from '../commands/open';
 import { rerun } from '../commands/rerun';
 import {
@@ -25,7 +27,7 @@ import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
 import type { VirtualFiles } from '../virtual-files';
 import { askWorkspaceId } from '../workspace-id';
-import { activeAttachments, attachMention } from './editor-context';
+import type { ActiveEditor } from './active-editor';
 import { slashSources } from './slash-sources';
 
 export type Action = Exclude<WebviewMessage, TabMessage | { type: 'ready' | 'switched' }>;
@@ -46,11 +48,14 @@ export function panelActions(parts: {
   extensionId: string;
   policies: PolicySource;
   mcp: McpServers;
+  active: ActiveEditor;
+  mentions: Mentions;
   reports: Reports;
   virtualFiles: VirtualFiles;
 }): PerformAction {
-  const { extensionId, policies, mcp, reports, virtualFiles } = parts;
-  const commands = new SlashCommands([...slashSources(), () => mcp.commands()]);
+  const { extensionId, policies, mcp, active, mentions, reports, virtualFiles } = parts;
+  const commands = new SlashCommands([...slashSources(active), () => mcp.commands()]);
+  const vocabulary = (chat: Chat) => ({ commands, find: mentions.finder(chat) });
 
   const remedies: Record<Remedy, () => Thenable<unknown>> = {
     setApiKey: run('outrider.setApiKey'),
@@ -71,33 +76,21 @@ export function panelActions(parts: {
   };
 
   const actions: Actions = {
-    async send(chat, { text, withEditorContext }) {
-      const fromEditor = withEditorContext ? activeAttachments(chat) : [];
-      const sent = commands.submit(chat, text, (expansion) =>
-        chat.send(text, [...chat.composer.takeAttachments(), ...fromEditor], expansion),
-      );
-      chat.setDraft('');
-      await sent;
-    },
-    async rerun(chat, { entry, text }) {
-      await commands.submit(chat, text, (expansion) => rerun(chat, entry, text, expansion));
-    },
+    send: (chat, { text, withEditorContext }) =>
+      submit(chat, text, vocabulary(chat), withEditorContext ? editorAttachment(chat, active.context) : undefined),
+    rerun: (chat, { entry, text }) => rerun(chat, entry, text, vocabulary(chat)),
+    rewrite: (chat, { entry, text }) => chat.composer.setRewrite(entry, text),
+    removeEditorChip: (chat) => active.context && removeEditorChip(chat, active.context),
     listCommands: async (chat, _, reply) => reply({ type: 'commands', options: await commands.options(chat) }),
     reply: (chat, { callId, text }) => replyTo(chat, callId, text),
     takeBack: (chat, { id }) => chat.composer.takeBack(id),
     carryOutPlan(chat, { text }) {
       const usual = policies.current.permissions.mode;
       chat.choose({ mode: usual === 'plan' ? 'ask' : usual });
-      chat.send(`Carry out the plan.\n\n${text}`.trim(), chat.composer.takeAttachments());
-      chat.setDraft('');
+      return submit(chat, `Carry out the plan.\n\n${text}`.trim(), vocabulary(chat));
     },
-    findMentions: async (chat, { query }, reply) =>
-      reply({ type: 'mentions', query, options: [...(await findMentions(chat, query)), ...mcp.mentions(query)] }),
-    attachMention: async (chat, { mention }) =>
-      addAttachment(
-        chat,
-        await (mention.kind === 'resource' ? mcp.attach(chat, mention) : attachMention(chat, mention)),
-      ),
+    findMentions: (chat, { query }, reply) =>
+      mentions.complete(chat, query, (options) => reply({ type: 'mentions', query, options })),
     async attachData(chat, { name, bytes, base64 }) {
       const read = () => Promise.resolve(Buffer.from(base64, 'base64'));
       await addAttachment(chat, await attachMedia(name, bytes, read));
@@ -107,7 +100,10 @@ export function panelActions(parts: {
     insertCode: (_, { text }) => insertCode(text),
     openFile: ({ services }, { path, line }) => openFile(services.workspace, path, line),
     openPage: ({ log }, { callId, quote }) => openPage(log, { reports, virtualFiles }, callId, quote),
-    draft: (chat, { text }) => chat.setDraft(text),
+    draft(chat, { text }) {
+      chat.setDraft(text);
+      return mentions.showIn(chat);
+    },
     stop: (chat) => chat.stop(),
     stopSubagent: (chat, { callId }) => chat.stopSubagent(callId),
     resume: (chat) => chat.resume(),

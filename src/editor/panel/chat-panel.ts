@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { Emitter } from '../../base/emitter';
 import type { Chat } from '../../chat/chat';
+import { chipOf } from '../../chat/composer/composer';
+import { editorAttachment } from '../../chat/composer/editor-chip';
 import { panelSettings } from '../../chat/view/panel-settings';
 import { ViewFeed } from '../../chat/view/view-feed';
 import type { HostMessage, TabMessage, WebviewMessage } from '../../protocol';
@@ -8,12 +10,13 @@ import type { ApiKeys } from '../api-keys';
 import { showingErrors } from '../dialogs';
 import type { McpServers } from '../mcp';
 import type { Action, PerformAction } from './actions';
-import { activeChip } from './editor-context';
+import type { ActiveEditor } from './active-editor';
 import { panelHtml } from './html';
 
 /** What every panel needs from the window. */
 export interface PanelParts {
   extensionUri: vscode.Uri;
+  active: ActiveEditor;
   keys: ApiKeys;
   mcp: McpServers;
   perform: PerformAction;
@@ -49,8 +52,7 @@ export class ChatPanel implements vscode.Disposable {
     webview.html = panelHtml(webview, root);
     this.#subscriptions = vscode.Disposable.from(
       webview.onDidReceiveMessage((message: WebviewMessage) => this.#receive(message)),
-      vscode.window.onDidChangeActiveTextEditor(() => this.#showEditorContext()),
-      vscode.window.onDidChangeTextEditorSelection(() => this.#showEditorContext()),
+      parts.active.onDidChange(() => this.#showEditorContext()),
       parts.mcp.onDidChange(() => this.#showActivity()),
       parts.keys.onDidChange(() => this.#showSettings()),
     );
@@ -111,8 +113,7 @@ export class ChatPanel implements vscode.Disposable {
   async #perform(chat: Chat, message: Action): Promise<void> {
     if (message.type === 'send' || message.type === 'draft') await this.#attaching;
     const handled = showingErrors(() => this.parts.perform(chat, message, (reply) => this.#post(reply)));
-    if (message.type === 'attachMention' || message.type === 'attachData')
-      this.#attaching = Promise.all([this.#attaching, handled]);
+    if (message.type === 'attachData') this.#attaching = Promise.all([this.#attaching, handled]);
   }
 
   #rebuild(): ViewFeed {
@@ -124,6 +125,7 @@ export class ChatPanel implements vscode.Disposable {
     this.#following = vscode.Disposable.from(
       feed,
       chat.onEvent(({ type }) => type === 'policy' && this.#showSettings()),
+      chat.onEvent(() => this.#showEditorContext()),
       chat.background.onChange(() => this.#showActivity()),
     );
     for (const message of this.#unsent.splice(0)) this.#post(message);
@@ -141,7 +143,8 @@ export class ChatPanel implements vscode.Disposable {
 
   #showEditorContext(): void {
     if (!this.#visible) return;
-    const message: HostMessage = { type: 'editorContext', chip: activeChip(this.chat) };
+    const attachment = editorAttachment(this.chat, this.parts.active.context);
+    const message: HostMessage = { type: 'editorContext', chip: attachment && chipOf(attachment) };
     const chip = JSON.stringify(message);
     if (chip !== this.#chip) this.#post(message);
     this.#chip = chip;

@@ -2,11 +2,10 @@ import nodePath from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
-import { attachPath, quoted } from '../../chat/composer/attach';
 import type { Attachment } from '../../chat/composer/composer';
-import { withoutUrls } from '../../log/redact';
+import { quote } from '../../chat/composer/quote';
 import { isDeniedPath } from '../../policy/permissions/decide';
-import type { Chip, Mention } from '../../protocol';
+import type { PathUse } from '../../policy/permissions/effect';
 import { attachablePath } from '../../workspace/attachments';
 import { describePath, realOrSame } from '../../workspace/paths';
 
@@ -24,38 +23,10 @@ function permitted(chat: Chat, uri: vscode.Uri) {
   return path.inside && !isDeniedPath(path, chat.policy) ? path : undefined;
 }
 
-export function activeChip(chat: Chat): Chip | undefined {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor || !permitted(chat, editor.document.uri)) return undefined;
-  const name = nodePath.basename(editor.document.fileName);
-  return editor.selection.isEmpty
-    ? { kind: 'file', label: name }
-    : { kind: 'selection', label: name + linesOf(editor.selection) };
-}
-
 /** What a prompt file's variables stand for. */
-export function activeFile(chat: Chat): { path: string; selection: string } | undefined {
-  const editor = vscode.window.activeTextEditor;
+export function activeFile(chat: Chat, editor?: vscode.TextEditor): { path: string; selection: string } | undefined {
   const source = editor && permitted(chat, editor.document.uri);
   return source && { path: source.shown, selection: editor.document.getText(editor.selection) };
-}
-
-/** The active file goes by its name alone, and a selection with its text. */
-export function activeAttachments(chat: Chat): Attachment[] {
-  const [editor, chip] = [vscode.window.activeTextEditor, activeChip(chat)];
-  const source = editor && permitted(chat, editor.document.uri);
-  if (!editor || !chip || !source) return [];
-  const { document, selection } = editor;
-  const text = withoutUrls(`<context>\nActive file: ./${source.shown}\n</context>`);
-  if (selection.isEmpty) return [{ ...chip, source, blocks: [{ type: 'text', text }] }];
-  return [
-    {
-      ...chip,
-      source,
-      files: [{ path: source.shown }],
-      blocks: [quoted(source.shown + linesOf(selection), document.getText(selection))],
-    },
-  ];
 }
 
 export async function attachSelection(
@@ -67,6 +38,10 @@ export async function attachSelection(
   const source = document.isUntitled
     ? undefined
     : await attachablePath(chat.services.workspace, chat.policy, document.uri.fsPath);
+  return selectionOf(document, range, source);
+}
+
+export function selectionOf(document: vscode.TextDocument, range?: vscode.Range, source?: PathUse): Attachment {
   const name = source?.shown ?? document.fileName;
   const lines = range ? linesOf(range) : '';
   return {
@@ -74,12 +49,11 @@ export async function attachSelection(
     label: nodePath.basename(name) + lines,
     source,
     files: [{ path: name }],
-    blocks: [quoted(name + lines, document.getText(range))],
+    ...quote(name + lines, document.getText(range)),
   };
 }
 
-export async function attachMention(chat: Chat, { kind, path }: Mention): Promise<Attachment> {
-  if (kind !== 'problems') return attachPath(chat.services.workspace, chat.policy, path);
+export function attachProblems(chat: Chat): Attachment {
   const problems = vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) => {
     const serious = diagnostics.filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
     const file = serious.length > 0 ? permitted(chat, uri) : undefined;
@@ -94,9 +68,9 @@ export async function attachMention(chat: Chat, { kind, path }: Mention): Promis
   const title = `${shown.length} of ${count(problems.length, 'problem')}, from the files that the editor has analysed`;
   const files = [...new Set(shown.map((problem) => problem.path))].map((each) => ({ path: each }));
   return {
-    kind,
+    kind: 'problems',
     label: count(problems.length, 'problem'),
     files,
-    blocks: [quoted(title, shown.map(({ line }) => line).join('\n'))],
+    ...quote(title, shown.map(({ line }) => line).join('\n')),
   };
 }

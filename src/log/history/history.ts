@@ -70,7 +70,7 @@ export class History {
         break;
       case 'user':
         if (this.todos.every(({ status }) => status === 'done')) this.todos = [];
-        add('user', [...(entry.expansion ?? []), ...entry.context, { type: 'text', text: entry.text }]);
+        add('user', [...(entry.expansion ?? []), ...entry.context, ...typedBlock(entry.text)]);
         break;
       case 'note':
         add('user', [{ type: 'text', text: entry.text }]);
@@ -273,4 +273,9 @@ function sameMessage(slot: Slot, next: Slot | undefined): boolean {
   if (next?.role !== slot.role) return false;
   const bothResults = slot.block.type === 'tool_result' && next.block.type === 'tool_result';
   return bothResults || slot.position.entry === next.position.entry;
+}
+
+/** An attachment can be sent without text, and the API rejects a blank block. */
+function typedBlock(text: string): { type: 'text'; text: string }[] {
+  return text.trim() ? [{ type: 'text', text }] : [];
 }

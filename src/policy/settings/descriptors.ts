@@ -156,6 +156,8 @@ export const settings = {
   'cache.lifetime': plain('preference', 'Prompt cache lifetime', oneOf(['auto', '5m', '1h']), 'auto'),
   prices: plain('grants', 'Own prices for', prices, {} as z.output<typeof prices.schema>),
   'history.save': restriction('Save chats', flag, true, false),
+  'composer.attachActiveFile': plain('preference', 'Attach the active file', flag, true),
+  'composer.enterSends': plain('preference', 'Enter sends', flag, true),
 };
 
 export type SettingName = keyof typeof settings;

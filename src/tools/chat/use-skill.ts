@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ToolError } from '../../base/errors';
 import { count, oneLine } from '../../base/text';
 import type { Catalog } from '../../workspace/instructions/catalog';
 import { searchSkills } from '../../workspace/instructions/skill-list';
@@ -32,7 +33,7 @@ async function load(workspace: Workspace, { named }: Catalog, name: string): Pro
       files: [{ path: file.path.shown }],
     };
   }
-  if (file) throw new Error(`Only the user can start /${file.use.name}.`);
+  if (file) throw new ToolError(`Only the user can start /${file.use.name}.`, `Only you can start /${file.use.name}.`);
   const skills = named.filter(({ use }) => use.byModel);
   const { text, listed } = searchSkills(skills, name);
   if (listed.length === 0)

@@ -30,7 +30,9 @@ export async function runToEnd(workspace: Workspace, call: CommandCall, context:
   );
   const stop = () => abort('The user stopped the command.');
   context.signal.addEventListener('abort', stop);
-  const { status, exitCode, meta } = await ended.finally(() => context.signal.removeEventListener('abort', stop));
+  const { status, exitCode, meta, reason } = await ended.finally(() =>
+    context.signal.removeEventListener('abort', stop),
+  );
   const output = capture.take(context.cutOutputs);
   const blocked = newlyBlocked(output);
   return {
@@ -38,6 +40,7 @@ export async function runToEnd(workspace: Workspace, call: CommandCall, context:
     // What a command reads cannot be seen.
     files: [],
     isError: exitCode !== 0,
+    ...(exitCode === undefined && { reason }),
     title: `Ran ${oneLine(call.command, 100)}`,
     meta: marked(call, meta),
     exitCode,
@@ -125,7 +128,8 @@ function start(
       const exitCode = exit.stopped ? undefined : exit.code;
       const stopped = status === timeout ? 'timed out' : 'stopped';
       const meta = exit.stopped ? stopped : (exit.signal ?? `exit ${exitCode ?? '?'}`);
-      return { status, exitCode, meta };
+      const why = status === timeout ? `It timed out after ${count(seconds ?? 0, 'second')}.` : 'You stopped it.';
+      return { status, exitCode, meta, reason: exit.stopped ? why : `It was ended by ${exit.signal ?? 'a signal'}.` };
     } finally {
       clearTimeout(timer);
       live.flush();

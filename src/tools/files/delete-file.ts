@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { advising } from '../../base/errors';
 import { confirmPlainFile } from '../../workspace/files/rewrite-file';
 import { unsavedText } from '../../workspace/files/text-file';
 import { resolvePath } from '../../workspace/paths';
@@ -23,7 +24,7 @@ export function deleteFile(workspace: Workspace): Tool {
           refuseDenied(path, context);
           await confirmPlainFile(path);
           if (unsavedText(workspace, path) !== undefined) {
-            throw new Error(`${path.shown} has unsaved changes, so it was not deleted. Ask the user.`);
+            throw advising(`${path.shown} has unsaved changes, so it was not deleted.`, 'Ask the user.');
           }
           await workspace.delete(path);
           return { content: `Deleted ${path.shown}.`, title: `Deleted ${path.shown}`, files: [] };

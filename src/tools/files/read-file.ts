@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises';
 import * as z from 'zod';
+import { advising, ToolError } from '../../base/errors';
 import { byteSize, count, head, tail, overLimit } from '../../base/text';
 import type { PathUse } from '../../policy/permissions/effect';
 import {
@@ -19,6 +20,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { CAPS } from '../caps';
 import { refuseDenied } from '../denial';
 import { pathInput } from '../inputs';
+import { invalidInput } from '../read-input';
 import { defineTool, type CallContext, type Tool, type ToolOutput } from '../tool';
 import { withOutputs } from './notebook-outputs';
 import { readMedia } from './read-media';
@@ -52,7 +54,7 @@ export function readFile(workspace: Workspace): Tool {
     }),
     async prepare(input, context) {
       const range = { start: input.start_line ?? 1, end: input.end_line ?? Infinity, column: input.start_column ?? 1 };
-      if (range.end < range.start) throw new Error('end_line comes before start_line.');
+      if (range.end < range.start) throw invalidInput('end_line comes before start_line.');
       const path = await resolvePath(workspace.roots(), input.path);
       return {
         effect: { kind: 'read', paths: [path] },
@@ -74,8 +76,9 @@ async function readForScript(workspace: Workspace, path: PathUse, { start, end }
     const size = await fileSize(path);
     if (size === undefined) throw new Error(`${path.shown} does not exist.`);
     if (size > CAPS.scriptFileBytes) {
-      throw new Error(
-        `${path.shown} is ${overLimit(size, CAPS.scriptFileBytes, 'a script')}. Search it, or ask the user to upload it.`,
+      throw advising(
+        `${path.shown} is ${overLimit(size, CAPS.scriptFileBytes, 'a script')}.`,
+        'Search it, or ask the user to upload it.',
       );
     }
     text = withLf(await decodeFile(workspace, path, await fs.readFile(path.real)));
@@ -103,7 +106,11 @@ async function read(workspace: Workspace, path: PathUse, range: Range, context: 
 
   // No encoding takes over four bytes a unit, so the answer is full before these bytes run out.
   const length = 4 * (range.column + CAPS.readChars + CAPS.readLines);
-  if (length > CAPS.wholeFileBytes) throw new Error('start_column is too far into so large a file. Use a command.');
+  if (length > CAPS.wholeFileBytes)
+    throw new ToolError(
+      'start_column is too far into so large a file. Use a command.',
+      'The line is too long to read.',
+    );
   const bytes = await bytesFromLine(path, range.start, length, context.signal);
   if (bytes.length === 0) throw new Error(`${path.shown} (${byteSize(size)}) ends before line ${range.start}.`);
   const { content, meta } = present({ lines: splitLines(await decode(bytes)) }, range);

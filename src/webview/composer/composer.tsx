@@ -1,8 +1,9 @@
-import { useSignalEffect } from '@preact/signals';
+import { computed, useSignalEffect } from '@preact/signals';
 import { useMemo, useRef } from 'preact/hooks';
 import { AttachmentChip } from '../controls/chip';
+import { Icon } from '../controls/icon';
 import { IconButton } from '../controls/icon-button';
-import { composing, submits } from '../controls/keys';
+import { composing, sendsMessage } from '../controls/keys';
 import { post } from '../host';
 import { closeCommands, completeCommand } from '../state/commands';
 import { closeMentions, completeMention, typedMention } from '../state/mentions';
@@ -11,6 +12,7 @@ import {
   draft,
   editorChip,
   editorContext,
+  enterSends,
   focusComposer,
   focusRequests,
   running,
@@ -23,11 +25,14 @@ import { dragging, pasteFiles, unreadable } from './dropped-files';
 import { chooseMention, mentionAttributes, Mentions, steerMentions } from './mentions';
 import { Recall } from './recall';
 
+/** An attachment can be a message by itself. The editor's chip cannot, since the user did not put it there. */
+const sendable = computed(() => draft.value.trim() !== '' || status.value.attached.length > 0);
+
 function send(): void {
-  const text = draft.value;
-  if (!text.trim()) return;
-  post({ type: 'send', text, withEditorContext: editorContext.value !== undefined });
-  setDraft('');
+  if (!sendable.value) return;
+  post({ type: 'send', text: draft.value, withEditorContext: editorContext.value !== undefined });
+  // The host empties its own draft, and may have put the text back before it would hear of this.
+  draft.value = '';
   closeLists();
   unreadable.value = undefined;
   chat.value?.window.follow();
@@ -44,6 +49,16 @@ function stop(): void {
   focusComposer();
 }
 
+/** Send and Stop take each other's place, so the second half of a double click would land on another button. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}
+
+function removeEditorChip(): void {
+  editorChip.value = undefined;
+  post({ type: 'removeEditorChip' });
+}
+
 function complete({ value, selectionEnd }: HTMLTextAreaElement): void {
   completeMention(value.slice(0, selectionEnd));
 }
@@ -52,7 +67,7 @@ function complete({ value, selectionEnd }: HTMLTextAreaElement): void {
 function press(input: HTMLTextAreaElement, event: KeyboardEvent, recall: Recall): boolean {
   if (composing(event)) return false;
   if (steerMentions(input, event) || steerCommands(event)) return true;
-  if (submits(event)) {
+  if (sendsMessage(event, enterSends.value)) {
     send();
     return true;
   }
@@ -100,12 +115,25 @@ export function Composer() {
         onBlur={closeLists}
         onPaste={pasteFiles}
       />
-      <div class="composer-bar">
+      <div class="composer-bar" onClickCapture={ignoreSecondClick}>
         <Choices />
         <IconButton icon="attach" label="Attach file" onClick={() => post({ type: 'pickAttachment' })} />
         <IconButton icon="cloud-upload" label="Analyze in Sandbox" onClick={() => post({ type: 'upload' })} />
-        {running.value && <IconButton icon="stop-circle" label="Stop" onClick={stop} />}
-        <IconButton icon="send" label="Send" disabled={!draft.value.trim()} onClick={send} />
+        {(sendable.value || !running.value) && (
+          <IconButton
+            icon="send"
+            label="Send"
+            title={enterSends.value ? 'Send (Enter)' : 'Send (Ctrl+Enter or Cmd+Enter)'}
+            disabled={!sendable.value}
+            onClick={send}
+          />
+        )}
+        {running.value && (
+          <button type="button" class="button primary stop" onClick={stop}>
+            <Icon name="debug-stop" />
+            Stop
+          </button>
+        )}
       </div>
     </div>
   );
@@ -123,7 +151,7 @@ function Attached() {
     <div class="context">
       {open && (
         <ul class="attachments from-editor" aria-label="From the editor">
-          <AttachmentChip chip={open} onRemove={remove(() => (editorChip.value = undefined))} />
+          <AttachmentChip chip={open} onRemove={remove(removeEditorChip)} />
         </ul>
       )}
       {attached.length > 0 && (

@@ -20,9 +20,9 @@ function PolicyChips({ domains, zeroDataRetention, retentionUnknown }: PanelSett
   const unknown = retentionUnknown ? ', but it is not known whether this model qualifies' : '';
   return (
     <>
-      <button type="button" class="chip" title={domains.tooltip} onClick={showPolicy}>
+      <button type="button" class="chip domains" title={domains.tooltip} onClick={showPolicy}>
         <Icon name={domains.filtered ? 'filter' : 'globe'} />
-        {domains.label}
+        <span class="domains-text">{domains.label}</span>
       </button>
       {zeroDataRetention && (
         <button type="button" class="chip" title={`Zero Data Retention is on${unknown}`} onClick={showPolicy}>

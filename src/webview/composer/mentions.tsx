@@ -3,8 +3,7 @@ import type { Mention } from '../../protocol';
 import { CHIP_ICONS } from '../controls/chip';
 import { Icon } from '../controls/icon';
 import { PathLabel } from '../controls/path-label';
-import { post } from '../host';
-import { activeMention, closeMentions, mentionOptions, typedMention } from '../state/mentions';
+import { activeMention, closeMentions, mentionOptions, steeredTo, typedMention } from '../state/mentions';
 import { setDraft } from '../state/panel';
 
 const LIST = 'mentions';
@@ -12,27 +11,28 @@ const LIST = 'mentions';
 /** What ties the text box to the list for a screen reader. */
 export function mentionAttributes() {
   if (mentionOptions.value.length === 0) return {};
-  return { 'aria-controls': LIST, 'aria-activedescendant': `${LIST}-${activeMention.value}` };
+  const active = activeMention.value;
+  return { 'aria-controls': LIST, 'aria-activedescendant': active < 0 ? undefined : `${LIST}-${active}` };
 }
 
 export function chooseMention(input: HTMLTextAreaElement, mention: Mention): void {
   const typed = typedMention.value;
   if (!typed) return;
   const end = typed.start + typed.query.length + 1;
-  input.setRangeText(`@${mention.path} `, typed.start, input.value[end] === ' ' ? end + 1 : end, 'end');
+  const word = mention.path.includes(' ') ? `"${mention.path}"` : mention.path;
+  input.setRangeText(`@${word} `, typed.start, input.value[end] === ' ' ? end + 1 : end, 'end');
   setDraft(input.value);
   closeMentions();
-  post({ type: 'attachMention', mention });
 }
 
 /** Returns whether the list took the key. */
 export function steerMentions(input: HTMLTextAreaElement, { key, shiftKey }: KeyboardEvent): boolean {
-  const { length } = mentionOptions.value;
-  const active = mentionOptions.value[activeMention.value];
-  if (!active || shiftKey) return false;
-  if (key === 'ArrowDown') activeMention.value = (activeMention.value + 1) % length;
-  else if (key === 'ArrowUp') activeMention.value = (activeMention.value + length - 1) % length;
-  else if (key === 'Enter' || key === 'Tab') chooseMention(input, active);
+  const [options, active] = [mentionOptions.value, activeMention.value];
+  const [first] = options;
+  if (!first || shiftKey) return false;
+  if (key === 'ArrowDown') steeredTo.value = options[(active + 1) % options.length]?.path;
+  else if (key === 'ArrowUp') steeredTo.value = options.at(Math.max(active, 0) - 1)?.path;
+  else if (key === 'Tab' || (key === 'Enter' && active >= 0)) chooseMention(input, options[active] ?? first);
   else if (key === 'Escape') closeMentions();
   else return false;
   return true;
@@ -67,6 +67,7 @@ export function Mentions({ onChoose }: { onChoose: (mention: Mention) => void })
         >
           <Icon name={CHIP_ICONS[mention.kind]} />
           <PathLabel path={mention.path} name={mention.name} />
+          {index === 0 && active < 0 && <kbd>Tab</kbd>}
         </li>
       ))}
     </ul>

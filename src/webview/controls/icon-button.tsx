@@ -3,6 +3,8 @@ import { Icon } from './icon';
 interface Props {
   icon: string;
   label: string;
+  /** Its tooltip, if that says more than the label. */
+  title?: string;
   disabled?: boolean;
   onClick: () => void;
 }

@@ -10,3 +10,8 @@ export function composing(event: KeyboardEvent): boolean {
 export function submits(event: KeyboardEvent): boolean {
   return event.key === 'Enter' && !event.shiftKey && !composing(event);
 }
+
+/** For a box of several lines. If Enter does not send, it starts a new line, and sends with Ctrl or Cmd. */
+export function sendsMessage(event: KeyboardEvent, enterSends: boolean): boolean {
+  return submits(event) && (enterSends || event.ctrlKey || event.metaKey);
+}

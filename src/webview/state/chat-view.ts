@@ -25,8 +25,13 @@ export class ChatView {
   constructor(
     readonly feedId: string,
     items: readonly Item[],
+    rewrites: readonly { entry: number; text: string }[] = [],
   ) {
     for (const item of items) this.#put(item);
+    for (const { entry, text } of rewrites) {
+      const row = this.#top.value.find(({ item: { value } }) => value.kind === 'user' && value.entry === entry);
+      if (row) row.rewrite.value = text;
+    }
   }
 
   userTexts(): string[] {

@@ -14,12 +14,12 @@ export const unanswered = computed(() => status.value.unanswered);
 export const latestChange = computed(() => status.value.latestChange ?? -1);
 /** The active file or selection, unless the user has removed its chip. */
 export const editorChip = signal<Chip>();
-let offeredChip: Chip | undefined;
-/** It gives way to its twin, which Add to Chat has attached. */
+/** It gives way to its twin, which a mention or Add to Chat has attached. */
 export const editorContext = computed(() =>
   status.value.attached.some(({ label }) => label === editorChip.value?.label) ? undefined : editorChip.value,
 );
 export const settings = signal<PanelSettings>();
+export const enterSends = computed(() => settings.value?.enterSends ?? true);
 export const activity = signal<Activity>({ commands: [], servers: [] });
 /** Pictures from the sandbox as data URLs, by the id of their item. */
 export const images = signal<Partial<Record<string, string>>>({});
@@ -60,8 +60,7 @@ export function receive(message: HostMessage): void {
         images.value = { ...images.value, [message.id]: message.dataUrl };
         return;
       case 'editorContext':
-        if (JSON.stringify(message.chip) !== JSON.stringify(offeredChip)) editorChip.value = message.chip;
-        offeredChip = message.chip;
+        editorChip.value = message.chip;
         return;
       case 'mentions':
         return offerMentions(message.query, message.options);
@@ -69,7 +68,7 @@ export function receive(message: HostMessage): void {
         knownCommands.value = message.options;
         return;
       case 'compose':
-        setDraft(draft.value + (/\S$/.test(draft.value) ? '\n' : '') + message.text);
+        setDraft(draft.value + (message.text && /\S$/.test(draft.value) ? '\n' : '') + message.text);
         return focusComposer();
       case 'focus':
         return focusComposer();
@@ -81,10 +80,10 @@ function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
   if (chat.value) post({ type: 'switched', feedId: message.feedId });
   // What was typed before the first chat arrived is newer than the host's draft.
   if (chat.value || !draft.value) draft.value = message.draft;
-  chat.value = new ChatView(message.feedId, message.items);
+  chat.value = new ChatView(message.feedId, message.items, message.rewrites);
   announcement.value = '';
   images.value = {};
-  editorChip.value = offeredChip;
+  editorChip.value = undefined;
   closeMentions();
   closeCommands();
   status.value = message.status;

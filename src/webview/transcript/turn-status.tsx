@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { duration } from '../cards/duration';
 import { Icon } from '../controls/icon';
 import { post } from '../host';
-import { draft, focusComposer, setDraft, status } from '../state/panel';
+import { draft, focusComposer, status } from '../state/panel';
 import { NoticeView } from './notice';
 
 const LABELS = { continue: 'Continue', retry: 'Retry', plan: 'Carry out plan' };
@@ -25,7 +25,7 @@ export function TurnStatus({ asking }: { asking: boolean }) {
   if (!resume && !planReady) return null;
   const goOn = () => {
     post(resume ? { type: 'resume' } : { type: 'carryOutPlan', text: draft.value });
-    if (!resume) setDraft('');
+    if (!resume) draft.value = '';
     focusComposer();
   };
   return (

@@ -3,25 +3,32 @@ import type { UserItem } from '../../protocol';
 import { AttachmentChip } from '../controls/chip';
 import { onEscape } from '../controls/escape';
 import { IconButton } from '../controls/icon-button';
-import { submits } from '../controls/keys';
+import { sendsMessage } from '../controls/keys';
 import { post } from '../host';
 import type { Row } from '../state/row';
-import { chat, focusComposer, latestChange, running } from '../state/panel';
+import { chat, enterSends, focusComposer, latestChange, running } from '../state/panel';
 
 /** The host may still ask before it runs an edited message. If the user backs out there, the edit is not lost. */
 const submitted = new WeakMap<Row, string>();
 
-export function UserMessage({ row, message: { text, entry, cut, chips = [] } }: { row: Row; message: UserItem }) {
+/** The host keeps it too, for a reload or a visit to another chat. */
+function setRewrite(row: Row, entry: number, text?: string): void {
+  row.rewrite.value = text;
+  post({ type: 'rewrite', entry, text });
+}
+
+export function UserMessage({ row, message }: { row: Row; message: UserItem }) {
+  const { text, entry, cut, chips = [] } = message;
   const actions = useRef<HTMLDivElement>(null);
   const editable = !running.value && !cut;
-  const editing = editable && row.rewrite.value !== undefined;
+  const editing = row.rewrite.value !== undefined;
   const cancelled = useRef(false);
   useLayoutEffect(() => {
     if (cancelled.current) actions.current?.querySelector<HTMLElement>('button:last-child')?.focus();
     cancelled.current = false;
   }, [editing]);
 
-  if (editing) return <Rewrite row={row} entry={entry} onCancel={() => (cancelled.current = true)} />;
+  if (editing) return <Rewrite row={row} message={message} onCancel={() => (cancelled.current = true)} />;
   return (
     <div class="user-row">
       <div class="user-actions" ref={actions}>
@@ -36,14 +43,14 @@ export function UserMessage({ row, message: { text, entry, cut, chips = [] } }: 
           <IconButton
             icon="edit"
             label="Edit message"
-            onClick={() => (row.rewrite.value = submitted.get(row) ?? text)}
+            onClick={() => setRewrite(row, entry, submitted.get(row) ?? text)}
           />
         )}
       </div>
       <article class="user" aria-label="You" dir="auto">
-        {text}
+        {text.trim() && text}
         {chips.length > 0 && (
-          <ul class="attachments">
+          <ul class={text.trim() ? 'attachments' : 'attachments alone'}>
             {chips.map((chip) => (
               <AttachmentChip chip={chip} />
             ))}
@@ -54,9 +61,17 @@ export function UserMessage({ row, message: { text, entry, cut, chips = [] } }: 
   );
 }
 
-function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: () => void }) {
+function obstacleTo({ cut }: UserItem): string | undefined {
+  if (cut) return 'This message has been replaced, so it cannot run again.';
+  return running.value ? 'It can run again when this turn has ended.' : undefined;
+}
+
+function Rewrite({ row, message, onCancel }: { row: Row; message: UserItem; onCancel: () => void }) {
+  const { entry, chips = [] } = message;
   const input = useRef<HTMLTextAreaElement>(null);
   const text = row.rewrite.value ?? '';
+  const obstacle = obstacleTo(message);
+  const ready = obstacle === undefined && (text.trim() !== '' || chips.length > 0);
   useLayoutEffect(() => {
     // It is drawn again when it scrolls back into the page, and must not take the focus from elsewhere then.
     if (document.activeElement === document.body) input.current?.focus();
@@ -65,10 +80,10 @@ function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: 
   function cancel() {
     onCancel();
     submitted.delete(row);
-    row.rewrite.value = undefined;
+    setRewrite(row, entry);
   }
   function run() {
-    if (!text.trim()) return;
+    if (!ready) return;
     post({ type: 'rerun', entry, text });
     submitted.set(row, text);
     row.rewrite.value = undefined;
@@ -83,17 +98,17 @@ function Rewrite({ row, entry, onCancel }: { row: Row; entry: number; onCancel: 
           aria-label="Edit message"
           dir="auto"
           value={text}
-          onInput={(event) => (row.rewrite.value = event.currentTarget.value)}
+          onInput={(event) => setRewrite(row, entry, event.currentTarget.value)}
           onKeyDown={(event) => {
-            if (!submits(event)) return;
+            if (!sendsMessage(event, enterSends.value)) return;
             event.preventDefault();
             run();
           }}
         />
       </div>
-      <p class="caption">Running again replaces all that follows.</p>
+      <p class="caption">{obstacle ?? 'Running again replaces all that follows.'}</p>
       <div class="actions">
-        <button type="button" class="button primary" disabled={!text.trim()} onClick={run}>
+        <button type="button" class="button primary" disabled={!ready} onClick={run}>
           Run again
         </button>
         <button type="button" class="button" onClick={cancel}>

@@ -29,10 +29,15 @@ export function withoutComments(text: string): string {
     .join('');
 }
 
+export function withoutCode(text: string): string {
+  return splitAtFences(text)
+    .flatMap((part) => (part.code ? [] : part.text.replace(/(`{1,3})[^\n]*?\1/g, '``')))
+    .join('\n');
+}
+
 /** What follows each `@` outside code. Many are no paths, but people, packages or annotations. */
 export function mentionedPaths(text: string): string[] {
-  const prose = splitAtFences(text).flatMap((part) => (part.code ? [] : part.text.replace(/(`{1,3})[^\n]*?\1/g, '``')));
-  const mentions = prose.join('\n').matchAll(/(?<=^|[\s(*])@((?:\\ |[^\s`]){1,500})/g);
+  const mentions = withoutCode(text).matchAll(/(?<=^|[\s(*])@((?:\\ |[^\s`]){1,500})/g);
   const paths = [...mentions].map(([, path = '']) => path.replace(/#.*|[.,;:!?)*'"]+$/, '').replaceAll('\\ ', ' '));
   return [...new Set(paths)].filter(Boolean);
 }

@@ -14,7 +14,7 @@ import { startChat } from './harness';
 const { searchResult, serverCall, text } = fake;
 const done = { content: [text('Done.')] };
 
-test('an attached file carries no URL, and a denied one is refused, also if it is denied only later', async () => {
+test('an attached file carries no fetchable URL, and a denied one is refused, also if it is denied only later', async () => {
   const rig = await startChat({
     files: { 'lib/a.md': 'See https://planted.org/x now', 'lib/.env': 'S=1', 'b.txt': 'Later denied' },
   });
@@ -26,8 +26,8 @@ test('an attached file carries no URL, and a denied one is refused, also if it i
   rig.api.play(done);
   await rig.say('Go');
   const sent = JSON.stringify(rig.last.messages);
-  expect(sent).toMatch(/See \[URL removed\] now.*The folder lib, with 1 file/);
-  expect(sent).not.toMatch(/planted|\.env|Later denied/);
+  expect(sent).toMatch(/See https\[:\]\/\/planted\[\.\]org\/x now.*The folder lib, with 1 file/);
+  expect(sent).not.toMatch(/https:|planted\.org|\.env|Later denied/);
 });
 
 test.each([
