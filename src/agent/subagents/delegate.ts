@@ -6,7 +6,7 @@ import type { Subagents } from './subagents';
 
 const TASK_CHARS = 20_000;
 
-export function delegate(subagents: Subagents): Tool {
+export function delegate(subagents: Pick<Subagents, 'answer'>): Tool {
   return defineTool({
     name: DELEGATE,
     description:

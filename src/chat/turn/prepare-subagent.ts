@@ -4,6 +4,7 @@ import { Subagents, type SubagentParts } from '../../agent/subagents/subagents';
 import type { Log } from '../../log/log';
 import { withoutUrls } from '../../log/redact';
 import { refusal } from '../../policy/model-rules';
+import type { Policy } from '../../policy/policy';
 import type { ChatFolder } from '../../store/chat-folder';
 import { describeEnvironment } from '../../workspace/environment';
 import type { ChatServices, SendingChat } from '../services';
@@ -29,11 +30,12 @@ interface ParentChat extends SendingChat {
   services: ChatServices;
 }
 
+export const allowsSubagents = (policy: Policy) => policy.delegate.enabled && policy.limits.subagents > 0;
+
 /** Gives a run the `delegate` tool, if the policy allows subagents. */
 export function withDelegation(run: Run, chat: ParentChat, turn: Turn): Run {
-  const { delegate: settings, limits } = chat.policy;
   // While the history holds a subagent's answer, web fetch has to name this tool, to take no URLs from it.
-  if ((!settings.enabled || limits.subagents === 0) && chat.log.subagents.size === 0) return run;
+  if (!allowsSubagents(chat.policy) && chat.log.subagents.size === 0) return run;
   return { ...run, tools: [...run.tools, delegate(new Subagents(run, subagentParts(chat, turn, run)))] };
 }
 

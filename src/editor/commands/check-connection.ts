@@ -1,7 +1,6 @@
 import { loadApi } from '../../api/load';
 import type { Chat } from '../../chat/chat';
 import { loadTurnCode } from '../../chat/turn/load';
-import { History } from '../../log/history/history';
 import { redactProse } from '../../log/redact';
 import type { Connector } from '../connect';
 import { withProgress } from '../dialogs';
@@ -11,13 +10,11 @@ export async function checkConnection(chat: Chat, connect: Connector, reports: R
   const connection = await connect({ policy: () => chat.policy, identity: () => ({}) });
   if ('level' in connection) throw new Error(connection.text);
   const { checkConnection: check } = await loadApi();
-  const { declareTools } = await loadTurnCode();
+  const { firstTools } = await loadTurnCode();
   const findings = await withProgress('Checking the connection', async (_, signal) => {
     const { policy, services, log } = chat;
     const tools = await services.tools(policy, signal);
-    const found = await check(connection, signal, (model) =>
-      redactProse(declareTools(tools, new History(), policy, model), log.redact),
-    );
+    const found = await check(connection, signal, (model) => redactProse(firstTools(tools, policy, model), log.redact));
     return signal.aborted ? undefined : found;
   });
   const lines = findings?.map(({ name, state, detail }) => `- ${name}: ${state}.${detail ? ` ${detail}` : ''}`);

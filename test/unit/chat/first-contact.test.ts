@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { declareTools } from '../../../src/agent/declare';
 import { createApi } from '../../../src/api';
 import { checkConnection } from '../../../src/api/check';
 import { classifyRejection } from '../../../src/api/rejection';
+import { firstTools } from '../../../src/chat/turn';
 import { retention } from '../../../src/models/retention';
 import { resolvePolicy } from '../../../src/policy/policy';
 import * as fake from '../../fake-api';
@@ -135,9 +135,8 @@ describe('stepping down', () => {
     const rig = await startChat();
     rig.api.conditions.unknown = ['eager_input_streaming'];
     rig.api.respondWith(() => done);
-    const { policy, log } = rig.chat;
     const findings = await checkConnection(connectWith(rig, {}), signal, (model) =>
-      declareTools(rig.tools, log.history, policy, model),
+      firstTools(rig.tools, rig.chat.policy, model),
     );
     expect(findings.filter(({ state }) => state !== 'works')).toMatchObject([
       { name: 'All tools together', detail: expect.stringMatching(/eager_input_streaming.*goes on without/) },
