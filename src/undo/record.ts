@@ -5,6 +5,7 @@ import type { PathUse } from '../policy/permissions/effect';
 import type { ChatFolder } from '../store/chat-folder';
 import { fileDiff } from '../workspace/files/line-diff';
 import { withLf } from '../workspace/files/text-file';
+import { readableText } from '../workspace/notebook/cell-text';
 import type { Workspace } from '../workspace/workspace';
 import { takeSnapshot, type Snapshot } from './snapshot';
 import { hashOf, Writers } from './writers';
@@ -59,7 +60,7 @@ export async function logAfter(
   const lineCounts = async () => {
     const start = 'before' in first ? await loadSnapshot(folder, first) : first;
     const texts = await Promise.all([textOf(workspace, path, start), textOf(workspace, path, now)]);
-    return fileDiff(path.shown, ...texts);
+    return fileDiff(path.shown, readableText(path.real, texts[0]), readableText(path.real, texts[1]));
   };
   // A binary file has no lines to count.
   const { added, removed } = await lineCounts().catch(() => ({ added: 0, removed: 0 }));

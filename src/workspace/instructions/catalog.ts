@@ -112,7 +112,7 @@ async function inProject(reader: Reader): Promise<InstructionFile[]> {
 function withoutRepeats(files: InstructionFile[], loaded: readonly InstructionFile[] = []): InstructionFile[] {
   const kept = [...loaded];
   const scopeOf = ({ use, origin }: InstructionFile) => JSON.stringify([use, origin]);
-  return files.map((file) => {
+  return files.flatMap((file) => {
     if (file.use.when === 'never' || file.use.when === 'named') return file;
     const isLink = (other: InstructionFile) => other.path.real === file.path.real;
     const twin = kept.find(
@@ -120,6 +120,7 @@ function withoutRepeats(files: InstructionFile[], loaded: readonly InstructionFi
         (isLink(other) || other.text === file.text) &&
         (other.use.when === 'always' || scopeOf(other) === scopeOf(file)),
     );
+    if (twin?.label === file.label && isLink(twin)) return [];
     if (twin) return unused(file, `it is the same ${isLink(twin) ? 'file' : 'text'} as ${twin.label}`);
     kept.push(file);
     return file;

@@ -4,6 +4,7 @@ import { systemPrompt } from '../../../src/agent/system-prompt';
 import { builtInTools } from '../../../src/tools';
 import { changedSince, undoFiles } from '../../../src/undo/undo';
 import { text, toolUse } from '../../fake-api';
+import { sampleNotebook } from '../tools/notebook';
 import { blocksOf, startChat } from './harness';
 
 const done = { content: [text('Done.')] };
@@ -135,6 +136,12 @@ test('with saving off, undo works from memory', async () => {
   await rig.turn(edit('a', 'x', 'y'));
   await rig.undo();
   expect([rig.workspace.read('a'), fs.readdirSync(rig.store.root)]).toEqual(['x\n', []]);
+});
+
+test("a notebook's lines are counted in its cells, as on the edit's card", async () => {
+  const rig = await start({ 'n.ipynb': sampleNotebook() });
+  await rig.turn(edit('n.ipynb', '#%% cell: code\nplot(x)\n', ''));
+  expect(rig.items('changes')[0].files).toMatchObject([{ added: 0, removed: 2 }]);
 });
 
 test('the system prompt', () => expect(systemPrompt('agent', '', [])).toMatchSnapshot());

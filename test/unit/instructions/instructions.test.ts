@@ -31,6 +31,7 @@ test("every agent's files load once, the user's before the project's", async () 
   expect(rig.notices()).toBe('');
   const report = await rig.report();
   expect(report).toContain('- CLAUDE.md: Not loaded: it is the same file as AGENTS.md.');
+  expect(report.match(/^- AGENTS\.md.*/gm)).toEqual(['- AGENTS.md: Loaded in every chat.']);
   expect(report).toContain('- ~/notes.md: Loaded in every chat. Imported by ~/.claude/CLAUDE.md.');
   expect(report).toContain('- .cursor/rules/hand.mdc: Loads when you type /hand.');
 });
