@@ -8,7 +8,7 @@ const rows = [
   ['store', 'api', 'workspace', 'shell'],
   ['tools', 'undo', 'mcp'],
   ['agent'],
-  ['chat', 'batch', 'protocol', 'batch-protocol'],
+  ['chat', 'batch', 'protocol', 'batch-protocol', 'data-sent-protocol'],
   ['editor', 'extension'],
 ];
 
@@ -47,11 +47,14 @@ const rules = [
   {
     name: 'webview-imports-the-protocol-and-pure-code',
     from: { path: within('webview') },
-    to: { path: '^src/', pathNot: `${within('webview', 'protocol', 'batch-protocol')}|^src/base/text\\.ts$` },
+    to: {
+      path: '^src/',
+      pathNot: `${within('webview', 'protocol', 'batch-protocol', 'data-sent-protocol')}|^src/base/text\\.ts$`,
+    },
   },
   {
     name: 'protocol-is-types-alone',
-    from: { path: within('protocol', 'batch-protocol') },
+    from: { path: within('protocol', 'batch-protocol', 'data-sent-protocol') },
     to: { path: '^src/', ...atRunTime },
   },
   {
@@ -78,7 +81,7 @@ const rules = [
   },
   {
     name: 'webview-has-no-node',
-    from: { path: within('webview', 'protocol', 'batch-protocol') },
+    from: { path: within('webview', 'protocol', 'batch-protocol', 'data-sent-protocol') },
     to: { dependencyTypes: ['core'] },
   },
   { name: 'product-stands-without-tests', from: { path: '^src/' }, to: { path: '^(test|scripts)/' } },
