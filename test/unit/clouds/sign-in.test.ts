@@ -9,7 +9,7 @@ import { accessTo, suggestedProviders } from '../../../src/api/hosts/environment
 import { googleCredentials } from '../../../src/api/hosts/google';
 import { sha256 } from '../../../src/base/hash';
 import { text } from '../../fake-api';
-import { ACCOUNT, awsProfile, startGoogleSignIn } from '../../fake-api/clouds';
+import { awsProfile, startGoogleSignIn } from '../../fake-api/clouds';
 import { never, until } from '../chat/harness';
 import { AWS_KEYS, startMovableChat } from './rig';
 
