@@ -17,6 +17,7 @@ export function whyNeverSent(error: unknown): string | undefined {
   if (call === 'getaddrinfo') return `The host's name was not found (${code}).`;
   if (call === 'connect' && code === 'ECONNREFUSED') return `The connection was refused (${code}).`;
   if (call === 'connect' || BEFORE_REQUEST.test(code)) return `No connection came about (${code}).`;
+  if (error.message === 'bad port') return 'No request is ever made to that port.';
   const tunnel = /^Proxy response \((\d+)\)/.exec(error.message)?.[1];
   return tunnel ? `The proxy made no connection (${tunnel}).` : whyNeverSent(error.cause);
 }

@@ -181,8 +181,10 @@ export const entrySchema = z.discriminatedUnion('type', [
     /** Which images, or the results of which calls. */
     ids: z.array(z.string()).optional(),
   }),
-  /** These results, and the attachments of these messages, hold files that policy has since denied. */
+  /** These results, notes and summaries, and the attachments of these messages, hold files that are now denied. */
   z.object({ type: z.literal('withhold'), entries: z.array(z.number()) }),
+  /** An upload of this file is about to begin. If no `upload` follows, some of it may have left all the same. */
+  z.object({ type: z.literal('uploading'), path: z.string() }),
   /** A workspace file that is now stored at Anthropic. */
   z.object({ type: z.literal('upload'), fileId: z.string(), path: z.string(), baseUrl: z.string() }),
   /** A file that the sandbox wrote. `blob` is missing if it was too large to keep, or could not be fetched. */

@@ -179,6 +179,7 @@ export class Transcript {
       case 'subagent':
       case 'withhold':
       case 'digest':
+      case 'uploading':
       case 'upload':
       case 'change':
       case 'search-barred':

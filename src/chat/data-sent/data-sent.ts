@@ -99,7 +99,8 @@ export class DataSent {
   #apply(entry: Entry, at: number): void {
     this.#contentsOf(undefined).apply(entry, at);
     if (entry.type === 'subagent') this.#contentsOf(entry.id).apply(entry.entry, at);
-    if (entry.type === 'upload') this.#uploads.push({ at, path: entry.path, done: true });
+    if (entry.type === 'uploading' || entry.type === 'upload')
+      this.#uploads.push({ at, path: entry.path, done: entry.type === 'upload' });
     if (entry.type === 'start' && entry.detail?.type === 'command') this.#commands.set(entry.id, entry.detail.command);
     if (entry.type === 'result' && this.#commands.has(entry.id) && entry.outcome !== 'skipped') {
       if (entry.detail?.type !== 'command' || !entry.detail.confined) this.#unconfined.add(entry.id);
