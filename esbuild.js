@@ -28,8 +28,8 @@ const require = __createRequire(import.meta.url), __filename = import.meta.filen
 
 /** Library modules that Outrider never reaches, each with the exports that its importers still name. */
 const UNREACHED = {
-  // Confinement's proxy never opens an encrypted connection, so it needs no certificates of its own.
-  '/node-forge/lib/index.js': 'export default {};',
+  // Confinement's proxy never opens an encrypted connection, so it needs no certificates. It reads these two on loading.
+  '/node-forge/lib/index.js': 'export default { asn1: {}, pki: {} };',
   // The MCP client compiles a schema only to check a tool's output, which Outrider passes on as it comes.
   '/client/dist/shimsNode.mjs': 'export class DefaultJsonSchemaValidator {} export const CORS_IS_POSSIBLE = false;',
   // The Anthropic SDK loads this for its own agent runner, which Outrider does not use.
