@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import type { Root } from '@modelcontextprotocol/client';
 import { errorText, ToolError } from '../base/errors';
 import { head } from '../base/text';
 import type { Policy } from '../policy/policy';
 import type { Tool } from '../tools/tool';
-import { Connection, type Request } from './client/connection';
+import { Connection, type Request, type Surroundings } from './client/connection';
 import { explained, NotRun, SessionLost, SignInNeeded } from './client/errors';
 import { gatedFetch, type Gate } from './client/gated-fetch';
 import { askCaller, type Caller } from './client/pending-request';
@@ -29,7 +28,7 @@ export interface Status {
 
 export interface Owner extends AccountHost {
   gate: Gate;
-  roots(): Root[];
+  roots: Surroundings['roots'];
   log: (text: string) => void;
   changed(): void;
   redact(text: string): string;
@@ -254,7 +253,10 @@ export class Server {
     this.offer = { ...this.offer, ...forModel };
     this.#show({ state: 'ready', detail: forModel.summary });
     run.listing = false;
-    if (run.stale as boolean) return this.#relist(run);
+    if (run.stale as boolean) {
+      this.#relist(run);
+      return;
+    }
     void offerToUser(run.connection, log).then((forUser) => {
       if (this.#run === run) this.offer = { ...this.offer, ...forUser };
     });

@@ -8,7 +8,6 @@ import {
   type FetchLike,
   type InputRequiredResult,
   type RequestOptions,
-  type Root,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -42,7 +41,7 @@ export interface Surroundings {
   gate: Gate;
   /** For an HTTP server: it passes the gate, and carries the user's token. */
   fetch: FetchLike;
-  roots(): Root[];
+  roots(): { name: string; uri: string }[];
   openBrowser(url: URL): Promise<void>;
   log: (text: string) => void;
   listChanged(): void;

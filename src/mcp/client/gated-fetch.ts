@@ -97,13 +97,18 @@ function streamOf(incoming: http.IncomingMessage): ReadableStream<Uint8Array> {
   return new ReadableStream({
     async pull(stream) {
       const next = await chunks.next();
-      if (next.done) return stream.close();
+      if (next.done) {
+        stream.close();
+        return;
+      }
       const chunk = next.value;
       bytes = hasEvents && chunk.includes(NEWLINE) ? 0 : bytes + chunk.length;
-      if (bytes <= MESSAGE_BYTES) return stream.enqueue(chunk);
-      pending?.fail(TOO_LARGE);
-      incoming.destroy();
-      throw new Error(TOO_LARGE);
+      if (bytes > MESSAGE_BYTES) {
+        pending?.fail(TOO_LARGE);
+        incoming.destroy();
+        throw new Error(TOO_LARGE);
+      }
+      stream.enqueue(chunk);
     },
     cancel: () => void incoming.destroy(),
   });
