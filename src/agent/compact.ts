@@ -1,8 +1,8 @@
 import type { Fault, Outcome } from '../api/types';
 import { answeredId, isCall, proseOf, type Params } from '../log/blocks';
 import type { CacheUse } from '../log/entry';
-import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered } from '../log/history/compaction';
-import { estimateTokens } from '../log/history/tokens';
+import { compactionEntry, flatten, SUMMARY_REQUEST, unanswered, withoutBulk } from '../log/history/compaction';
+import type { Slot } from '../log/history/slot';
 import { usualMaxTokens } from '../models/reasoning';
 import { isCold, watchCache } from './cache';
 import { hostOf } from '../policy/hosts/hosts';
@@ -35,18 +35,17 @@ export function isNearlyFull(run: Run): boolean {
 
 /**
  * Replaces the history with a summary of it, or returns why it could not, having dropped nothing.
- * `keepLatest` leaves the user's unanswered messages as they are, if they fit.
+ * What the model has not answered stays as it is.
  */
-export async function compact(run: Run, keepLatest = true): Promise<Fault | undefined> {
-  const { log, model } = run;
+export async function compact(run: Run): Promise<Fault | undefined> {
+  const { log } = run;
   log.closeOpenCalls();
-  const latest = keepLatest ? unanswered(log.history) : [];
-  const fits = estimateTokens(latest) < model.contextWindow / 2 && JSON.stringify(latest).length < fullBytes(run);
+  const latest = unanswered(log.history);
   run.emit({ type: 'compacting', underWay: true });
   try {
-    const outcome = await summarize(run);
+    const outcome = await summarize(run, latest);
     if (outcome.fault) return outcome.fault;
-    log.append(compactionEntry(log, outcome.value, fits ? latest : []));
+    log.append(compactionEntry(log, outcome.value, latest));
     return undefined;
   } finally {
     run.emit({ type: 'compacting', underWay: false });
@@ -54,7 +53,7 @@ export async function compact(run: Run, keepLatest = true): Promise<Fault | unde
 }
 
 /** An ordinary request that differs in its last message alone, so it reads the cache and works wherever a chat does. */
-async function summarize(run: Run): Promise<Outcome<string>> {
+async function summarize(run: Run, kept: readonly Slot[]): Promise<Outcome<string>> {
   const { log, model } = run;
   const usual = buildParams(run, usualMaxTokens(model, run.policy().effort));
   // What this request would write to the cache is never read again.
@@ -62,7 +61,7 @@ async function summarize(run: Run): Promise<Outcome<string>> {
   let outcome = await ask(run, {
     ...usual,
     cache_control,
-    messages: [...usual.messages, { role: 'user', content: SUMMARY_REQUEST }],
+    messages: [...withoutBulk(usual.messages, kept), { role: 'user', content: SUMMARY_REQUEST }],
   });
   for (const share of [2, 0.5, 0.1]) {
     // Plain text also needs no container, and holds no block that the API could object to.

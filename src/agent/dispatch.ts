@@ -5,12 +5,13 @@ import { withInstructions } from './instructions';
 import { perform, type Performed } from './perform';
 import type { Run } from './run';
 import { fitForScript, SCRIPT_ROUND_MS } from './script-calls';
+import { StepBudget } from './step-budget';
 
 /** A script can make thousands of calls in one round, and each holds a file or a process open. */
 const AT_ONCE = 64;
 
 /** Answers every open client call. A run of read-only calls goes at once; any other waits for those before it. */
-export async function dispatch(run: Run): Promise<{ direct: boolean }> {
+export async function dispatch(run: Run): Promise<void> {
   const { log } = run;
   const calls = log.history.openClientCalls();
   const tools = new Map(run.tools.map((tool) => [tool.name, tool]));
@@ -23,12 +24,13 @@ export async function dispatch(run: Run): Promise<{ direct: boolean }> {
   const known = new Map(calls.every(isReading) ? [] : log.history.seen);
 
   const round = { denied: false };
+  const budget = new StepBudget(run);
   const answer = async (call: ClientCall) => {
     const tool = tools.get(call.name);
     const seen = isReading(call) ? log.history.seen : known;
     const { applying = [], ...result }: Performed = scriptOf(call)
       ? fitForScript(log, await perform(run, { call, tool, seen, round, deadline }))
-      : await perform(run, { call, tool, seen, round });
+      : budget.fit(call.id, await perform(run, { call, tool, seen, round }), isReading(call));
     if (result.paused) return;
     if (result.outcome === 'failed') result.files ??= await filesOfFailure(run, call);
     log.append(withInstructions(log, { type: 'result', id: call.id, ...result }, applying));
@@ -53,5 +55,4 @@ export async function dispatch(run: Run): Promise<{ direct: boolean }> {
     await answer(call);
   }
   await together(reading);
-  return { direct: calls.some((call) => !scriptOf(call)) };
 }

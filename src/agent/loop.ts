@@ -1,20 +1,29 @@
 import { count } from '../base/text';
+import { scriptOf } from '../log/blocks';
 import { GO_ON } from '../log/next-step';
 import { usualMaxTokens } from '../models/reasoning';
 import { dispatch } from './dispatch';
 import { noteChangedInstructions } from './instructions';
 import { shedOldImages } from './old-images';
 import { Recovery } from './recover';
+import { Repeats } from './repeats';
 import { request } from './request';
 import type { Ending, Run } from './run';
 import { applySetup } from './setup';
 
 const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
 
+/** The model takes no part in a script's rounds, so they are cheap, but each is a request. */
+const ROUNDS_PER_STEP = 10;
+
+type Used = Record<'steps' | 'rounds' | 'continuations', number>;
+
 export async function runTurn(run: Run): Promise<Ending> {
   const { log, model } = run;
   const recovery = new Recovery(run);
-  const used = { steps: 0, continuations: 0 };
+  const repeats = new Repeats(log);
+  const used: Used = { steps: 0, rounds: 0, continuations: 0 };
+  const scripts = new Set<string>();
   let maxTokens = usualMaxTokens(model, run.policy().effort);
   applySetup(run);
 
@@ -28,6 +37,7 @@ export async function runTurn(run: Run): Promise<Ending> {
       continue;
     }
     const nothingOpen = log.history.open.size === 0;
+    if (nothingOpen) repeats.tellModel();
     if (nothingOpen) noteChangedInstructions(run);
     if (nothingOpen) await run.hooks?.beforeRequest?.();
     shedOldImages(log);
@@ -46,9 +56,19 @@ export async function runTurn(run: Run): Promise<Ending> {
       case 'overflow':
         ending = await recovery.fromOverflow();
         break;
-      case 'run-tools':
-        if ((await dispatch(run)).direct) used.steps++;
+      case 'run-tools': {
+        const calls = log.history.openClientCalls();
+        // The model's own doing: a direct call, or the first round of a script that follows another.
+        const chosen = calls.filter((call) => {
+          const script = scriptOf(call);
+          return script === undefined || (scripts.size > 0 && !scripts.has(script));
+        });
+        for (const script of calls.flatMap((call) => scriptOf(call) ?? [])) scripts.add(script);
+        await dispatch(run);
+        used[chosen.length > 0 ? 'steps' : 'rounds']++;
+        ending = repeats.afterStep(chosen);
         break;
+      }
       case 'resume':
         used.continuations++;
         break;
@@ -70,7 +90,7 @@ export function isOverBudget(run: Run): boolean {
   return dollars > 0 && dollars >= run.policy().limits.dollarsPerTurn;
 }
 
-function limitReached(run: Run, used: { steps: number; continuations: number }): Ending | undefined {
+function limitReached(run: Run, used: Used): Ending | undefined {
   const { limits } = run.policy();
   const dollars = run.budget.spent();
   const paused = (after: string, limit: keyof typeof limits): Ending => ({
@@ -78,6 +98,11 @@ function limitReached(run: Run, used: { steps: number; continuations: number }):
     resume: 'continue',
   });
   if (used.steps >= limits.steps) return paused(count(used.steps, 'step'), 'steps');
+  if (used.rounds >= ROUNDS_PER_STEP * limits.steps)
+    return paused(
+      `${count(used.rounds, 'round')} of calls from scripts, ${ROUNDS_PER_STEP} for each allowed step`,
+      'steps',
+    );
   if (used.continuations > limits.continuations)
     return paused(count(limits.continuations, 'continuation'), 'continuations');
   const spent =

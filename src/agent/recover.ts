@@ -3,6 +3,7 @@ import { isThinking } from '../log/blocks';
 import type { Notice } from '../log/notice';
 import { explainConflict } from '../policy/domains/conflicts';
 import { blamesMessage, compact, isNearlyFull } from './compact';
+import { giveUpLargest, isCompact, STILL_TOO_LONG } from './overflow';
 import type { Ending, Run } from './run';
 import { shedScriptRounds } from './script-calls';
 import { applySetup, isRejected, schemaHash } from './setup';
@@ -25,8 +26,7 @@ export class Recovery {
   async makeRoom(): Promise<void> {
     const { run } = this;
     shedScriptRounds(run.log);
-    const answered = run.log.history.slots.some(({ role }) => role === 'assistant');
-    if (this.#compactionFailed || !isNearlyFull(run) || !answered) return;
+    if (this.#compactionFailed || !isNearlyFull(run) || !this.#hasAnswer) return;
     const fault = await compact(run);
     this.#compactionFailed = fault !== undefined || isNearlyFull(run);
     if (!fault) applySetup(run);
@@ -36,9 +36,9 @@ export class Recovery {
   /** Returns nothing if the request is worth sending again. */
   async fromOverflow(): Promise<Ending | undefined> {
     const { run } = this;
-    if (++this.#overflows > 2)
-      return failed({ text: 'The chat is too long for this model, even compacted.', remedy: 'newChat' });
-    const fault = await compact(run, this.#overflows === 1);
+    if (isCompact(run.log)) return giveUpLargest(run);
+    if (++this.#overflows > 2) return STILL_TOO_LONG;
+    const fault = await compact(run);
     if (fault)
       return failed({ text: `The chat is too long, and could not be compacted. ${fault.text}`, remedy: 'newChat' });
     applySetup(run);
@@ -49,7 +49,7 @@ export class Recovery {
   async fromFault(fault: Fault): Promise<Ending | undefined> {
     if (fault.kind === 'aborted') return {};
     const { rejection } = fault;
-    if (rejection?.type === 'too-long') return this.fromOverflow();
+    if (rejection?.type === 'too-long') return this.#hasAnswer ? this.fromOverflow() : giveUpLargest(this.run);
     const conflict =
       rejection?.type === 'organization-domains' && explainConflict(rejection.domains, this.run.policy());
     if (conflict) return failed({ text: conflict, remedy: 'showPolicy' });
@@ -137,12 +137,15 @@ export class Recovery {
 
   /** The repair of last resort, for a finished block that the API objects to: a summary holds no blocks. */
   async #startAfresh(fault: Fault): Promise<boolean> {
-    const answered = this.run.log.history.slots.some(({ role }) => role === 'assistant');
-    if (this.#repaired || !answered || !blamesMessage(fault)) return false;
+    if (this.#repaired || !this.#hasAnswer || !blamesMessage(fault)) return false;
     this.#repaired = true;
     if (await compact(this.run)) return false;
     this.#warn(`${fault.text} Outrider compacted the chat, and went on.`);
     return true;
+  }
+
+  get #hasAnswer(): boolean {
+    return this.run.log.history.slots.some(({ role }) => role === 'assistant');
   }
 
   #warn(text: string): void {

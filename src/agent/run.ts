@@ -75,6 +75,8 @@ export interface Run {
 export interface Ending {
   notice?: Notice;
   resume?: 'continue' | 'retry';
+  /** The entry of a message that no request can carry. */
+  tooLarge?: number;
 }
 
 /** Ends a turn, whatever the cause. After a crash its calls are closed even if it can be resumed, so none runs twice. */

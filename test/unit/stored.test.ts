@@ -1,7 +1,7 @@
 // test/stored holds what each released format wrote. Those files never change: every later release has to open them.
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Job } from '../../src/batch/job/job';
 import { resultOf } from '../../src/batch/results/row-result';
 import { Chat } from '../../src/chat/chat';
@@ -9,6 +9,7 @@ import { BatchFolder } from '../../src/store/batch-folder';
 import { ChatFolder } from '../../src/store/chat-folder';
 import { Ledger } from '../../src/store/ledger';
 import { text } from '../fake-api';
+import { fillDisk } from '../rig/full-disk';
 import { PROJECT } from '../rig/project';
 import { startChat } from './chat/harness';
 import { diskWorkspace } from './workspace/disk-workspace';
@@ -97,20 +98,8 @@ const editLog = (change: (log: string) => string) => (folder: string) => {
   fs.writeFileSync(file, change(fs.readFileSync(file, 'utf8')));
 };
 
-/** Until the result is called, each file that is written is created and gets no more bytes. */
-function fillDisk() {
-  const write = fs.writeFileSync;
-  const full = () => {
-    throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });
-  };
-  const spies = [
-    vi.spyOn(fs, 'writeSync').mockImplementation(full),
-    vi.spyOn(fs, 'writeFileSync').mockImplementation((file) => {
-      write(file, '');
-      full();
-    }),
-  ];
-  const free = () => spies.forEach((spy) => spy.mockRestore());
+function fillDiskForTest() {
+  const free = fillDisk();
   onTestFinished(free);
   return free;
 }
@@ -133,7 +122,7 @@ test.each([
 
 test('a chat that met a full disk is saved whole when it is left, with no half blob', async () => {
   const rig = await startChat();
-  const free = fillDisk();
+  const free = fillDiskForTest();
   rig.api.play({ content: [text('Done.')] });
   await rig.say('One');
   const hash = rig.chat.folder.putBlob(Buffer.from('bytes'));
@@ -153,7 +142,7 @@ test('a copy that began on a full disk keeps what undo needs', async () => {
   const rig = await withSample(editLog((log) => `${log}damaged\n`));
   const undoBytes = async () => String(await rig.chat.folder.getBlob(rig.chat.log.changes.between(0)[0].before.bytes));
   rig.api.respondWith(() => ({ content: [text('Done.')] }));
-  const free = fillDisk();
+  const free = fillDiskForTest();
   await rig.say('One');
   expect(await undoBytes()).toBe('old\n');
   free();

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { UPLOAD_BYTES } from '../../api/limits';
 import { safeName } from '../../base/safe-name';
-import { byteSize, count } from '../../base/text';
+import { byteSize, count, overLimit } from '../../base/text';
 import type { Chat } from '../../chat/chat';
 import { collectFile } from '../../chat/turn/sandbox-files';
 import type { EntryOf } from '../../log/entry';
@@ -75,7 +75,7 @@ async function describeUpload(chat: Chat, uri: vscode.Uri): Promise<{ path: Path
   const path = await attachablePath(chat.services.workspace, chat.policy, uri.fsPath);
   const stats = await fs.stat(path.real);
   if (!stats.isFile()) throw new Error(`${path.shown} is not a file. Choose files, or an archive of a folder.`);
-  if (stats.size > UPLOAD_BYTES) throw new Error(`${path.shown} is ${byteSize(stats.size)}, and the limit is 500 MB.`);
+  if (stats.size > UPLOAD_BYTES) throw new Error(`${path.shown} is ${overLimit(stats.size, UPLOAD_BYTES)}.`);
   return { path, bytes: stats.size };
 }
 

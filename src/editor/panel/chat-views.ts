@@ -4,6 +4,7 @@ import type { Chat } from '../../chat/chat';
 import type { Chats } from '../../chat/chats';
 import { Tabs } from '../../chat/tabs';
 import type { TabMessage } from '../../protocol';
+import { mayLeave } from '../commands/export-chat';
 import { showingErrors } from '../dialogs';
 import { Attention } from './attention';
 import { ChatPanel, type PanelParts } from './chat-panel';
@@ -131,7 +132,7 @@ export class ChatViews {
       const question = `Stop and close "${chat.title}"?`;
       if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Stop and Close'))) return;
     }
-    await this.chats.close(chat);
+    if (await mayLeave(chat)) await this.chats.close(chat);
   }
 
   async #restoreEditor(editor: vscode.WebviewPanel, state: unknown): Promise<void> {

@@ -1,5 +1,13 @@
-import { shorten } from '../../base/text';
-import { isCall, scriptOf, textOf, type Block, type ResponseBlock } from '../blocks';
+import {
+  answeredId,
+  isCall,
+  scriptOf,
+  textOf,
+  type Block,
+  type Message,
+  type RequestBlock,
+  type ResponseBlock,
+} from '../blocks';
 import type { EntryOf } from '../entry';
 import type { Log } from '../log';
 import { documentsIn } from './documents';
@@ -12,10 +20,32 @@ const LISTED = 100;
 
 export const SUMMARY_REQUEST = `[Outrider] This chat is about to be replaced by your summary of it. Write only that summary, and call no tool. Keep: the user's goals and constraints; what is done, and what remains; the files changed; findings, each with its source URL; errors met, and decisions made. Be exact with names and values.`;
 
-/** The user's messages at the end of the history that have had no answer yet. */
-export function unanswered(history: History): Slot[] {
-  return history.slots.slice(
-    history.slots.findLastIndex(({ role, block }) => role !== 'user' || block.type === 'tool_result') + 1,
+/** The end of the history that the model has not answered: the user's messages, and the last calls with their results. */
+export function unanswered({ slots }: History): Slot[] {
+  const afterAnswer = slots.findLastIndex(({ role }) => role === 'assistant') + 1;
+  const results = new Set(slots.slice(afterAnswer).map(({ block }) => answeredId(block)));
+  const firstCall = slots.findIndex(({ block }) => isCall(block) && results.has(block.id));
+  if (firstCall === -1) return slots.slice(afterAnswer);
+  // Thinking, citations, a script's calls and server results are valid only after what came before them.
+  const standsAlone = ({ block }: Slot) =>
+    block.type === 'tool_use' ? !scriptOf(block) : block.type === 'text' && !block.citations?.length;
+  if (slots.slice(firstCall, afterAnswer).every(standsAlone)) return slots.slice(firstCall);
+  return slots.slice(slots.findLastIndex(({ block }) => block.type === 'tool_result') + 1);
+}
+
+/** For the request for a summary. What is kept beside the summary need not be paid for twice, and may not even fit. */
+export function withoutBulk(messages: readonly Message[], kept: readonly Slot[]): Message[] {
+  const bulky = kept.filter(({ role, block }) => role === 'user' && JSON.stringify(block).length > REQUESTS_CHARS);
+  const blocks = new Set(bulky.map(({ block }) => block));
+  const text = '[Outrider] This part is long, and will follow your summary whole.';
+  const brief = (block: RequestBlock): RequestBlock => {
+    if (!blocks.has(block)) return block;
+    return block.type === 'tool_result' ? { ...block, content: text } : { type: 'text', text };
+  };
+  return messages.map((message) =>
+    Array.isArray(message.content) && message.content.some((block) => blocks.has(block))
+      ? { ...message, content: message.content.map(brief) }
+      : message,
   );
 }
 
@@ -38,7 +68,7 @@ export function compactionEntry(log: Log, summary: string, kept: readonly Slot[]
   const todos = log.history.todos.map(({ text, status }) => `${status}: ${text}`);
   return {
     type: 'compaction',
-    requests: ends(asked.map((text) => shorten(text, REQUESTS_CHARS / 4)).join('\n\n'), REQUESTS_CHARS),
+    requests: ends(asked.map((text) => ends(text, REQUESTS_CHARS / 4)).join('\n\n'), REQUESTS_CHARS),
     summary: summary + list('Files changed', changed) + list('Sources', urls) + list('To-do list', todos),
     kept: kept.length,
     context: context?.type === 'text' ? context.text : undefined,
@@ -57,7 +87,7 @@ function urlsUsed(block: ResponseBlock): string[] {
 export function flatten(slots: readonly Slot[], length: number): string {
   const lines = slots.flatMap(({ role, block }) => {
     const text = plainText(block);
-    return text ? `${role}: ${shorten(text, Math.max(2000, (4 * length) / slots.length))}` : [];
+    return text ? `${role}: ${ends(text, Math.max(2000, (4 * length) / slots.length))}` : [];
   });
   return ends(lines.join('\n\n'), length);
 }

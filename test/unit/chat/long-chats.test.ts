@@ -58,7 +58,7 @@ describe('compaction', () => {
     rig.configure({ 'limits.dollarsPerTurn': 100 });
     await rig.say('Go');
     expect(rig.api.messages.map(fake.asksForSummary)).toEqual([false, false, true, false]);
-    expect(outline(rig.last)).toEqual(['user: text', 'assistant: text', 'user: text']);
+    expect(outline(rig.last)).toEqual(['user: text', 'assistant: text', 'assistant: tool_use', 'user: tool_result']);
   });
 
   test.each([{ content: [] }, { content: [text('Half')], stop_reason: 'max_tokens' }, { status: 403, raw: 'No' }])(
