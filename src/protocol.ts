@@ -153,6 +153,8 @@ export type WebviewMessage =
   | { type: 'openFile'; path: string; line?: number }
   | { type: 'openPage'; callId: string; quote?: string }
   | { type: 'draft'; text: string }
+  | { type: 'saveDraft' }
+  | { type: 'dismissRefusal' }
   | { type: 'stop' }
   | { type: 'stopSubagent'; callId: string }
   | { type: 'resume' }

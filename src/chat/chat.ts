@@ -16,11 +16,13 @@ import type { ChatMeta } from '../store/chat-meta';
 import type { Transcript } from '../transcript/transcript';
 import { confinementFor } from './chat-confinement';
 import { ChatPolicy } from './chat-policy';
-import { Composer, type Attachment, type ComposerEvent } from './composer/composer';
+import { ChatStorage } from './chat-storage';
+import { Composer, type Attachment, type ComposerEvent, type Draft } from './composer/composer';
+import { Refusal } from './composer/refusal';
 import { addMessage } from './composer/user-message';
 import { HostQuestions } from './host-questions';
 import { otherWorkspace, recordWorkspace } from './own-workspace';
-import { loadLog, reopen } from './reopen';
+import { loadLog } from './reopen';
 import { rewind } from './rewind';
 import type { ChatServices } from './services';
 import type { Expansion } from './slash/expansion';
@@ -41,6 +43,7 @@ export class Chat {
   readonly log: Log;
   readonly transcript: Transcript;
   readonly composer: Composer;
+  readonly refusal = new Refusal(this, (event) => this.#events.fire(event));
   readonly background = new BackgroundCommands();
   readonly confinement: Confinement;
   /** Resolves when no turn or other work is under way. */
@@ -50,6 +53,7 @@ export class Chat {
   readonly #events = new Emitter<ChatEvent>();
   readonly onEvent = this.#events.event;
   readonly #policy: ChatPolicy;
+  readonly #storage: ChatStorage;
   readonly #hosts = new HostQuestions((card) => {
     this.transcript.items.put(card);
     this.#events.fire({ type: 'status' });
@@ -64,7 +68,7 @@ export class Chat {
     readonly id = folder.id,
   ) {
     ({ log: this.log, transcript: this.transcript } = loadLog(folder, services.secrets));
-    reopen(this.log, folder);
+    this.#storage = new ChatStorage(this, (event) => this.#events.fire(event));
     this.elsewhere = otherWorkspace(folder, services.workspace.roots());
     this.composer = new Composer(folder, this.log.redact, (event) => this.#events.fire(event));
     this.#policy = new ChatPolicy(this);
@@ -97,7 +101,8 @@ export class Chat {
   }
 
   get status(): ChatStatus {
-    const status = chatStatus(this.log, this.policy, this.composer, this.#state, this.questions);
+    const own = chatStatus(this.log, this.policy, this.composer, this.#state, this.questions);
+    const status = { ...own, ...this.#storage.status, refused: this.refusal.reason };
     return this.elsewhere ? { ...status, elsewhere: this.elsewhere, resume: undefined, planReady: false } : status;
   }
 
@@ -111,17 +116,19 @@ export class Chat {
     if (!typed.trim() && attachments.length === 0) return;
     const draft = { text: this.log.redact(typed), attachments, expansion };
     if (this.state === 'closed' || this.elsewhere) return this.composer.restore(draft);
+    if (this.refusal.check(draft)) return;
     if (this.state !== 'idle') {
       this.composer.enqueue(draft);
       return turnOf(this.#state)?.skipModelQuestion();
     }
     recordWorkspace(this.folder, this.services.workspace.roots());
-    addMessage(this, draft);
+    this.#admit(draft);
     this.idle = this.#runTurn();
   }
 
   /** Replaces one of the user's messages and runs again from there. False if that cannot be done now. */
   rerun(entry: number, text: string, expansion?: Expansion, mentioned: Attachment[] = []): boolean {
+    if (this.refusal.check({ text, attachments: mentioned, expansion })) return true;
     const possible = this.state === 'idle' && !this.elsewhere;
     const attachments = possible ? rewind(this.log, entry, text) : undefined;
     if (attachments) this.send(text, [...mentioned, ...attachments], expansion);
@@ -169,6 +176,8 @@ export class Chat {
   }
 
   answer(callId: string, answer: Answer): void {
+    const text = answer.text ?? answer.note;
+    if (text && this.refusal.check({ text, attachments: [] })) return;
     this.#hosts.answer(callId, answer.allow);
     turnOf(this.#state)?.answer(callId, answer);
   }
@@ -203,6 +212,7 @@ export class Chat {
     this.stop();
     this.#enter({ kind: 'closed' });
     this.#policy.close();
+    this.#storage.close();
     this.background.dispose();
     await this.idle;
     this.folder.close();
@@ -211,6 +221,7 @@ export class Chat {
 
   #requireIdle(whenBusy: string): void {
     if (this.elsewhere) throw new Error(`This chat belongs to ${this.elsewhere}. Open that folder to work with it.`);
+    if (this.folder.otherWindow) throw new Error('This chat is running in another window. Let it finish first.');
     if (this.state !== 'idle') throw new Error(this.state === 'closed' ? 'This chat is closed.' : whenBusy);
   }
 
@@ -251,6 +262,7 @@ export class Chat {
   }
 
   #end(ending: Ending): Promise<void> {
+    if (ending.tooLarge !== undefined) this.refusal.withdraw(ending.tooLarge);
     endTurn(this.log, ending);
     return this.#becomeIdle(!ending.notice);
   }
@@ -267,7 +279,12 @@ export class Chat {
   }
 
   #admitQueued(): void {
-    this.composer.drain((draft) => addMessage(this, draft));
+    this.composer.drain((draft) => this.#admit(draft));
+  }
+
+  #admit(draft: Draft): void {
+    addMessage(this, draft);
+    this.refusal.remember(draft);
   }
 
   #afterEntry(entry: Entry): void {
@@ -279,7 +296,7 @@ export class Chat {
     if (entry.type === 'search-barred') {
       // The turn itself asked for this, so it goes on.
       this.#adoptPolicy();
-      addPolicyNotices(this.log, this.policy);
+      if (!this.folder.otherWindow) addPolicyNotices(this.log, this.policy);
     }
     if (this.state !== 'idle' && this.state !== 'closed') return;
     // An upload or a late save writes between turns, and must not keep the lock from other windows.

@@ -5,6 +5,7 @@ import { Elsewhere } from './composer/elsewhere';
 import { Footer } from './composer/footer';
 import { Queue } from './composer/queue';
 import { Todos } from './composer/todos';
+import { Warnings } from './composer/warnings';
 import { announcement, chat, elsewhere } from './state/panel';
 import { Tabs } from './tabs';
 import { Transcript } from './transcript/transcript';
@@ -19,6 +20,7 @@ export function App() {
       {current ? <Transcript key={current.feedId} chat={current} /> : <div class="transcript" />}
       <div class="dock">
         {current && <KeyReminder chat={current} />}
+        <Warnings />
         <Activity />
         <Todos />
         <Queue />

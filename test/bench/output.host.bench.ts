@@ -28,6 +28,20 @@ async function observe(work: () => Promise<unknown>) {
   return { megabytes: (peak - before) / 1e6, stall };
 }
 
+/** The share of one core that the extension host uses while a background command writes without end. */
+async function underEndlessOutput(tools: ReturnType<typeof caller>): Promise<number> {
+  await tools.call('run_command', { command: 'yes', background: true });
+  await delay(1000);
+  const [cpu, began] = [process.cpuUsage(), performance.now()];
+  await delay(4000);
+  const { user, system } = process.cpuUsage(cpu);
+  const share = (user + system) / 1000 / (performance.now() - began);
+  const [running] = tools.background.list();
+  assert.ok(running, 'It should still be running.');
+  await tools.background.stop(running.id);
+  return share;
+}
+
 export default async function () {
   const workspace = createWorkspace(extension.extensionPath);
   const tools = caller(workspace);
@@ -52,6 +66,11 @@ export default async function () {
         measure: '50 MB of output: longest pause of the editor, ms',
         value: median(runs.map((run) => run.stall)),
         target: 500,
+      },
+      {
+        measure: 'A background `yes`: share of a core in the extension host',
+        value: await underEndlessOutput(tools),
+        target: 0.15,
       },
     ];
   } finally {

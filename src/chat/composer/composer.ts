@@ -35,8 +35,12 @@ export const chipOf = ({ kind, label, note }: Chip): Chip => ({ kind, label, ...
 /** Returns them, or throws at the first that one message has no room for. */
 export function checkSize(attachments: Attachment[]): Attachment[] {
   let bytes = 0;
-  const over = attachments.find((attachment) => (bytes += JSON.stringify(attachment).length) > ATTACHED_BYTES);
-  if (over) throw new Error(`${over.label} does not fit: one message can carry 20 MB of attachments.`);
+  for (const { label, blocks } of attachments) {
+    for (const block of blocks) bytes += fileBytes(block);
+    if (bytes <= ATTACHED_BYTES) continue;
+    const figures = overLimit(bytes, ATTACHED_BYTES, 'one message');
+    throw new Error(`${label} does not fit. With it, the attachments come to ${figures}.`);
+  }
   return attachments;
 }
 
@@ -61,7 +65,7 @@ export interface Draft {
 export const gist = ({ text, attachments }: Draft): string =>
   text.trim() ? text : attachments.map(({ label }) => label).join(', ');
 
-export type ComposerEvent = { type: 'status' } | { type: 'compose'; text: string };
+export type ComposerEvent = { type: 'status' } | { type: 'compose'; text: string; replace?: true };
 
 /** What the user has prepared and not sent yet: the draft, its attachments, and messages that wait for a turn. */
 export class Composer {

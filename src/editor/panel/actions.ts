@@ -22,6 +22,7 @@ import {
   refetchSandboxFile,
   saveSandboxFile,
 } from '../commands/sandbox-files';
+import { saveDraft } from '../commands/save-draft';
 import type { McpServers } from '../mcp';
 import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
@@ -104,6 +105,8 @@ export function panelActions(parts: {
       chat.setDraft(text);
       return mentions.showIn(chat);
     },
+    saveDraft,
+    dismissRefusal: (chat) => chat.refusal.dismiss(),
     stop: (chat) => chat.stop(),
     stopSubagent: (chat, { callId }) => chat.stopSubagent(callId),
     resume: (chat) => chat.resume(),

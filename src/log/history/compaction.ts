@@ -43,7 +43,7 @@ export function withoutBulk(messages: readonly Message[], kept: readonly Slot[])
     return block.type === 'tool_result' ? { ...block, content: text } : { type: 'text', text };
   };
   return messages.map((message) =>
-    Array.isArray(message.content) && message.content.some((block) => blocks.has(block))
+    message.role === 'user' && Array.isArray(message.content) && message.content.some((block) => blocks.has(block))
       ? { ...message, content: message.content.map(brief) }
       : message,
   );

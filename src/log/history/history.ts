@@ -205,7 +205,8 @@ export class History {
     }
     if (answered === undefined) return;
     this.open.delete(answered);
-    if (this.#nested.has(answered)) return;
+    // A result that was left out has shown the model nothing.
+    if (this.#nested.has(answered) || (block.type === 'tool_result' && block.is_error)) return;
     for (const { path, hash } of this.results.get(answered)?.files ?? []) if (hash) this.seen.set(path, hash);
   }
 

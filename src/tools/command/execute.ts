@@ -118,7 +118,15 @@ function start(
     try {
       if (level !== 'none') confined = await confinement.begin({ callId, command, level, background: !show });
       const exit = await runShell(
-        { command: script, shell, cwd: cwd.real, signal, confined, ...workspace.commandSettings(cwd) },
+        {
+          command: script,
+          shell,
+          cwd: cwd.real,
+          signal,
+          confined,
+          inBackground: !show,
+          ...workspace.commandSettings(cwd),
+        },
         (text) => {
           capture.add(text);
           live.add(text);

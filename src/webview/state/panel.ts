@@ -68,6 +68,7 @@ export function receive(message: HostMessage): void {
         knownCommands.value = message.options;
         return;
       case 'compose':
+        if (message.replace) draft.value = '';
         setDraft(draft.value + (message.text && /\S$/.test(draft.value) ? '\n' : '') + message.text);
         return focusComposer();
       case 'focus':

@@ -43,6 +43,15 @@ describe.skipIf(process.platform === 'win32')('a background command', () => {
     await expect(read({ id: 'bg-0' })).rejects.toThrow('no background command bg-0');
   });
 
+  test('that floods is read slowly, and loses nothing by it', async () => {
+    const began = performance.now();
+    const { counts, read } = await start('yes line | head -c 9000000; echo last');
+    await vi.waitFor(() => expect(counts).toEqual([1, 0]), 10_000);
+    // The last megabyte takes a second, less what the pipe holds.
+    expect(performance.now() - began).toBeGreaterThan(700);
+    expect(await read()).toMatch(/\[8,970,0\d\d characters left out.*last\n\[Exit code 0\]$/s);
+  });
+
   test('ends when the host is killed', { timeout: 30_000 }, async () => {
     const script = `const { runShell } = await import('./src/shell/run-shell.ts');
       await runShell({ command: '${WITH_CHILD}', shell: '/bin/sh', cwd: '.', signal: new AbortController().signal }, console.log);`;
