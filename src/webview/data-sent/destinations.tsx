@@ -68,7 +68,8 @@ export function Destinations(props: Pick<DataSentView, 'destinations' | 'unconfi
       </table>
       {unconfinedCommands > 0 && (
         <p class="remark">
-          {count(unconfinedCommands, 'command')} ran unconfined. Outrider cannot see which hosts such a command reaches.
+          {count(unconfinedCommands, 'command')} ran unconfined, or may have. Outrider cannot see which hosts such a
+          command reaches.
         </p>
       )}
     </section>
