@@ -7,8 +7,8 @@ import type { Copies } from './copies';
 /** What a command did to one file. The content is read when it is needed, since there may be thousands. */
 export interface CommandChange {
   real: string;
-  before(): Snapshot;
-  after(): Snapshot;
+  before: () => Snapshot;
+  after: () => Snapshot;
   /** Undoing it may take more than the command's work. */
   shared: boolean;
 }

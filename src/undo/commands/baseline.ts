@@ -4,6 +4,7 @@ import { isMissing } from '../../workspace/paths';
 import { Copies, type Copy } from './copies';
 import { FileList, type Coverage, type ListedFile } from './file-list';
 import { isSameStamp, isUnchanged, Pace, stampOf, type Stamp } from './stamp';
+import { StampThreads } from './stamp-threads';
 
 export const LARGEST_FILE = 20_000_000;
 export const MOST_BYTES = 1_000_000_000;
@@ -35,6 +36,7 @@ export interface Difference {
 export class Baseline {
   readonly copies = new Copies();
   readonly #list = new FileList();
+  readonly #threads = new StampThreads();
   readonly #versions = new Map<ListedFile, Version>();
   #keptBytes = 0;
   #updatedAt = 0;
@@ -53,9 +55,10 @@ export class Baseline {
       const before = this.#replace(file, undefined);
       if (before && gone) differences.push({ real: file.path, before });
     }
+    const suspects = await this.#threads.mayHaveChanged(files, (file) => this.#versions.get(file)?.stamp);
     const pace = new Pace();
     let looked = 0;
-    for (const file of files) {
+    for (const file of suspects) {
       if (looked++ % 16 === 0 && pace.isDue) await pace.rest();
       const difference = this.#look(file);
       if (difference) differences.push(difference);

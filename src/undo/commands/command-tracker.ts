@@ -39,7 +39,8 @@ export class CommandTracker {
     if (this.#watch) {
       await this.#record('foreground');
     } else if (!signal.aborted) {
-      const watch = (this.#watch = this.#writers.watch());
+      const watch = this.#writers.watch();
+      this.#watch = watch;
       const ready = this.#writers.snapshot(this.#coverage(), () => (watch.phase = 'foreground'));
       // The first snapshot of a large workspace takes seconds, and Stop does not wait for it.
       await Promise.race([ready, this.#stopped]).catch((error: unknown) => this.#fail(error));

@@ -5,8 +5,11 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { Chat } from '../../../src/chat/chat';
 import { ChatFolder } from '../../../src/store/chat-folder';
 import { builtInTools } from '../../../src/tools';
+import { stampOf } from '../../../src/undo/commands/stamp';
+import { MANY_FILES, StampThreads } from '../../../src/undo/commands/stamp-threads';
 import { changedSince, undoFiles, withWholeMoves } from '../../../src/undo/undo';
 import { text, toolUse } from '../../fake-api';
+import { diskWorkspace } from '../workspace/disk-workspace';
 import { startChat, until } from './harness';
 
 const done = { content: [text('Done.')] };
@@ -204,6 +207,19 @@ describe.skipIf(process.platform === 'win32')('undo of commands', () => {
     expect(await rig.undo()).toEqual(names.map((name) => `${name}: Its folder is no longer part of this workspace.`));
     expect(names.map(rig.workspace.read)).toEqual(['y', 'y', 'y']);
   });
+});
+
+test('among many files, the threads pick out those that are changed, gone, new or only just written', async () => {
+  const names = ['same', 'changed', 'gone', 'new', 'fresh'];
+  const workspace = diskWorkspace(Object.fromEntries(names.map((name) => [name, 'x'])));
+  const [same, ...others] = names.map((name) => {
+    const stamp = { ...stampOf(fs.lstatSync(workspace.at(name))), isFresh: name === 'fresh' };
+    return { path: workspace.at(name), stamp: name === 'new' ? undefined : stamp };
+  });
+  workspace.write('changed', 'longer');
+  fs.rmSync(workspace.at('gone'));
+  const files = [...others, ...Array(MANY_FILES + 1).fill(same), ...others];
+  expect(await new StampThreads().mayHaveChanged(files, ({ stamp }) => stamp)).toEqual([...others, ...others]);
 });
 
 describe.skipIf(process.platform === 'win32')('two chats', () => {
