@@ -79,6 +79,12 @@ function withHiddenFoldersReadOnly(script: string, { hidden, visible, writable }
   return `${script.slice(0, afterMounts)} ${remounts}${script.slice(afterMounts)}`;
 }
 
+/** Sockets come and go, and bubblewrap gives up on one that goes between the survey and the start. */
+export function lostMountPoint({ hidden, readOnly }: Profile, output: string): boolean {
+  if (!/^bwrap: Can't .*\n$/.test(output)) return false;
+  return [...hidden, ...readOnly].some((each) => output.includes(`${each}:`) && !fs.existsSync(each));
+}
+
 /** The same with Seatbelt, which takes patterns, and so guards a name at every depth before it exists. */
 export function macWords(
   profile: Profile,

@@ -9,7 +9,7 @@ import { GitViews } from './files/git-view';
 import { machineSockets } from './files/outside';
 import { holdPlaceholders } from './files/placeholders';
 import { ChatNetwork } from './network/chat-network';
-import { launchWith, linuxWords, macWords, type Profile } from './profile';
+import { launchWith, linuxWords, lostMountPoint, macWords, type Profile } from './profile';
 import type { LinuxPrograms } from './programs';
 import type { CommandToConfine, ConfinedCommand, ConfinementOwner } from './types';
 
@@ -118,6 +118,7 @@ export class Session {
       return {
         wrap: ({ program, args, env }) => launchWith(words, { program: outOfRun(program), args, env: variables(env) }),
         blocked: (output) => explainBlocked({ ...evidence, output }),
+        failedToStart: (output) => lostMountPoint(profile, output),
         end: async () => {
           await caller.leave();
           const made = await newlySensitive(rules, policy).finally(placeholders.release);

@@ -22,6 +22,8 @@ export interface ConfinedCommand {
   wrap: (launch: Launch) => Launch;
   /** What was blocked so far, and how to allow it. Much of that shows only in the command's output. */
   blocked(output: string): string[];
+  /** Whether this output says that it never ran, because a path to guard had just gone. A new start would work. */
+  failedToStart(output: string): boolean;
   /** To be called once, when the command has ended or failed to start. */
   end(): Promise<void>;
 }

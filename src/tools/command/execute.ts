@@ -12,6 +12,10 @@ import type { CallContext, ToolOutput } from '../tool';
 import { blockedText } from './confine';
 import { Capture, cleanOutput, LiveOutput, withoutControls } from './output-capture';
 
+/** How often a confined command is started, if what it was to be kept from keeps vanishing. */
+const STARTS = 3;
+const OPENING_CHARS = 5000;
+
 export interface CommandCall {
   command: string;
   /** What the shell is given for it. */
@@ -41,7 +45,7 @@ export async function runToEnd(workspace: Workspace, call: CommandCall, context:
     files: [],
     isError: exitCode !== 0,
     ...(exitCode === undefined && { reason }),
-    title: `Ran ${oneLine(call.command, 100)}`,
+    title: `Ran ${commandTitle(call.command, call.cwd)}`,
     meta: marked(call, meta),
     exitCode,
     blocked,
@@ -70,9 +74,15 @@ export async function runInBackground(
   return {
     content: `Started in the background with id ${id}. The command_output tool reads its output or stops it.`,
     files: [],
-    title: `Started ${oneLine(call.command, 100)}`,
+    title: `Started ${commandTitle(call.command, call.cwd)}`,
     meta: marked(call, 'in the background'),
   };
+}
+
+/** Models often begin with a `cd` to the folder that they are in, which would fill a card's one line. */
+export function commandTitle(command: string, cwd: PathUse): string {
+  const [opening = '', , folder] = /^\s*cd\s+(["']?)(.+?)\/?\1\s*&&(?=\s*\S)/.exec(command.slice(0, 1000)) ?? [];
+  return oneLine(folder === cwd.named || folder === cwd.real ? command.slice(opening.length) : command, 100);
 }
 
 const marked = ({ level }: CommandCall, meta: string) => (level === 'none' ? meta : `confined · ${meta}`);
@@ -88,7 +98,7 @@ async function confirmFolder(cwd: PathUse, signal: AbortSignal): Promise<void> {
 function start(
   workspace: Workspace,
   { command, script, shell, cwd, seconds, level }: CommandCall,
-  { confinement, callId }: CallContext,
+  { confinement, callId, cutOutputs }: CallContext,
   show?: (text: string) => void,
 ) {
   const controller = new AbortController();
@@ -113,25 +123,26 @@ function start(
     return blocked;
   }
 
+  async function run(startsLeft: number): Promise<Exit> {
+    if (level !== 'none') confined = await confinement.begin({ callId, command, level, background: !show });
+    const request = { command: script, shell, cwd: cwd.real, signal, confined, inBackground: !show };
+    let opening = '';
+    const exit = await runShell({ ...request, ...workspace.commandSettings(cwd) }, (text) => {
+      if (opening.length < OPENING_CHARS) opening += text;
+      capture.add(text);
+      live.add(text);
+    });
+    if (exit.stopped || startsLeft === 1 || !confined?.failedToStart(opening)) return exit;
+    await confined.end();
+    confined = undefined;
+    capture.take(cutOutputs);
+    return run(startsLeft - 1);
+  }
+
   async function finish() {
     let status = 'The command did not start.';
     try {
-      if (level !== 'none') confined = await confinement.begin({ callId, command, level, background: !show });
-      const exit = await runShell(
-        {
-          command: script,
-          shell,
-          cwd: cwd.real,
-          signal,
-          confined,
-          inBackground: !show,
-          ...workspace.commandSettings(cwd),
-        },
-        (text) => {
-          capture.add(text);
-          live.add(text);
-        },
-      );
+      const exit = await run(STARTS);
       status = exit.stopped ? String(signal.reason) : describeExit(exit);
       const exitCode = exit.stopped ? undefined : exit.code;
       const stopped = status === timeout ? 'timed out' : 'stopped';

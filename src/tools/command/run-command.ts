@@ -1,6 +1,5 @@
 import os from 'node:os';
 import * as z from 'zod';
-import { oneLine } from '../../base/text';
 import { ESCAPE } from '../../shell/confine/blocked';
 import { resolvePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
@@ -8,7 +7,7 @@ import { pathInput } from '../inputs';
 import { defineTool, type Tool } from '../tool';
 import { planConfinement } from './confine';
 import { enteredFolders } from './entered-folders';
-import { runInBackground, runToEnd } from './execute';
+import { commandTitle, runInBackground, runToEnd } from './execute';
 
 const DEFAULT_SECONDS = 600;
 
@@ -47,7 +46,7 @@ export function runCommand(workspace: Workspace): Tool {
           cwd,
           entered,
         },
-        summary: `Run ${oneLine(command, 100)}${background ? ' in the background' : ''}`,
+        summary: `Run ${commandTitle(command, cwd)}${background ? ' in the background' : ''}`,
         detail,
         async run() {
           const level = confinement.level();

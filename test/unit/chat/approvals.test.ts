@@ -80,6 +80,13 @@ describe.skipIf(process.platform === 'win32')('rules', () => {
   ])('under %s, %s is %s', async (rule, line, verdict) => expect((await judge(line, [rule])).verdict).toBe(verdict));
 });
 
+test("a card's title leaves out a cd that leads nowhere else", async () => {
+  const workspace = diskWorkspace({ 'src/a': '' });
+  const lines = [`cd ${workspace.folder} && ls`, `cd "${workspace.folder}/" && ls`, 'cd src && ls'];
+  const calls = await Promise.all(lines.map((command) => caller(workspace).prepare('run_command', { command })));
+  expect(calls.map(({ summary }) => summary)).toEqual(['Run ls', 'Run ls', 'Run cd src && ls']);
+});
+
 test('a typed rule must cover the command on the card', () => {
   const commands = [['git', 'log', '-3'], ['ls']];
   expect(typedRules(' git  log * \r\n\nls\n', commands)).toEqual(['git  log *', 'ls']);

@@ -48,6 +48,18 @@ describe.runIf(onLinux)('a confined command runs, without asking', () => {
     expect(await rig.run('grep -rs SECRET --exclude-dir=.git --exclude=*.log .')).not.toContain('SECRET');
   });
 
+  test('once, though a socket that was to be hidden closes as it starts', async () => {
+    const rig = await startConfined();
+    const service = net.createServer().listen(rig.home.at('brief.sock'));
+    await once(service, 'listening');
+    // The settings are read between the survey and the start.
+    rig.workspace.commandSettings = () => {
+      service.close();
+      return { variables: {}, encoding: 'utf8' };
+    };
+    expect(await rig.run('echo ran >> a && cat a')).toBe('ran\n[Exit code 0]');
+  });
+
   test('writes to its temporary folder and a granted path, and leaves nothing else behind', async () => {
     const rig = await startConfined({ 'a.txt': 'a' }, { 'commands.writablePaths': ['$HOME/cache/'] });
     // As a crash leaves it.
