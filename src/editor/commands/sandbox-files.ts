@@ -43,6 +43,7 @@ export async function analyzeInSandbox(chat: Chat, given?: vscode.Uri[]): Promis
       await attachablePath(chat.services.workspace, chat.policy, path.named);
       progress.report({ message: inertMessage(path.shown) });
       const name = uploadName(chat, path);
+      chat.log.append({ type: 'uploading', path: path.shown });
       const uploaded = await api.files.upload({ name, path: path.real }, signal);
       if (uploaded.fault?.kind === 'aborted') return;
       if (uploaded.fault) throw new Error(`${path.shown} was not uploaded. ${uploaded.fault.text}`);

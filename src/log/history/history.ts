@@ -131,6 +131,7 @@ export class History {
         this.#replace(withoutThinking(this.slots));
         break;
       case 'subagent':
+      case 'uploading':
       case 'upload':
       case 'file':
       case 'change':
