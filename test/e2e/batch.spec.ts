@@ -92,7 +92,9 @@ test('a workbook goes from draft through trial to results, across reloads and a 
   await prompt.press('Enter');
   await tab.getByLabel('Output columns').fill('licence, latest version');
   await tab.getByLabel('Budget in dollars').fill('50');
-  await expect(tab.getByRole('main')).toContainText(/Look up lib0.*example\.com.*200 rows to send · roughly \$\d/s);
+  await expect(tab.getByRole('main')).toContainText(
+    /Look up lib0.*example\.com.*200 rows to send, 1 left out · roughly \$\d/s,
+  );
   await lookAt(editor, 'draft');
   expect(api.requests.filter(({ method }) => method === 'POST')).toEqual([]);
 

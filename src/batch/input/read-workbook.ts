@@ -24,18 +24,16 @@ const EXCEL_DIGITS = 15;
  * `wanted` columns and a row under them, so that a cover sheet is passed over, or else the first with any value.
  */
 export async function readWorkbook(bytes: Uint8Array, name: string, wanted: string[], layout: Layout): Promise<Grid> {
-  const sheets: string[] = [];
-  await parse(bytes, name, (sheet, hidden) => {
-    if (!hidden) sheets.push(sheet);
-    return false;
-  });
   const chosen = layout.sheet;
-  if (chosen !== undefined && !sheets.includes(chosen))
-    throw new Error(`${name} has no sheet "${chosen}". It has ${sheets.join(', ')}.`);
-
   let first: Grid | undefined;
-  for (const sheet of chosen === undefined ? sheets : [chosen]) {
-    const { all, ...facts } = await valuesOf(await parse(bytes, name, (each) => each === sheet));
+  for (let turn = 0; ; turn++) {
+    const { workbook, sheets } = await parse(bytes, name, chosen ?? turn);
+    const sheet = workbook.sheets[0]?.name;
+    if (sheet === undefined) {
+      if (chosen !== undefined) throw new Error(`${name} has no sheet "${chosen}". It has ${sheets.join(', ')}.`);
+      break;
+    }
+    const { all, ...facts } = await valuesOf(workbook);
     const { index, named } = findHeader(all, wanted);
     const grid: Grid = { format: 'xlsx', sheet, sheets, ...facts, ...splitAtHeader(all, layout.header ?? index) };
     if (chosen !== undefined || (named === wanted.length && grid.records.length > 0)) return grid;
@@ -85,13 +83,20 @@ function fillDown(all: string[][], typed: SheetFacts['typed'], { startRow, endRo
 
 const hasValue = (value: CellValue) => value !== null && value !== '';
 
-async function parse(bytes: Uint8Array, name: string, wants: (sheet: string, hidden: boolean) => boolean) {
+/** Lists the sheets that are not hidden, and parses the one with this name or this place among them. */
+async function parse(bytes: Uint8Array, name: string, which: string | number) {
+  const sheets: string[] = [];
   try {
-    return await readXlsx(bytes, {
+    const workbook = await readXlsx(bytes, {
       readStyles: true,
       maxRows: LIMITS.rows + HEAD_RECORDS + 1,
-      sheets: (sheet) => wants(sheet.name, Boolean(sheet.hidden) || Boolean(sheet.veryHidden)),
+      sheets(sheet) {
+        if (sheet.hidden || sheet.veryHidden) return false;
+        sheets.push(sheet.name);
+        return which === sheet.name || which === sheets.length - 1;
+      },
     });
+    return { workbook, sheets };
   } catch (cause) {
     const why =
       cause instanceof EncryptedFileError

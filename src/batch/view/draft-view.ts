@@ -75,8 +75,9 @@ function modelOption({ id, name }: ModelProfile, policy: Policy): Option {
 function planView(draft: Draft, plan: Plan, noun: string): DraftView['plan'] {
   const { dollars, budget, measured } = draft.estimate(plan);
   const { rows } = plan.spec;
+  const leftOut = new Set(draft.source.layout.leftOut).size;
   return {
-    summary: `${count(rows, noun)} to send`,
+    summary: `${count(rows, noun)} to send${leftOut > 0 ? `, ${leftOut.toLocaleString('en-US')} left out` : ''}`,
     cost: measured ? `${money(dollars)}, going by the trial` : `roughly ${money(dollars)}`,
     budget: String(budget),
     firstPrompt: shorten(plan.firstPrompt, 1000),

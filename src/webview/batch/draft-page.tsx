@@ -145,21 +145,23 @@ function Footer({ view, onTry }: { view: DraftView; onTry: () => void }) {
           )}
         </span>
       </p>
-      {offline && <Button onClick={() => toDraft({ type: 'setApiKey' })}>Set API Key</Button>}
-      <Button onClick={() => toDraft({ type: 'discard' })}>Discard</Button>
-      <Button
-        disabled={busy !== 'trying' && (!plan || busy !== undefined)}
-        title="Runs the first few at once, at the full price"
-        onClick={() => {
-          onTry();
-          toDraft({ type: busy === 'trying' ? 'stopTrial' : 'try' });
-        }}
-      >
-        {busy === 'trying' ? 'Stop Trial' : tryLabel}
-      </Button>
-      <Button id="submit" primary disabled={!plan || busy !== undefined} onClick={() => toDraft({ type: 'submit' })}>
-        Submit
-      </Button>
+      <div class="actions">
+        {offline && <Button onClick={() => toDraft({ type: 'setApiKey' })}>Set API Key</Button>}
+        <Button onClick={() => toDraft({ type: 'discard' })}>Discard</Button>
+        <Button
+          disabled={busy !== 'trying' && (!plan || busy !== undefined)}
+          title="Runs the first few at once, at the full price"
+          onClick={() => {
+            onTry();
+            toDraft({ type: busy === 'trying' ? 'stopTrial' : 'try' });
+          }}
+        >
+          {busy === 'trying' ? 'Stop Trial' : tryLabel}
+        </Button>
+        <Button id="submit" primary disabled={!plan || busy !== undefined} onClick={() => toDraft({ type: 'submit' })}>
+          Submit
+        </Button>
+      </div>
     </footer>
   );
 }
