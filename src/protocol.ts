@@ -115,7 +115,7 @@ export type HostMessage =
       feedId: string;
       items: Item[];
       draft: string;
-      rewrites?: { entry: number; text: string }[];
+      typed?: Record<string, string>;
       status: ChatStatus;
     }
   | { type: 'update'; feedId: string; patches: Patch[]; status: ChatStatus }
@@ -137,8 +137,8 @@ export type WebviewMessage =
   | { type: 'send'; text: string; withEditorContext?: boolean }
   /** Replaces the user message at this entry and runs again from there. */
   | { type: 'rerun'; entry: number; text: string }
-  /** What stands in a message's Edit box. Without `text`, the box was closed. */
-  | { type: 'rewrite'; entry: number; text?: string }
+  /** What stands in an item's own box: an edited message, or an answer. Without `text`, the box was closed. */
+  | { type: 'typed'; id: string; text?: string }
   | { type: 'takeBack'; id: string }
   /** `text` is what stands in the composer. */
   | { type: 'carryOutPlan'; text: string }

@@ -14,8 +14,8 @@ const metaSchema = z.object({
   declinedMentions: z.array(z.string()).optional(),
   /** Hashes of the active files and selections whose chips were removed. */
   declinedFromEditor: z.array(z.string()).optional(),
-  /** What is typed into Edit message, by the message's index in the log. */
-  rewrites: z.array(z.object({ entry: z.number(), text: z.string() })).optional(),
+  /** What is typed into Edit message or a question, by the id of its item. */
+  typed: z.record(z.string(), z.string()).optional(),
   /** Messages that were typed during a turn and had not gone in yet. */
   queued: z.array(z.string()).default([]),
   /** What was chosen for this chat alone. A choice that only a newer version knows counts as none. */

@@ -4,7 +4,7 @@ import { text, toolUse } from '../fake-api';
 import { expect, test } from './fixtures';
 
 test('what is sent is what the user meant, in the sidebar and in an editor tab', async ({ api, open }) => {
-  api.respondWith(() => ({ content: [text('Done.')] }));
+  api.respondWith(() => ({ content: [text('Done.\n\n```\nInserted\n```')] }));
   const lastSent = () => JSON.stringify(api.messages.at(-1).messages.at(-1));
   const editor = await open({
     files: { 'src/a.txt': 'Old alpha', 'test/one.txt': '', 'notes.txt': 'first\nsecond\n' },
@@ -29,7 +29,7 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   await expect(chips).toHaveText(['a.txt']);
   await editor.openFile('notes.txt');
   await expect(chips).toHaveCount(0);
-  api.play({ content: [toolUse('run_command', { command: 'touch x' })] });
+  api.play({ content: [toolUse('ask_user', { question: 'Which?' })] });
   await editor.button('Edit message').click();
   const rewrite = panel.getByRole('textbox', { name: 'Edit message' });
   await rewrite.fill('Half an edit');
@@ -37,18 +37,20 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   await expect(panel.getByRole('option', { name: 'test/', exact: true })).toBeVisible();
   await editor.screenshot('composer-word');
   await composer.press('Enter');
-  await editor.button('Allow').waitFor();
+  const answer = panel.getByRole('textbox', { name: 'Your answer' });
+  await answer.fill('Half an answer');
   expect(lastSent()).toContain('"Add @test"');
   expect(lastSent()).not.toMatch(/second|Active file|The folder/);
   await expect(rewrite).toHaveValue('Half an edit');
-  await editor.send('Queued');
+  await composer.fill('Typed');
   await editor.screenshot('composer-running');
   await editor.button('Stop').dblclick({ delay: 150 });
-  await expect(composer).toHaveValue('Queued');
+  await expect(composer).toHaveValue('Typed');
 
   await composer.fill('See @src/a.txt.');
   await expect(chips).toHaveText(['a.txt']);
   await editor.reload();
+  await expect(answer).toHaveValue('Half an answer');
   await expect(rewrite).toHaveValue('Half an edit');
   await expect(chips).toHaveText(['a.txt']);
   expect(api.messages).toHaveLength(2);
@@ -72,4 +74,7 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   await expect(chips).toHaveText(['notes.txt:1']);
   await editor.say('And this?');
   expect(lastSent()).toMatch(/notes\.txt:1:\\nfirst/);
+  await editor.transcript.getByText('Inserted').last().hover();
+  await editor.button('Insert').last().click();
+  await expect(page.locator('.view-line').first()).toHaveText('Inserted');
 });

@@ -141,10 +141,10 @@ export class Composer {
     return sent;
   }
 
-  /** Keeps what is typed into Edit message, or without `text` forgets it. */
-  setRewrite(entry: number, text?: string): void {
-    const others = (this.folder.meta.rewrites ?? []).filter((each) => each.entry !== entry);
-    this.folder.updateMeta({ rewrites: text === undefined ? others : [...others, { entry, text: this.redact(text) }] });
+  /** Keeps what is typed into the box of an item of the transcript, or without `text` forgets it. */
+  keepTyped(item: string, text?: string): void {
+    const others = Object.fromEntries(Object.entries(this.folder.meta.typed ?? {}).filter(([id]) => id !== item));
+    this.folder.updateMeta({ typed: text === undefined ? others : { ...others, [item]: this.redact(text) } });
   }
 
   changed(): void {

@@ -23,8 +23,8 @@ export class ViewFeed {
     private readonly post: (message: HostMessage) => void,
   ) {
     const { items } = chat.transcript;
-    const { draft, rewrites } = chat.folder.meta;
-    post({ type: 'reset', feedId: this.id, items: items.all(), draft, rewrites, status: chat.status });
+    const { draft, typed } = chat.folder.meta;
+    post({ type: 'reset', feedId: this.id, items: items.all(), draft, typed, status: chat.status });
     this.#subscriptions = [
       items.onPatch((patch) => this.#add(patch)),
       chat.onEvent((event) => (event.type === 'compose' ? post(event) : this.#schedule(CARDS_MS))),

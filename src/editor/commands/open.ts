@@ -93,8 +93,10 @@ function select(editor: vscode.TextEditor, passage: string | undefined): void {
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
 }
 
-export async function insertCode(text: string): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+export async function insertCode(last: vscode.TextEditor | undefined, text: string): Promise<void> {
+  // A chat's tab may have covered it.
+  const isCovered = last && !vscode.window.visibleTextEditors.includes(last);
+  const editor = isCovered ? await vscode.window.showTextDocument(last.document, last.viewColumn) : last;
   const before = editor?.document.version;
   await editor?.insertSnippet(new vscode.SnippetString().appendText(text));
   // A read-only editor, such as that of a fetched page, ignores the edit without a word.

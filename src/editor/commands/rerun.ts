@@ -18,7 +18,7 @@ export async function rerun(chat: Chat, entry: number, text: string, { commands,
       if (!goesOn || !chat.rerun(entry, text, expansion, await mentionsOfEdit(chat, entry, text, find))) restore();
     });
   } finally {
-    chat.composer.setRewrite(entry);
+    chat.composer.keepTyped(`e${entry}`);
   }
 }
 

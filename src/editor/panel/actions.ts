@@ -80,7 +80,7 @@ export function panelActions(parts: {
     send: (chat, { text, withEditorContext }) =>
       submit(chat, text, vocabulary(chat), withEditorContext ? editorAttachment(chat, active.context) : undefined),
     rerun: (chat, { entry, text }) => rerun(chat, entry, text, vocabulary(chat)),
-    rewrite: (chat, { entry, text }) => chat.composer.setRewrite(entry, text),
+    typed: (chat, { id, text }) => chat.composer.keepTyped(id, text),
     removeEditorChip: (chat) => active.context && removeEditorChip(chat, active.context),
     listCommands: async (chat, _, reply) => reply({ type: 'commands', options: await commands.options(chat) }),
     reply: (chat, { callId, text }) => replyTo(chat, callId, text),
@@ -98,7 +98,7 @@ export function panelActions(parts: {
     },
     attachUris: (chat, { uris }) => addDropped(chat, uris),
     pickAttachment: (chat) => pickAttachment(chat),
-    insertCode: (_, { text }) => insertCode(text),
+    insertCode: (_, { text }) => insertCode(active.editor, text),
     openFile: ({ services }, { path, line }) => openFile(services.workspace, path, line),
     openPage: ({ log }, { callId, quote }) => openPage(log, { reports, virtualFiles }, callId, quote),
     draft(chat, { text }) {

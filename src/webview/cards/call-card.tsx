@@ -20,7 +20,7 @@ export function CallCard({ row, call }: { row: Row; call: CallItem }) {
   const prompt = openPrompt(call);
   const elapsed = useElapsed(call.state === 'running' ? call.startedAt : undefined);
   if (prompt?.form) return <ServerQuestionCard callId={call.id} question={prompt.form} />;
-  if (prompt) return <QuestionCard call={call} prompt={prompt} />;
+  if (prompt) return <QuestionCard row={row} call={call} prompt={prompt} />;
   const { title, state, approval } = call;
   const live =
     state === 'running' && (call.where === 'sandbox' || (call.detail?.type === 'command' && call.output !== ''));

@@ -1,10 +1,10 @@
-import { useState } from 'preact/hooks';
 import type { CallItem, Prompt } from '../../protocol';
 import { Icon } from '../controls/icon';
 import { submits } from '../controls/keys';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
 import { focusComposer, unanswered } from '../state/panel';
+import { setTyped, type Row } from '../state/row';
 import { CardLine } from './card-line';
 
 /** What a call asks now, or was asking when the turn was stopped. */
@@ -12,12 +12,20 @@ export function openPrompt({ id, approval, detail }: CallItem): Prompt | undefin
   return approval?.prompt ?? (detail?.type === 'question' && unanswered.value === id ? detail : undefined);
 }
 
-export function QuestionCard({ call, prompt: { text, options, from } }: { call: CallItem; prompt: Prompt }) {
-  const [typed, setTyped] = useState('');
+export function QuestionCard({
+  row,
+  call,
+  prompt: { text, options, from },
+}: {
+  row: Row;
+  call: CallItem;
+  prompt: Prompt;
+}) {
+  const typed = row.typed.value ?? '';
   const title = from ? `Question from ${from}` : 'Question';
   const reply = (answer?: string) => {
     post({ type: 'reply', callId: call.id, text: answer });
-    setTyped('');
+    setTyped(row);
     focusComposer();
   };
   // The second half of a double click could land on the next question, unread.
@@ -40,7 +48,7 @@ export function QuestionCard({ call, prompt: { text, options, from } }: { call: 
           placeholder={options.length > 0 ? 'Or type an answer…' : 'Type an answer…'}
           dir="auto"
           value={typed}
-          onInput={(event) => setTyped(event.currentTarget.value)}
+          onInput={(event) => setTyped(row, event.currentTarget.value)}
           onKeyDown={(event) => submits(event) && typed.trim() && reply(typed.trim())}
         />
         <div class="actions">

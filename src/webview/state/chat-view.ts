@@ -25,12 +25,12 @@ export class ChatView {
   constructor(
     readonly feedId: string,
     items: readonly Item[],
-    rewrites: readonly { entry: number; text: string }[] = [],
+    typed: Record<string, string> = {},
   ) {
     for (const item of items) this.#put(item);
-    for (const { entry, text } of rewrites) {
-      const row = this.#top.value.find(({ item: { value } }) => value.kind === 'user' && value.entry === entry);
-      if (row) row.rewrite.value = text;
+    for (const [id, text] of Object.entries(typed)) {
+      const row = this.#byId.get(id);
+      if (row) row.typed.value = text;
     }
   }
 
@@ -63,7 +63,7 @@ export class ChatView {
       nested: signal(),
       transcript: signal([]),
       open: signal(),
-      rewrite: signal(),
+      typed: signal(),
     };
     this.#byId.set(item.id, row);
     if (this.#scriptOf(item)) return row;

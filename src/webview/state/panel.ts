@@ -81,7 +81,7 @@ function reset(message: Extract<HostMessage, { type: 'reset' }>): void {
   if (chat.value) post({ type: 'switched', feedId: message.feedId });
   // What was typed before the first chat arrived is newer than the host's draft.
   if (chat.value || !draft.value) draft.value = message.draft;
-  chat.value = new ChatView(message.feedId, message.items, message.rewrites);
+  chat.value = new ChatView(message.feedId, message.items, message.typed);
   announcement.value = '';
   images.value = {};
   editorChip.value = undefined;

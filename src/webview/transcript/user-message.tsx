@@ -5,23 +5,17 @@ import { onEscape } from '../controls/escape';
 import { IconButton } from '../controls/icon-button';
 import { sendsMessage } from '../controls/keys';
 import { post } from '../host';
-import type { Row } from '../state/row';
+import { setTyped, type Row } from '../state/row';
 import { chat, enterSends, focusComposer, latestChange, running } from '../state/panel';
 
 /** The host may still ask before it runs an edited message. If the user backs out there, the edit is not lost. */
 const submitted = new WeakMap<Row, string>();
 
-/** The host keeps it too, for a reload or a visit to another chat. */
-function setRewrite(row: Row, entry: number, text?: string): void {
-  row.rewrite.value = text;
-  post({ type: 'rewrite', entry, text });
-}
-
 export function UserMessage({ row, message }: { row: Row; message: UserItem }) {
   const { text, entry, cut, chips = [] } = message;
   const actions = useRef<HTMLDivElement>(null);
   const editable = !running.value && !cut;
-  const editing = row.rewrite.value !== undefined;
+  const editing = row.typed.value !== undefined;
   const cancelled = useRef(false);
   useLayoutEffect(() => {
     if (cancelled.current) actions.current?.querySelector<HTMLElement>('button:last-child')?.focus();
@@ -40,11 +34,7 @@ export function UserMessage({ row, message }: { row: Row; message: UserItem }) {
           />
         )}
         {editable && (
-          <IconButton
-            icon="edit"
-            label="Edit message"
-            onClick={() => setRewrite(row, entry, submitted.get(row) ?? text)}
-          />
+          <IconButton icon="edit" label="Edit message" onClick={() => setTyped(row, submitted.get(row) ?? text)} />
         )}
       </div>
       <article class="user" aria-label="You" dir="auto">
@@ -69,7 +59,7 @@ function obstacleTo({ cut }: UserItem): string | undefined {
 function Rewrite({ row, message, onCancel }: { row: Row; message: UserItem; onCancel: () => void }) {
   const { entry, chips = [] } = message;
   const input = useRef<HTMLTextAreaElement>(null);
-  const text = row.rewrite.value ?? '';
+  const text = row.typed.value ?? '';
   const obstacle = obstacleTo(message);
   const ready = obstacle === undefined && (text.trim() !== '' || chips.length > 0);
   useLayoutEffect(() => {
@@ -80,13 +70,13 @@ function Rewrite({ row, message, onCancel }: { row: Row; message: UserItem; onCa
   function cancel() {
     onCancel();
     submitted.delete(row);
-    setRewrite(row, entry);
+    setTyped(row);
   }
   function run() {
     if (!ready) return;
     post({ type: 'rerun', entry, text });
     submitted.set(row, text);
-    row.rewrite.value = undefined;
+    row.typed.value = undefined;
     chat.value?.window.follow();
     focusComposer();
   }
@@ -98,7 +88,7 @@ function Rewrite({ row, message, onCancel }: { row: Row; message: UserItem; onCa
           aria-label="Edit message"
           dir="auto"
           value={text}
-          onInput={(event) => setRewrite(row, entry, event.currentTarget.value)}
+          onInput={(event) => setTyped(row, event.currentTarget.value)}
           onKeyDown={(event) => {
             if (!sendsMessage(event, enterSends.value)) return;
             event.preventDefault();
