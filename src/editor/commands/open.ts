@@ -93,7 +93,7 @@ function select(editor: vscode.TextEditor, passage: string | undefined): void {
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
 }
 
-export async function insertCode(last: vscode.TextEditor | undefined, text: string): Promise<void> {
+export async function insertCode(text: string, last = vscode.window.activeTextEditor): Promise<void> {
   // A chat's tab may have covered it.
   const isCovered = last && !vscode.window.visibleTextEditors.includes(last);
   const editor = isCovered ? await vscode.window.showTextDocument(last.document, last.viewColumn) : last;

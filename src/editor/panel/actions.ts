@@ -98,7 +98,7 @@ export function panelActions(parts: {
     },
     attachUris: (chat, { uris }) => addDropped(chat, uris),
     pickAttachment: (chat) => pickAttachment(chat),
-    insertCode: (_, { text }) => insertCode(active.editor, text),
+    insertCode: (_, { text }) => insertCode(text, active.editor),
     openFile: ({ services }, { path, line }) => openFile(services.workspace, path, line),
     openPage: ({ log }, { callId, quote }) => openPage(log, { reports, virtualFiles }, callId, quote),
     draft(chat, { text }) {

@@ -3,8 +3,8 @@ import { Icon } from '../controls/icon';
 import { submits } from '../controls/keys';
 import { Revealed } from '../controls/revealed';
 import { post } from '../host';
-import { focusComposer, unanswered } from '../state/panel';
-import { setTyped, type Row } from '../state/row';
+import { focusComposer, setTyped, unanswered } from '../state/panel';
+import type { Row } from '../state/row';
 import { CardLine } from './card-line';
 
 /** What a call asks now, or was asking when the turn was stopped. */

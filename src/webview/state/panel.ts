@@ -4,6 +4,7 @@ import { post, remember } from '../host';
 import { ChatView } from './chat-view';
 import { closeCommands, knownCommands } from './commands';
 import { closeMentions, offerMentions } from './mentions';
+import type { Row } from './row';
 
 export const chat = signal<ChatView>();
 export const openTabs = signal<{ tabs: Tab[]; selected: string }>({ tabs: [], selected: '' });
@@ -32,6 +33,12 @@ export const announcement = signal('');
 export function setDraft(text: string): void {
   draft.value = text;
   post({ type: 'draft', text });
+}
+
+/** The host keeps it too, for a reload or a visit to another chat. */
+export function setTyped(row: Row, text?: string): void {
+  row.typed.value = text;
+  post({ type: 'typed', id: row.id, text });
 }
 
 export function focusComposer(): void {

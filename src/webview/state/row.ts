@@ -1,6 +1,5 @@
 import { signal, type Signal } from '@preact/signals';
 import type { CallItem, CallState, Item } from '../../protocol';
-import { post } from '../host';
 
 /** An item on screen. Each has its own signals, so a change redraws that item alone. */
 export interface Row {
@@ -14,12 +13,6 @@ export interface Row {
   open: Signal<boolean | undefined>;
   /** The new text of a message that is being edited, or the answer to a question as far as it is typed. */
   typed: Signal<string | undefined>;
-}
-
-/** The host keeps it too, for a reload or a visit to another chat. */
-export function setTyped(row: Row, text?: string): void {
-  row.typed.value = text;
-  post({ type: 'typed', id: row.id, text });
 }
 
 /** More calls to one tool than this are folded into a line. */

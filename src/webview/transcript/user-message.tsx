@@ -5,8 +5,8 @@ import { onEscape } from '../controls/escape';
 import { IconButton } from '../controls/icon-button';
 import { sendsMessage } from '../controls/keys';
 import { post } from '../host';
-import { setTyped, type Row } from '../state/row';
-import { chat, enterSends, focusComposer, latestChange, running } from '../state/panel';
+import type { Row } from '../state/row';
+import { chat, enterSends, focusComposer, latestChange, running, setTyped } from '../state/panel';
 
 /** The host may still ask before it runs an edited message. If the user backs out there, the edit is not lost. */
 const submitted = new WeakMap<Row, string>();

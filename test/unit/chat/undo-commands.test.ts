@@ -229,7 +229,7 @@ describe.skipIf(process.platform === 'win32')('two chats', () => {
     await rig.other.turn(edit('a', 'two', '2'));
     const overwrite = toolUse('write_file', { path: 'a', content: 'all mine' });
     await rig.turn(overwrite);
-    expect(rig.card(overwrite).reason).toContain('has changed since you read it');
+    expect(rig.card(overwrite).reason).toContain('has changed since the model read it');
     expect(await rig.undo()).toEqual(['a: It has just been changed.']);
     expect(rig.workspace.read('a')).toBe('1 2');
     expect([await rig.other.undo(), await rig.undo(), rig.workspace.read('a')]).toEqual([[], [], 'one two']);
