@@ -129,7 +129,9 @@ describe('a folder', () => {
     const window = await batchWindow({ 'd/a.txt': 'a', 'd/big.txt': 'x'.repeat(2_000_001) });
     const draft = await window.draft({ input: 'd' });
     draft.edit({ prompt: '' });
-    expect((await window.view(draft)).problem?.text).toContain('d/big.txt is 2.0 MB');
+    expect((await window.view(draft)).problem?.text).toContain(
+      'd/big.txt is 2,000,001 bytes, and the limit is 2,000,000',
+    );
     draft.include([1], false);
     expect((await window.view(draft)).problem?.level).toBe('hint');
     expect(window.api.requests).toEqual([]);
