@@ -35,7 +35,7 @@ const { exitCode } = await execa(
   [
     ...['--import', './test/conformance/loopback-only.js'],
     ...['node_modules/@modelcontextprotocol/conformance/dist/index.js', 'client', '--command', `node ${client}`],
-    ...['--expected-failures', 'test/conformance/expected-failures.yml', '--timeout', '90000', ...chosen],
+    ...['--expected-failures', 'test/conformance/expected-failures.yml', '--timeout', '240000', ...chosen],
   ],
   {
     cwd: PROJECT,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, oneLine } from '../../base/text';
+import { oneLine } from '../../base/text';
 import type { Status } from '../../mcp/server';
 import type { ListedServer, ServerList } from '../../mcp/server-list';
 import { withProgress, inertMessage } from '../dialogs';
@@ -123,6 +123,6 @@ function toolRows({ server: { offer } }: ListedServer): Action[] {
       vscode.window.setStatusBarMessage(`Copied ${name}`, 3000);
     },
   }));
-  const label = `${count(rows.length, 'tool')}; choose one to copy its name`;
+  const label = 'Choose a tool to copy its name';
   return rows.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...rows] : [];
 }
