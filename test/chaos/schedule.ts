@@ -19,6 +19,7 @@ import { toolUse, type FakeApi } from '../fake-api';
 import { CHILD_TOOL, Children, isChild } from './children';
 import { startCommands } from './commands';
 import { Dice } from './dice';
+import { HeavyDay } from './heavy';
 import { MCP_TOOL, respond, spoil } from './model';
 import { Witness, type Settings } from './witness';
 
@@ -64,6 +65,7 @@ export class Schedule {
   #commands?: Awaited<ReturnType<typeof startCommands>>;
   /** How many confined commands ran, in all of the schedule's chats. */
   confinedCommands = 0;
+  readonly heavy?: HeavyDay;
 
   constructor(
     seed: number,
@@ -80,10 +82,11 @@ export class Schedule {
     this.#store = {
       root,
       maySave: () => true,
-      onProblem: (problem: string) => this.#window.alive && this.#errors.push(problem),
+      onProblem: (problem: string) => this.#window.alive && !this.heavy?.diskIsFull && this.#errors.push(problem),
     };
     this.#confines = process.platform === 'linux' && seed % 20 === 0;
     this.#delegates = seed % 4 === 1;
+    if (seed % 5 === 2) this.heavy = first?.heavy ?? new HeavyDay();
     if (this.#confines) this.#settings['permissions.mode'] = 'confined';
     if (!first && seed % 3 === 0) new Schedule(seed, api, root, this);
   }
@@ -114,12 +117,14 @@ export class Schedule {
       // One chat's last mishap can still stop the other.
       for (const each of this.#all) each.#calm = true;
       await Promise.all(this.#all.map((each) => each.#quiet()));
+      this.heavy?.end();
       await Promise.all(this.#all.map((each) => each.#check()));
       await Promise.all(this.#all.map((each) => each.#chat.close()));
       commands?.check();
       this.confinedCommands = commands?.ran().length ?? 0;
     } finally {
       globalThis.fetch = realFetch;
+      this.heavy?.end();
       for (const each of this.#all) {
         await each.#chat.close();
         fs.rmSync(each.#chat.folder.path, { recursive: true, force: true });
@@ -130,6 +135,10 @@ export class Schedule {
 
   #reply(body) {
     const dice = this.#apiDice;
+    const tooLong = this.heavy?.tooLong(body);
+    if (tooLong) return tooLong;
+    if (!isChild(body)) this.witness.accepted(body);
+    if (this.heavy && !this.#calm && dice.chance(10)) return this.heavy.stall(respond(body, dice, false), dice);
     if (this.#commands && !this.#calm && !body.tool_choice && dice.chance(50)) {
       const act = toolUse('act', { name: randomUUID(), fail: dice.chance(20) });
       return spoil({ content: [...respond(body, dice, true).content.slice(0, -1), act] }, dice);
@@ -141,16 +150,20 @@ export class Schedule {
   async #suffer(): Promise<void> {
     for (let turns = 1 + this.#dice.below(2); turns > 0; turns--) {
       if (this.#chat.status.resume && this.#dice.chance(60)) this.#chat.resume();
-      else this.#type();
+      else this.#type(this.heavy && this.#dice.chance(40) ? this.heavy.bulk(this.#dice) : '');
       await this.#quiet();
       if (this.#dice.chance(30)) this.#mishap();
       await this.#quiet();
+      this.heavy?.checkSaved(this.#chat);
     }
   }
 
   async #check(): Promise<void> {
-    this.#type();
-    await this.#quiet();
+    // A message that was too large may still wait from a stopped turn, and takes those after it back with it.
+    do {
+      this.#type();
+      await this.#quiet();
+    } while (this.#chat.status.refused);
     const stored = await ChatFolder.open(this.#store, this.#chat.folder.id);
     assert.deepEqual([...this.api.rejections, ...this.#errors], []);
     this.witness.check(stored.entries, [stored.meta.draft, ...stored.meta.queued].join());
@@ -165,8 +178,8 @@ export class Schedule {
     while (this.#waits.length > 0 || this.#chat.status.running);
   }
 
-  #type(): void {
-    const text = `<${this.#name}, message ${this.witness.typed.size}>`;
+  #type(bulk = ''): void {
+    const text = `<${this.#name}, message ${this.witness.typed.size}${bulk}>`;
     const { draft } = this.#chat.folder.meta;
     const chat = this.#chat;
     this.witness.typed.add(text);
@@ -174,7 +187,8 @@ export class Schedule {
     const { unanswered } = chat.status;
     if (unanswered) replyTo(chat, unanswered, text);
     else chat.send(text);
-    chat.setDraft(draft);
+    chat.setDraft(chat.folder.meta.draft.replace(text, ''));
+    if (chat.state === 'idle' && !chat.status.refused) this.witness.faults.push('a message was dropped without a word');
   }
 
   /** Called at every change on screen, every write to the log and every tool run. */
@@ -186,6 +200,7 @@ export class Schedule {
   #mishap(): void {
     if (!this.#window.alive) return;
     const chat = this.#chat;
+    const { heavy } = this;
     const mishaps = {
       stop: () => chat.stop(),
       crash: () => this.#crash(),
@@ -198,8 +213,18 @@ export class Schedule {
       expire: () => this.api.expireContainer(chat.log.history.container ?? ''),
       'stop a subagent': () => chat.stopSubagent([...chat.log.subagents.keys()].at(-1)),
       unplug: () => (this.#hasServer = !this.#hasServer),
+      ...(heavy && {
+        paste: () => this.#type(heavy.bulk(this.#dice)),
+        'fill the disk': () => heavy.fillDisk(),
+        'free the disk': () => heavy.freeDisk(),
+      }),
     };
-    const name = this.#dice.pick([...Object.keys(mishaps), 'change', 'stop']);
+    const name = this.#dice.pick([
+      ...Object.keys(mishaps),
+      'change',
+      'stop',
+      ...(heavy ? ['fill the disk', 'paste'] : []),
+    ]);
     this.mishaps.push(name);
     mishaps[name]();
   }
@@ -207,6 +232,8 @@ export class Schedule {
   #crash(): void {
     const dead = this.#chat;
     this.#window.alive = false;
+    // A crash on a full disk does lose what is unsaved, as the chat warns.
+    this.heavy?.freeDisk();
     dead.folder.close();
     Object.assign(dead.folder, { write() {}, updateMeta() {}, sync: async () => {} });
     this.#waits.push(
@@ -221,10 +248,11 @@ export class Schedule {
     this.#window = window;
     const chat = new Chat(folder, this.#services(window));
     this.#chat = chat;
+    this.heavy?.watch(chat, this.#dice, (act) => this.#waits.push(nextTick().then(act)));
     const write = folder.write.bind(folder);
     folder.write = (entry) => {
       const file = path.join(folder.path, 'log.jsonl');
-      if (!this.#tearNext || this.#calm || !fs.existsSync(file)) {
+      if (!this.#tearNext || this.#calm || !fs.existsSync(file) || this.heavy?.diskIsFull || folder.unsaved) {
         write(entry);
         return this.#event();
       }
@@ -272,7 +300,7 @@ export class Schedule {
             if (window.alive) this.#event();
             await nextTick();
             if (call.fail || (name === MCP_TOOL && !this.#hasServer)) throw new Error('It broke.');
-            return { content: 'ok' };
+            return { content: this.heavy?.result(this.#dice) ?? 'ok' };
           },
         }),
       });
@@ -301,6 +329,7 @@ export class Schedule {
           policy: () => chat.policy,
           report: () => () => {},
           firstRetryMs: 0,
+          silence: this.heavy?.silence,
         });
         const stream: typeof api.stream = async (params, options) => {
           if (!window.alive) return { fault: { kind: 'aborted', text: '' } };

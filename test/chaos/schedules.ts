@@ -11,6 +11,10 @@ export interface Tally {
   mishaps: number;
   confinedCommands: number;
   subagents: number;
+  /** How often the user was told of a message that is too large, a silence, and a chat that is not saved. */
+  refusals: number;
+  silences: number;
+  unsaved: number;
   failures: { seed: number; mishaps: string[]; message: string }[];
 }
 
@@ -30,6 +34,9 @@ export async function runSchedules(
     mishaps: 0,
     confinedCommands: 0,
     subagents: 0,
+    refusals: 0,
+    silences: 0,
+    unsaved: 0,
     failures: [],
   };
   for (let seed = first; seed < first + count && tally.failures.length < mostFailures; seed++) {
@@ -43,6 +50,7 @@ export async function runSchedules(
     );
     tally.schedules++;
     tally.confinedCommands += schedule.confinedCommands;
+    for (const [what, times] of Object.entries(schedule.heavy?.seen ?? {})) tally[what] += times;
     for (const { witness, children, mishaps } of schedule.chats) {
       tally.subagents += children.count;
       tally.requests += witness.requests;

@@ -15,6 +15,8 @@ const RESHAPING = new Set(['setup', 'rollback', 'compaction', 'digest', 'rewind'
 
 export class Witness {
   readonly typed = new Set<string>();
+  /** What of that has reached the model whole, other than to be summarized. */
+  readonly #heard = new Set<string>();
   readonly approved = new Set<string>();
   /** The content of each response that arrived whole. */
   readonly finished = new Set<unknown>();
@@ -85,12 +87,26 @@ export class Witness {
       this.faults.push('a request did not extend the one before it');
   }
 
+  accepted(body: MessagesBody): void {
+    if (asksForSummary(body)) return;
+    const texts = body.messages
+      .flatMap(({ content }) => (Array.isArray(content) ? content : []))
+      .map(({ text }) => text);
+    for (const text of this.typed) if (texts.includes(text)) this.#heard.add(text);
+  }
+
   /** `entries` and `draft` are what a new window reads from the disk. */
   check(entries: readonly Entry[], draft: string): void {
     assert.deepEqual(this.faults, []);
     const stored = JSON.stringify(entries);
     const kept = entries.map((entry) => (entry.type === 'user' ? entry.text : '')).join() + draft;
-    for (const text of this.typed) assert(kept.includes(text), `the message ${text} was lost`);
+    for (const text of this.typed) assert(kept.includes(text), `the message ${text.slice(0, 40)} was lost`);
+    for (const text of [...this.typed].filter((each) => !this.#heard.has(each)))
+      assert(draft.includes(text), `${text.slice(0, 40)} neither reached the model whole nor returned to the composer`);
+    entries.forEach(({ type }, at) => {
+      const next = type === 'rewind' && entries.slice(at).find((entry) => ['notice', 'end'].includes(entry.type));
+      assert(!next || next.type === 'notice', 'a message was taken back without a word');
+    });
     for (const content of this.finished)
       assert(stored.includes(JSON.stringify(content)), 'a finished response was lost');
     const last = entries.at(-2);

@@ -41,14 +41,15 @@ export class Refusal {
   /** Takes a message that the API has refused out of the chat, with those that followed it. */
   withdraw(from: number): void {
     const { log, composer } = this.chat;
-    const messages = [...standingEntries(log.entries)].filter(([at]) => at >= from);
-    const drafts: Draft[] = [];
-    for (const [at, entry] of messages.reverse()) {
-      if (entry.type !== 'user') continue;
-      const attachments = rewind(log, at, entry.text) ?? [];
-      drafts.unshift(this.#sent.get(entry) ?? { text: entry.text, attachments });
+    const messages = [...standingEntries(log.entries)].flatMap(([at, entry]) =>
+      at >= from && entry.type === 'user' ? { at, text: entry.text, draft: this.#sent.get(entry) } : [],
+    );
+    // The composer has them first, so a crash in between loses nothing.
+    for (const { text, draft } of messages) composer.restore(draft ?? { text, attachments: [] });
+    for (const { at, text, draft } of messages.reverse()) {
+      const attachments = rewind(log, at, text);
+      if (attachments && !draft) composer.restore({ text: '', attachments });
     }
-    for (const draft of drafts) composer.restore(draft);
     this.#show('This message is too large for the model.');
   }
 

@@ -10,6 +10,7 @@ test('a chat survives a sample of seeded schedules', async () => {
   expect(tally.failures).toEqual([]);
   expect(Math.min(tally.mishaps, tally.extensions)).toBeGreaterThan(200);
   expect(tally.subagents).toBeGreaterThan(50);
+  expect(Math.min(tally.refusals, tally.silences, tally.unsaved)).toBeGreaterThan(5);
   if (process.platform === 'linux') expect(tally.confinedCommands).toBeGreaterThan(5);
 }, 120_000);
 
@@ -35,6 +36,14 @@ test.each([
     () => afterApply(({ open }) => open.forEach((call, id) => call.type !== 'tool_use' && open.delete(id))),
   ],
   ['container forwarding', /container_id is required/, () => afterApply((history) => (history.container = undefined))],
+  [
+    'keeping of unanswered messages',
+    /neither reached the model whole nor returned/,
+    () =>
+      vi.spyOn(Log.prototype, 'append').mockImplementation(function (entry) {
+        append.call(this, entry.type === 'compaction' ? { ...entry, kept: 0 } : entry);
+      }),
+  ],
 ])(
   'the schedules notice broken %s',
   async (_, symptom, sabotage) => {
