@@ -14,7 +14,7 @@ const rows = [
 
 /**
  * What is large and loads when first needed: the SDK, a cloud's library, a turn's code, the shell parser,
- * confinement, MCP, batches, and the parsers of command files and of an export.
+ * confinement, MCP, batches, the search behind `@`, and the parsers of command files and of an export.
  */
 const seams = [
   '^src/api/index',
@@ -22,6 +22,7 @@ const seams = [
   '^src/chat/turn/index',
   '^src/chat/slash/file-commands',
   '^src/transcript/export',
+  '^src/workspace/search/mention-list',
   '^src/shell/parse',
   '^src/shell/confine/session',
   '^src/editor/mcp/running',

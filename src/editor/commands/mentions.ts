@@ -5,26 +5,26 @@ import { mentionedPath } from '../../chat/composer/mentioned-path';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { Mention } from '../../protocol';
-import { MentionList } from '../../workspace/search/mention-list';
+import type { MentionList } from '../../workspace/search/mention-list';
 import type { Workspace } from '../../workspace/workspace';
 import type { McpServers } from '../mcp';
 import { attachProblems } from '../panel/editor-context';
 
 /** What `@` offers in this window, and what a word after it stands for. */
 export class Mentions implements vscode.Disposable {
-  readonly #list: MentionList;
+  #list?: MentionList;
   #watching?: vscode.Disposable;
 
   constructor(
-    workspace: Workspace,
+    private readonly workspace: Workspace,
     private readonly mcp: McpServers,
-  ) {
-    this.#list = new MentionList(workspace);
-  }
+  ) {}
 
   /** `offer` is called a second time if files have come or gone. */
   async complete({ policy }: Chat, query: string, offer: (options: Mention[]) => void): Promise<void> {
     this.#watching ??= this.#watch();
+    const { MentionList } = await import('../../workspace/search/mention-list');
+    this.#list ??= new MentionList(this.workspace);
     const denied = { rules: policy.permissions.denyPaths, has: (path: PathUse) => isDeniedPath(path, policy) };
     for await (const paths of this.#list.find(query, denied)) offer([...paths, ...this.mcp.mentions(query)]);
   }
@@ -54,13 +54,13 @@ export class Mentions implements vscode.Disposable {
 
   #watch(): vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher('**');
-    const cameOrWent = ({ path }: vscode.Uri) => path.includes('/.git/') || this.#list.invalidate();
+    const cameOrWent = ({ path }: vscode.Uri) => path.includes('/.git/') || this.#list?.invalidate();
     return vscode.Disposable.from(
       watcher,
       watcher.onDidCreate(cameOrWent),
       watcher.onDidDelete(cameOrWent),
-      watcher.onDidChange(({ path }) => /\/\.(git|rg)?ignore$/.test(path) && this.#list.invalidate()),
-      vscode.workspace.onDidChangeConfiguration(() => this.#list.invalidate()),
+      watcher.onDidChange(({ path }) => /\/\.(git|rg)?ignore$/.test(path) && this.#list?.invalidate()),
+      vscode.workspace.onDidChangeConfiguration(() => this.#list?.invalidate()),
     );
   }
 }
