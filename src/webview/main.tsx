@@ -6,6 +6,7 @@ import './styles/code.css';
 import './styles/cards.css';
 import './styles/form.css';
 import './styles/composer.css';
+import './styles/attachments.css';
 import './styles/steering.css';
 import './styles/usage.css';
 import './styles/tabs.css';

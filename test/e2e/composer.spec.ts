@@ -14,6 +14,8 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   const chips = panel.locator('.dock .attachment');
   const select = (word: string) => page.locator('.view-lines').first().getByText(word).dblclick();
 
+  await expect(panel.getByText('Any domain')).toHaveCount(1);
+  await expect(page.getByRole('button', { name: /Outrider policy/ })).toHaveText('Outrider');
   await editor.openFile('notes.txt');
   await select('second');
   await composer.fill('Explain @src/a.txt, please');
@@ -52,7 +54,7 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   await editor.reload();
   await expect(answer).toHaveValue('Half an answer');
   await expect(rewrite).toHaveValue('Half an edit');
-  await expect(chips).toHaveText(['a.txt']);
+  await expect(panel.getByRole('list', { name: 'Attached' })).toHaveText('a.txt');
   expect(api.messages).toHaveLength(2);
 
   await composer.fill('@');
@@ -65,6 +67,7 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   }).toPass();
   await composer.fill('');
 
+  await editor.openFile('notes.txt');
   await select('first');
   await expect(chips).toHaveText(['notes.txt:1']);
   await editor.runCommand('Outrider: Open Chat in Editor');
@@ -72,6 +75,7 @@ test('what is sent is what the user meant, in the sidebar and in an editor tab',
   await editor.runCommand('View: Close Primary Side Bar');
   await expect(page.locator('iframe.webview.ready:visible')).toHaveCount(1);
   await expect(chips).toHaveText(['notes.txt:1']);
+  await editor.screenshot('composer-in-tab');
   await editor.say('And this?');
   expect(lastSent()).toMatch(/notes\.txt:1:\\nfirst/);
   await editor.transcript.getByText('Inserted').last().hover();
