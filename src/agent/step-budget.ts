@@ -36,7 +36,12 @@ export class StepBudget {
       return result;
     }
     if (canRepeat)
-      return { outcome: 'skipped', title: result.title, content: `${NO_ROOM} It can be asked for in the next.` };
+      return {
+        outcome: 'skipped',
+        title: result.title,
+        content: `${NO_ROOM} It can be asked for in the next.`,
+        reason: 'This step had no room left for its result.',
+      };
     const files = result.files?.map(({ path }) => ({ path }));
     const text = log.cutOutputs.keep(textOf(result.content), { files });
     const media = typeof result.content === 'string' ? '' : ' It has only the text.';

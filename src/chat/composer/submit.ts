@@ -32,6 +32,7 @@ export function submit(chat: Chat, text: string, vocabulary: Vocabulary, fromEdi
     });
     composer.takeAttachments(attached);
     chat.send(text, attachments, expansion);
+    if (chat.refusal.reason !== undefined) composer.mentions.decline(declined);
   };
   const sent = composer.inOrder(text, () => vocabulary.commands.submit(chat, text, send));
   composer.mentions.clear();

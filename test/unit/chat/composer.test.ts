@@ -88,6 +88,16 @@ test('a message whose file cannot be read stays, and goes once that chip is remo
   expect(rig.items('user').map(({ chips }) => chips)).toEqual([[]]);
 });
 
+test('a removed chip stays removed when its message is refused as too large', async () => {
+  const rig = await startComposer();
+  const draft = `@src/a.ts @src/ ${'log '.repeat(2_000_000)}`;
+  await rig.type(draft);
+  rig.chat.composer.detach('@src/');
+  await rig.send();
+  await rig.type(rig.chat.folder.meta.draft);
+  expect([rig.api.messages.length, rig.chips()]).toEqual([0, ['a.ts']]);
+});
+
 test('a message is not overtaken, or lost in a crash, while its mention is read', async () => {
   const rig = await startComposer();
   let answer;
