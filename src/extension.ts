@@ -122,7 +122,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     clearApiKey: () => keys.clear(),
     checkConnection: () => checkConnection(chat(), connect, reports),
 
-    showPolicy: () => showPolicy(chat, policies, reports),
+    showPolicy: () => showPolicy(chat, policies, reports, context.globalState),
+    sendAnyway: () => policies.sendAnyway(),
     revokeCommand: (rule: string) => policies.alwaysAllowed.revoke('rules', rule),
     revokeHost: (host: string) => policies.alwaysAllowed.revoke('hosts', host),
     showInstructions: () => showInstructions(chat(), reports),

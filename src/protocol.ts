@@ -64,6 +64,9 @@ export interface PanelSettings {
   /** Zero Data Retention is on, and it is not known whether the model qualifies. */
   retentionUnknown: boolean;
   domains: { label: string; tooltip: string; filtered: boolean };
+  /** Why links in files can be fetched, though their own setting is not on. */
+  linksReason?: string;
+  modelReason?: string;
   enterSends: boolean;
   mode: Mode;
   /** The modes that the administrator permits. */

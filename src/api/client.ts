@@ -10,6 +10,7 @@ import { cloudFault, requestIdOf, sendToCloud } from './hosts/errors';
 import type { SignIn } from './hosts/sign-in';
 import { describeRequest } from './report';
 import type { SilenceLimits } from './silence';
+import type { ModelStore } from './stored-models';
 import type { Outcome, RequestReport } from './types';
 
 export interface Connection {
@@ -27,8 +28,7 @@ export interface Connection {
   report(request: RequestReport): (answer: { status?: number; requestId?: string; notSent?: string }) => void;
   /** Asks the user which workspace the key should use. True once the policy names it. */
   askWorkspace?(signal: AbortSignal): Promise<boolean>;
-  /** What the Models API said last, kept for when it does not answer. */
-  modelStore?: { get(key: string): unknown; update(key: string, info: unknown): unknown };
+  modelStore?: ModelStore;
   firstRetryMs?: number;
   silence?: SilenceLimits;
 }

@@ -2,15 +2,15 @@ import type { BetaModelInfo } from '@anthropic-ai/sdk/resources/beta/models';
 import { modelProfile, type ModelProfile } from '../models/profile';
 import { notOffered, offers } from '../policy/hosts/hosts';
 import { callApi, type Connection } from './client';
+import { modelKey, storedModel } from './stored-models';
 import type { Outcome } from './types';
 import { withWorkspace } from './workspace';
 
 const TIMEOUT_MS = 5000;
-const STORED = 'modelInfo.v1';
 const known = new Map<string, BetaModelInfo | undefined>();
 
 export async function describeModel(connection: Connection, id: string, signal?: AbortSignal): Promise<ModelProfile> {
-  const key = `${connection.baseUrl} ${id}`;
+  const key = modelKey(connection.baseUrl, id);
   if (!known.has(key) && offers(connection.policy().cloud, 'models')) {
     const stop = signal ?? new AbortController().signal;
     const outcome = await withWorkspace(connection, stop, () =>
@@ -20,10 +20,10 @@ export async function describeModel(connection: Connection, id: string, signal?:
     );
     if (!outcome.fault) {
       known.set(key, outcome.value);
-      await connection.modelStore?.update(`${STORED} ${key}`, outcome.value);
+      await connection.modelStore?.update(key, outcome.value);
     } else if (outcome.fault.status === 404 && !outcome.fault.rejection) known.set(key, undefined);
   }
-  const info = known.get(key) ?? (connection.modelStore?.get(`${STORED} ${key}`) as BetaModelInfo | undefined);
+  const info = known.get(key) ?? storedModel(connection.modelStore, connection.baseUrl, id);
   return modelProfile(id, info, connection.policy().modelAliases);
 }
 

@@ -22,7 +22,8 @@ export class ChatPolicy {
     const [previous, next] = [this.current, this.#resolve()];
     if (JSON.stringify(next) === JSON.stringify(previous)) return 'same';
     this.current = next;
-    if (!isStricter(next, previous)) return 'changed';
+    // Nothing was permitted while it was blocked.
+    if (previous.blocked || !isStricter(next, previous)) return 'changed';
     this.#loosest.abort();
     this.#loosest = new AbortController();
     return 'stricter';

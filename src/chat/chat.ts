@@ -204,7 +204,8 @@ export class Chat {
 
   /** To be called whenever a setting may have changed. */
   refreshPolicy(): void {
-    if (this.#adoptPolicy() === 'stricter') this.stop({ level: 'warning', text: STRICTER });
+    if (this.#adoptPolicy() === 'stricter')
+      this.stop({ level: 'warning', text: this.policy.blocked?.reason ?? STRICTER });
     turnOf(this.#state)?.allowUnder(this.policy);
   }
 

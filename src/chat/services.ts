@@ -16,6 +16,8 @@ export interface SendingChat {
 /** What a chat needs from the editor around it. */
 export interface ChatServices {
   policy(chat: NonNullable<PolicyInput['chat']>): Policy;
+  /** Lifts the hold of notices that the user has now seen. */
+  sendAnyway?(): void;
   /** The API for one turn, or what stands in its way. */
   connect(chat: SendingChat): Promise<Api | Notice>;
   /** Keys, which must never enter a chat. */

@@ -25,6 +25,7 @@ export function chatServices(
   let builtIn: Tool[] | undefined;
   return {
     policy: (chat) => parts.policies.resolve(chat),
+    sendAnyway: () => parts.policies.sendAnyway(),
     secrets: parts.keys.known,
     async tools(policy, signal, chat) {
       const { builtInTools } = await loadTurnCode();

@@ -6,6 +6,7 @@ import { hostOf, offers } from './hosts/hosts';
 import { resolveHost } from './hosts/resolve-host';
 import { allowedServers } from './mcp-servers';
 import { resolveAllowCommands, resolveDenyCommands, resolveDenyPaths, resolveMode } from './permissions/resolve';
+import { resolveModels, type ModelChoice } from './resolve-models';
 import type { Blocked } from './settings/base-url';
 import { combine, THIS_CHAT, type Combined } from './settings/combine';
 import type { Mode, SettingValue } from './settings/descriptors';
@@ -25,9 +26,14 @@ export type { ScopeRef } from './settings/stated';
  * Every value is the effective one: under Zero Data Retention, or on a host without one, `sandbox.enabled` is false.
  */
 export type Policy = NestedValues & {
-  web: { blocked: BlockedPlace[]; entries: DomainEntry[] };
-  /** `alwaysAllowed` are the rules from "Always allow". */
-  permissions: { maxMode: Mode; alwaysAllowed: string[] };
+  web: {
+    blocked: BlockedPlace[];
+    entries: DomainEntry[];
+    /** Why workspace links are fetched, though their own setting is not on. */ linksReason?: string;
+  };
+  /** `alwaysAllowed` are the rules from "Always allow". `askedBy` is the scope whose mode is stricter than the user's. */
+  permissions: { maxMode: Mode; alwaysAllowed: string[]; askedBy?: string };
+  modelChoice: ModelChoice;
   commands: CommandFacts;
   trusted: boolean;
   notices: Notice[];
@@ -41,6 +47,8 @@ export interface PolicyInput {
   envBaseUrl?: string;
   /** Unencrypted origins that the user agreed to. */
   httpConsent?: string[];
+  /** The texts of notices that no longer hold requests, since the user has seen them. */
+  seen?: string[];
   chat?: {
     /** The chat has run under Zero Data Retention. */
     zeroDataRetention?: boolean;
@@ -67,12 +75,24 @@ function unreadableScope(scopes: Scope[]): Blocked | undefined {
   return undefined;
 }
 
+function unseenNotices(notices: Notice[], seen: string[]): Blocked | undefined {
+  const unseen = notices.filter(({ holds, text }) => holds && !seen.includes(text)).map(({ text }) => text);
+  if (unseen.length === 0) return undefined;
+  const next = 'Fix your settings. To go on as they are, send again in a chat, or choose Send Anyway in Show Policy.';
+  return {
+    kind: 'settings-file',
+    reason: ['Nothing is sent yet, because a protection may be off.', ...unseen, next].join('\n\n'),
+    unseen,
+  };
+}
+
 /** Any scope can tighten, and none can loosen another. */
 export function resolvePolicy({
   scopes: given,
   trusted,
   envBaseUrl,
   httpConsent = [],
+  seen = [],
   chat = {},
 }: PolicyInput): Policy {
   const scopes = combine(readScopes(given));
@@ -80,9 +100,10 @@ export function resolvePolicy({
   const address = resolveHost(scopes, envBaseUrl, httpConsent);
   const { cloud } = address;
   checkGateway(scopes);
-  const blocked = unreadableScope([...given, ...scopes.misread]) ?? address.blocked;
+  const blocked =
+    unreadableScope([...given, ...scopes.misread]) ?? address.blocked ?? unseenNotices(scopes.notices, seen);
 
-  if (chat.model) sources.model = [THIS_CHAT];
+  const models = resolveModels(scopes, chat.model);
   if (chat.effort) sources.effort = [THIS_CHAT];
   if (chat.zeroDataRetention) sources.zeroDataRetention ??= [THIS_CHAT];
   const zeroDataRetention = values.zeroDataRetention || chat.zeroDataRetention === true;
@@ -95,18 +116,21 @@ export function resolvePolicy({
     serverLists.map(({ scope }) => scope),
   );
   const location = values['web.location'];
-  const { mode, maxMode } = resolveMode(scopes, chat.mode);
-  const commands = resolveCommands(scopes, maxMode, chat.allowedHosts ?? []);
+  const { mode, ...modeFacts } = resolveMode(scopes, chat.mode);
+  const { follows, ...linkFacts } = followsWorkspaceLinks(scopes);
+  const commands = resolveCommands(scopes, modeFacts.maxMode, chat.allowedHosts ?? []);
 
   const nested = nest({
     ...values,
     baseUrl: address.baseUrl,
-    model: chat.model || values.model,
+    model: models.model,
+    allowedModels: models.allowed,
+    'delegate.model': models.forSubagents,
     effort: chat.effort === 'default' ? undefined : (chat.effort ?? values.effort),
     zeroDataRetention,
     'web.search': web.search,
     'web.fetch': web.fetch,
-    'web.followWorkspaceLinks': followsWorkspaceLinks(scopes),
+    'web.followWorkspaceLinks': follows,
     'web.dynamicFiltering': values['web.dynamicFiltering'] && sandbox && toolVersion === 'latest',
     'web.toolVersion': toolVersion,
     'web.location': location && Object.keys(location).length > 0 ? location : undefined,
@@ -123,9 +147,10 @@ export function resolvePolicy({
   });
   return {
     ...nested,
-    web: { ...nested.web, entries: web.entries, blocked: blockedPlaces(scopes) },
-    permissions: { ...nested.permissions, maxMode, alwaysAllowed: chat.alwaysAllowed ?? [] },
+    web: { ...nested.web, entries: web.entries, blocked: blockedPlaces(scopes), ...(web.fetch.on && linkFacts) },
+    permissions: { ...nested.permissions, ...modeFacts, alwaysAllowed: chat.alwaysAllowed ?? [] },
     commands: { ...nested.commands, ...commands.facts },
+    modelChoice: models.choice,
     trusted,
     notices: scopes.notices,
     sources,

@@ -5,6 +5,7 @@ import { priceOf } from '../../models/prices';
 import { modelProfile, type ModelProfile } from '../../models/profile';
 import { domainLabel } from '../../policy/explain/explain';
 import type { Policy } from '../../policy/policy';
+import { listsModel } from '../../policy/resolve-models';
 import { toolChoice } from '../../store/batch-format';
 import type { Draft } from '../draft/draft';
 import { NoPrompt, sizeProblem, toolsOf, type Plan } from '../draft/plan';
@@ -46,7 +47,9 @@ export async function draftView(
   return {
     ...{ state: 'draft', id: stored.id, title: stored.title, noun, form, problem },
     ...previewOf(source, oddRowsOf(draft), form.prompt),
-    models: [...new Set([...models.filter(({ batch }) => batch), model])].map((each) => modelOption(each, policy)),
+    models: [
+      ...new Set([...models.filter(({ id, batch }) => batch && listsModel(policy.allowedModels, id)), model]),
+    ].map((each) => modelOption(each, policy)),
     tools: toolChoice.options.map((tool) => ({
       tool,
       label: TOOL_LABELS[tool],

@@ -4,7 +4,7 @@ import { identify, unaliased } from '../../models/profile';
 import { retention } from '../../models/retention';
 import { unavailable } from '../../policy/features';
 import { missedOn } from '../../policy/hosts/hosts';
-import type { Policy } from '../../policy/policy';
+import type { Notice, Policy } from '../../policy/policy';
 
 const SHOWN = 4;
 
@@ -21,12 +21,21 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
       `Outrider does not know whether ${policy.model} qualifies for Zero Data Retention. Check your contract.`,
     );
   }
-  texts.push(...policy.notices.map(({ text }) => text));
+  const { overruled, reason } = policy.modelChoice;
+  if (overruled) texts.push(`${overruled} ${reason}`);
+  // A notice that holds the request is part of the turn's ending.
+  const notices = policy.notices.filter(({ text }) => !policy.blocked?.unseen?.includes(text));
+  const isAboutSpending = ({ setting }: Notice) => setting.startsWith('limits.');
+  texts.push(...notices.filter((notice) => !isAboutSpending(notice)).map(({ text }) => text));
   const noSandbox = policy.zeroDataRetention ? unavailable('sandbox', policy) : undefined;
   const told = log.entries.flatMap((entry) => (entry.type === 'notice' ? entry.text : [])).join('\n');
-  const missed = policy.blocked ? undefined : missedOn(policy.cloud);
-  if (missed && !told.includes(missed))
-    log.append({ type: 'notice', level: 'info', text: missed, remedy: 'showPolicy' });
+  const { mode, askedBy } = policy.permissions;
+  const asked =
+    askedBy &&
+    `This chat is in the mode ${mode}, as outrider.permissions.mode (${askedBy}) asks. You can choose another below.`;
+  for (const text of policy.blocked ? [] : [missedOn(policy.cloud), asked, policy.web.linksReason]) {
+    if (text && !told.includes(text)) log.append({ type: 'notice', level: 'info', text, remedy: 'showPolicy' });
+  }
   if (noSandbox && !told.includes(noSandbox)) {
     log.append({ type: 'notice', level: 'info', text: `${noSandbox} Tools are called directly, without scripts.` });
   }
@@ -39,8 +48,15 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
   if (!priceOf(policy, policy.model) && !told.includes(unpriced)) {
     log.append({ type: 'notice', level: 'info', text: unpriced, remedy: 'setPrices' });
   }
-  const shown = texts.slice(0, SHOWN);
+  const shown = [...notices.filter(isAboutSpending).map(({ text }) => text), ...texts.slice(0, SHOWN)];
   if (texts.length > SHOWN) shown.push(`Show Policy lists ${texts.length - SHOWN} more.`);
   const text = shown.filter((each) => !told.includes(each)).join('\n\n');
   if (text) log.append({ type: 'notice', level: 'warning', text, remedy: 'showPolicy' });
+}
+
+/** Whether this chat has shown what holds its requests, with no answer since. To send again is then the user's decision. */
+export function hasShownHold({ entries }: Log, { blocked }: Policy): boolean {
+  if (!blocked?.unseen) return false;
+  const since = entries.slice(entries.findLastIndex(({ type }) => type === 'response') + 1);
+  return since.some((entry) => entry.type === 'notice' && entry.text === blocked.reason);
 }

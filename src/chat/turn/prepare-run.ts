@@ -12,7 +12,7 @@ import { readCatalog } from '../../workspace/instructions/catalog';
 import type { ChatServices, SendingChat } from '../services';
 import { overviewFor } from './overview';
 import { addInstructionNotice } from './instruction-notice';
-import { addPolicyNotices } from './policy-notices';
+import { addPolicyNotices, hasShownHold } from './policy-notices';
 import { withDelegation } from './prepare-subagent';
 import { collectFiles } from './sandbox-files';
 import type { Turn } from './turn';
@@ -31,6 +31,7 @@ interface RunningChat extends SendingChat {
 export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () => void): Promise<Run | Ending> {
   const { services, log, folder } = chat;
   const { workspace } = services;
+  if (hasShownHold(log, chat.policy)) services.sendAnyway?.();
   const api = await services.connect(chat);
   if ('level' in api) return { notice: api, resume: 'retry' };
   const { policy } = chat;
@@ -57,6 +58,7 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     policy: () => chat.policy,
     hasBackgroundCommands: () => chat.background.list().length > 0,
   });
+  let explained = policy;
   const run: Run = {
     api,
     log,
@@ -74,6 +76,8 @@ export async function prepareRun(chat: RunningChat, turn: Turn, admitQueued: () 
     ask: turn.ask,
     hooks: {
       beforeRequest() {
+        // A change that permits more, such as a raised limit, does not stop the turn.
+        if (chat.policy !== explained) addPolicyNotices(log, (explained = chat.policy));
         admitQueued();
         return addUpdates({ log, policy: chat.policy, workspace });
       },

@@ -13,6 +13,8 @@ export function panelSettings(policy: Policy, hasKey: boolean): PanelSettings {
     zeroDataRetention,
     retentionUnknown: zeroDataRetention && retention(model, policy) === 'unknown',
     domains: domainLabel(policy),
+    linksReason: policy.web.linksReason,
+    modelReason: policy.modelChoice.reason,
     enterSends: policy.composer.enterSends,
     mode: permissions.mode,
     modes: modes.slice(0, modes.indexOf(permissions.maxMode) + 1),

@@ -1,22 +1,44 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import { priceOf } from '../../models/prices';
-import { builtInModels, type ModelProfile } from '../../models/profile';
+import { builtInModels, modelProfile, type ModelProfile } from '../../models/profile';
 import { retention } from '../../models/retention';
 import { refusal } from '../../policy/model-rules';
 import type { Policy } from '../../policy/policy';
-import { apiFor } from '../connect';
+import { listsModel } from '../../policy/resolve-models';
+import { inertMessage } from '../dialogs';
+
+type Row = vscode.QuickPickItem & { model?: ModelProfile };
+
+const FOLLOW: Row = { label: 'Follow Settings', description: 'Use outrider.model and outrider.effort in this chat' };
+
+/** The models that the policy allows, and why they are the built-in ones if they are. */
+async function modelsFor(chat: Chat): Promise<{ models: ModelProfile[]; placeHolder?: string }> {
+  const api = await chat.services.connect(chat);
+  const listed = 'level' in api ? { fault: api } : await api.models();
+  const { allowedModels, modelAliases } = chat.policy;
+  const known = listed.fault ? builtInModels(modelAliases) : listed.value;
+  const unlisted = allowedModels?.filter((entry) => !known.some(({ id }) => listsModel([entry], id))) ?? [];
+  return {
+    models: [
+      ...known.filter(({ id }) => listsModel(allowedModels, id)),
+      ...unlisted.map((id) => modelProfile(id, undefined, modelAliases)),
+    ],
+    placeHolder: listed.fault && `These are built in, since the API gave no list. ${listed.fault.text}`,
+  };
+}
 
 export async function selectModel(chat: Chat): Promise<void> {
-  const listed = await (await apiFor(chat.services, chat)).models();
-  const placeHolder = listed.fault && `These are built in, since the API gave no list. ${listed.fault.text}`;
-  const rows = (listed.fault ? builtInModels(chat.policy.modelAliases) : listed.value).map((model) =>
-    describe(model, chat.policy),
-  );
-  const model = (
-    await vscode.window.showQuickPick(rows, { title: 'Select Model', placeHolder, matchOnDescription: true })
-  )?.model;
-  if (!model) return;
+  const { models, placeHolder } = await modelsFor(chat);
+  const { modelChoice, allowedModels, sources } = chat.policy;
+  const pinned = allowedModels && `The models are limited by ${sources.allowedModels?.join(', ') ?? ''}.`;
+  const prompt = [modelChoice.overruled, modelChoice.reason, pinned].filter(Boolean).join(' ');
+  const rows = [...(modelChoice.isOwn ? [FOLLOW] : []), ...models.map((model) => describe(model, chat.policy))];
+  const options = { title: 'Select Model', placeHolder, prompt: inertMessage(prompt), matchOnDescription: true };
+  const row = await vscode.window.showQuickPick(rows, options);
+  if (!row) return;
+  const { model } = row;
+  if (!model) return chat.choose({ model: undefined, effort: undefined });
   const refused = refusal(chat.policy, model.id);
   if (refused !== undefined) throw new Error(refused);
 
@@ -36,7 +58,7 @@ export async function selectModel(chat: Chat): Promise<void> {
   await settings.update('effort', level.effort, vscode.ConfigurationTarget.Global);
 }
 
-function describe(model: ModelProfile, policy: Policy): vscode.QuickPickItem & { model: ModelProfile } {
+function describe(model: ModelProfile, policy: Policy): Row {
   const price = priceOf(policy, model.id);
   const marks = {
     eligible: '',

@@ -2,11 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { resolvePolicy, type Policy, type PolicyInput, type Scope } from '../../policy/policy';
-import { settingsProblem } from '../../policy/settings/settings-file';
 import { AlwaysAllowed } from '../../store/always-allowed';
 import { adminFiles, readAdminScopes } from './admin-file';
-import { readScopes } from './scopes';
-import { readSettingsFiles, showDiagnostics } from './settings-files';
+import { showDiagnostics, type ReadScope } from './settings-files';
+import { SettingsScopes } from './settings-scopes';
 
 const HTTP_CONSENT = 'httpConsent.v1';
 const RELEASED_PREFIXES = 'allowedCommands.v1';
@@ -19,9 +18,9 @@ export class PolicySource implements vscode.Disposable {
   readonly onDidChange = this.#changed.event;
   readonly #diagnostics = vscode.languages.createDiagnosticCollection('outrider');
   readonly #subscriptions: vscode.Disposable;
-  #settings = readScopes();
+  readonly #scopes: SettingsScopes;
+  #settings: ReadScope[];
   #admin: Scope[] = [];
-  #texts = new Map<string, string>();
   #reading = Promise.resolve();
   current: Policy;
   /** These live in the editor's storage, where a repository cannot write. */
@@ -35,6 +34,8 @@ export class PolicySource implements vscode.Disposable {
       context.workspaceState.get(RELEASED_PREFIXES, []),
       () => this.#update(),
     );
+    this.#scopes = new SettingsScopes(context);
+    this.#settings = this.#scopes.read();
     this.current = this.resolve();
     const reread = () => void this.readFiles();
     const settingsChanged = () => {
@@ -50,7 +51,9 @@ export class PolicySource implements vscode.Disposable {
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('outrider') && settingsChanged()),
       vscode.workspace.onDidChangeWorkspaceFolders(settingsChanged),
       vscode.workspace.onDidGrantWorkspaceTrust(settingsChanged),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.#texts.has(uri.fsPath) && reread()),
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => this.#settings.some(({ scope }) => scope.file === uri.fsPath) && reread(),
+      ),
     );
   }
 
@@ -58,20 +61,20 @@ export class PolicySource implements vscode.Disposable {
   preview(changes: Scope['values']): Policy {
     const changed = (scope: Scope) =>
       scope.kind === 'user' ? { ...scope, values: { ...scope.values, ...changes } } : scope;
-    return this.resolve(undefined, this.#settings.map(changed));
+    return this.resolve(
+      undefined,
+      this.#settings.map(({ scope }) => changed(scope)),
+    );
   }
 
-  resolve(chat?: PolicyInput['chat'], scopes = this.#settings): Policy {
-    const settings = scopes.map((scope) => ({
-      ...scope,
-      unreadable: settingsProblem(this.#texts.get(scope.file ?? '') ?? ''),
-    }));
+  resolve(chat?: PolicyInput['chat'], settings = this.#settings.map(({ scope }) => scope)): Policy {
     const { rules, hosts } = this.alwaysAllowed.current;
     return resolvePolicy({
       scopes: [...this.#admin, ...settings],
       trusted: vscode.workspace.isTrusted,
       envBaseUrl: process.env.ANTHROPIC_BASE_URL,
       httpConsent: this.context.globalState.get(HTTP_CONSENT, []),
+      seen: this.#scopes.seen,
       chat: { ...chat, alwaysAllowed: rules, allowedHosts: hosts },
     });
   }
@@ -79,10 +82,18 @@ export class PolicySource implements vscode.Disposable {
   /** Reads the files behind the policy again. Anything that is about to send awaits this first. */
   readFiles(): Promise<void> {
     return (this.#reading = this.#reading.then(async () => {
-      [this.#admin, this.#texts] = await Promise.all([readAdminScopes(), readSettingsFiles(this.#settings)]);
+      this.#admin = await readAdminScopes();
       this.#update();
-      showDiagnostics(this.#diagnostics, this.current.notices, this.#texts);
+      showDiagnostics(this.#diagnostics, this.current.notices, this.#settings);
     }));
+  }
+
+  /** The user has seen the notices that hold requests, and wants to go on. */
+  sendAnyway(): void {
+    const { unseen } = this.current.blocked ?? {};
+    if (!unseen) return;
+    this.#scopes.accept(unseen);
+    this.#update();
   }
 
   async askHttpConsent(): Promise<void> {
@@ -101,8 +112,9 @@ export class PolicySource implements vscode.Disposable {
   }
 
   #update(): void {
-    this.#settings = readScopes();
+    this.#settings = this.#scopes.read();
     this.current = this.resolve();
+    this.#scopes.forgetAllBut(this.current.notices);
     this.#changed.fire();
   }
 }

@@ -1,27 +1,52 @@
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import * as vscode from 'vscode';
+import { errorCode, errorText } from '../../base/errors';
 import type { Notice, Scope } from '../../policy/policy';
-import { locateNotice } from '../../policy/settings/settings-file';
+import { settings, type SettingName } from '../../policy/settings/descriptors';
+import { locateNotice, ownSettings, settingsIn, settingsProblem } from '../../policy/settings/settings-file';
 
-/** The text of the workspace's and the folders' settings files, by the `file` of their scope. */
-export async function readSettingsFiles(scopes: readonly Scope[]): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  for (const { file } of scopes) {
-    if (file === undefined) continue;
-    const bytes = await fs.readFile(file).catch(() => undefined);
-    if (bytes) texts.set(file, new TextDecoder().decode(bytes));
+/** A scope with what its file says and the editor does not pass on. `fileValues` are there if the file is sound. */
+export interface ReadScope {
+  scope: Scope;
+  text?: string;
+  fileValues?: Scope['values'];
+}
+
+/** Synchronous, so that no request leaves between the editor dropping a setting and the discovery of why. */
+export function readSettingsFile(scope: Scope): ReadScope {
+  if (scope.file === undefined) return { scope };
+  let text: string;
+  try {
+    text = new TextDecoder().decode(fs.readFileSync(scope.file));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return { scope };
+    const problem = `Any setting in this file is ignored, because it cannot be read: ${errorText(error)}`;
+    return { scope: { ...scope, doubts: [{ setting: '*', problem }] } };
   }
-  return texts;
+  const unreadable = settingsProblem(text);
+  if (unreadable !== undefined) return { scope: { ...scope, unreadable }, text };
+  const all = settingsIn(text, scope.file === vscode.workspace.workspaceFile?.fsPath);
+  if (!all) return { scope, text };
+  const { values: fileValues, strayKeys } = ownSettings(all);
+  // This may be another profile's file, so only the editor says what the user's settings are.
+  if (scope.kind === 'user') return { scope, text, fileValues };
+  // The editor hides grants outside the user's settings. The policy takes a stricter mode, and explains the rest.
+  const grants = Object.entries(fileValues).filter(([name]) => settings[name as SettingName].role === 'grants');
+  return { scope: { ...scope, values: { ...scope.values, ...Object.fromEntries(grants) }, strayKeys }, text };
 }
 
 /** Underlines each notice's entry in the file where it was written. */
 export function showDiagnostics(
   collection: vscode.DiagnosticCollection,
   notices: readonly Notice[],
-  texts: ReadonlyMap<string, string>,
+  files: readonly ReadScope[],
 ): void {
   collection.clear();
-  for (const [file, text] of texts) {
+  for (const {
+    scope: { file },
+    text,
+  } of files) {
+    if (file === undefined || text === undefined) continue;
     const positionAt = (offset: number) => {
       const lines = text.slice(0, offset).split('\n');
       return new vscode.Position(lines.length - 1, lines.at(-1)?.length ?? 0);

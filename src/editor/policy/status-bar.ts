@@ -15,7 +15,8 @@ export function showStatus(item: vscode.StatusBarItem, policy: Policy): void {
   const isOpen = !policy.blocked && !domains.filtered;
   const brief = policy.zeroDataRetention ? 'ZDR' : 'Outrider';
   item.text = `$(${attention ? 'warning' : 'shield'}) ${isOpen ? brief : summary}`;
-  item.tooltip = `Outrider: ${policy.blocked?.reason ?? `Zero Data Retention is ${policy.zeroDataRetention ? 'on' : 'off'}\n${domains.tooltip}`}`;
+  item.tooltip =
+    `Outrider: ${policy.blocked?.reason ?? `Zero Data Retention is ${policy.zeroDataRetention ? 'on' : 'off'}\n${domains.tooltip}\n${policy.web.linksReason ?? ''}`}`.trim();
   item.accessibilityInformation = { label: `Outrider policy: ${summary}` };
   item.show();
 }

@@ -1,6 +1,5 @@
 import { labelsOf, type Combined } from '../settings/combine';
 import { modeRank, type Mode } from '../settings/descriptors';
-import { isUsers } from '../settings/stated';
 import { addressText, parseAddress } from './hosts';
 
 /** What the policy says of confined commands, beyond their own three settings. */
@@ -53,7 +52,7 @@ export function resolveCommands(scopes: Combined, maxMode: Mode, remembered: str
   const paths = granted(scopes, 'commands.writablePaths', 'one path that starts with / or ~/', cleanPath);
   const added = hosts.pinned ? [] : remembered;
   if (added.length > 0) scopes.credit('commands.allowedHosts', ['Remembered for this workspace']);
-  const own = scopes.stated('permissions.mode').find(isUsers)?.value ?? 'ask';
+  const own = scopes.stated('permissions.mode').find(({ scope }) => scope.kind === 'user')?.value ?? 'ask';
   const facts: CommandFacts = {
     asksForHosts: !hosts.pinned,
     inPlanMode: Math.min(modeRank(own), modeRank(maxMode)) >= modeRank('confined'),

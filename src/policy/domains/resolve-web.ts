@@ -23,7 +23,10 @@ export function resolveWeb(scopes: Combined, cloud: Cloud, barred: string[]): Co
   return { ...domains, search: access('web.search', domains.search), fetch: access('web.fetch', domains.fetch) };
 }
 
-export function followsWorkspaceLinks({ stated, credit, notify }: Combined): boolean {
+export function followsWorkspaceLinks({ stated, credit, notify }: Combined): {
+  follows: boolean;
+  linksReason?: string;
+} {
   const name = 'web.followWorkspaceLinks';
   const banned = stated(name).filter(({ scope, value }) => (scope.kind === 'admin' || scope.kind === 'user') && !value);
   const wished = stated(name).filter(({ scope, value }) => scope.kind === 'user' && value);
@@ -32,11 +35,14 @@ export function followsWorkspaceLinks({ stated, credit, notify }: Combined): boo
     else if (value && banned[0]) notify(name, scope, `It is overruled by ${banned[0].scope.label}, which is stricter.`);
   }
   credit(name, labelsOf(banned));
-  if (banned.length > 0) return false;
+  if (banned.length > 0) return { follows: false };
   // A repository can write remote settings through its dev container, so a list there vouches for nothing.
   const vouched = stated('web.allowedDomains').filter(
     ({ scope, value }) => value.length > 0 && (scope.kind === 'user' || scope.kind === 'admin'),
   );
   credit(name, labelsOf([...wished, ...vouched]));
-  return wished.length + vouched.length > 0;
+  if (wished.length > 0 || vouched.length === 0) return { follows: wished.length > 0 };
+  const cause = `outrider.web.allowedDomains (${labelsOf(vouched).join(', ')})`;
+  const linksReason = `Links in files and command output can be fetched within the allowed domains, because ${cause} turns on outrider.${name}. To turn it off, set it to false in your settings.json.`;
+  return { follows: true, linksReason };
 }

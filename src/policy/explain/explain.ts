@@ -43,10 +43,19 @@ const RETENTION_MARKS = {
 
 /** The settings that need more words than their value. */
 const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
-  baseUrl: ({ blocked, baseUrl }) => blocked?.reason ?? baseUrl,
+  baseUrl: ({ blocked, baseUrl }) => (blocked ? 'Nowhere, for the reason above' : baseUrl),
   'cloud.provider': ({ cloud }) => missedOn(cloud) ?? hostOf(cloud).title,
   modelAliases: ({ modelAliases }) => listed(Object.entries(modelAliases).map((pair) => pair.join(' is '))),
   model: (policy) => policy.model + (policy.zeroDataRetention ? RETENTION_MARKS[retention(policy.model, policy)] : ''),
+  allowedModels: ({ allowedModels }) =>
+    allowedModels?.length
+      ? `Pinned to ${listed(allowedModels)}, for chats, subagents and batches`
+      : allowedModels
+        ? 'None'
+        : 'Any. No model is pinned',
+  'delegate.model': ({ delegate }) => delegate.model ?? "The chat's own",
+  'web.followWorkspaceLinks': ({ web }) =>
+    web.linksReason ? `On. ${web.linksReason}` : onOff(web.followWorkspaceLinks),
   effort: ({ effort }) => effort ?? "The model's own",
   'web.search': ({ web }) => describeAccess(web.search),
   'web.fetch': ({ web }) => describeAccess(web.fetch),

@@ -4,6 +4,7 @@ import type { Policy } from '../policy';
 import { serverTools } from '../server-tools';
 import { explainPolicy } from './explain';
 
+export const ATTENTION_HEADING = '## Needs attention';
 export const RULES_HEADING = '## Commands always allowed in this workspace';
 export const HOSTS_HEADING = '## Hosts always allowed in this workspace';
 
@@ -12,12 +13,14 @@ export function policyReport(policy: Policy, model: ModelProfile, hosts: readonl
   const section = (heading: string, lines: readonly string[]) =>
     lines.length > 0 ? [heading, lines.map((line) => `- ${line.replace(/\s+/g, ' ')}`).join('\n')] : [];
   const off = new Set(features.flatMap((feature) => unavailable(feature, policy) ?? []));
+  const { reason = '' } = policy.blocked ?? {};
+  off.delete(reason);
   return `${[
     '# Policy in force',
     'Any scope can tighten, and none can loosen another. Each line ends with the scopes that decided it.',
-    ...section('## Needs attention', [
-      ...(policy.blocked ? [policy.blocked.reason] : []),
-      ...policy.notices.map(({ text }) => text),
+    ...section(ATTENTION_HEADING, [
+      ...reason.split('\n\n').filter(Boolean),
+      ...policy.notices.map(({ text }) => text).filter((text) => !reason.includes(text)),
     ]),
     ...section(RULES_HEADING, policy.permissions.alwaysAllowed),
     ...section(HOSTS_HEADING, hosts),

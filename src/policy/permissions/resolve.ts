@@ -1,24 +1,37 @@
 import { THIS_CHAT, type Combined } from '../settings/combine';
 import { modeRank, settings, type Mode } from '../settings/descriptors';
 import { joined } from '../settings/rules';
-import { isUsers } from '../settings/stated';
 import { ruleWords } from './command-rules';
 import type { PathRules } from './path-rules';
 
-export function resolveMode({ stated, credit, notify }: Combined, ofChat?: Mode): { mode: Mode; maxMode: Mode } {
+/** The administrator caps the mode. A workspace can make chats start in a stricter one, which the user can leave. */
+export function resolveMode(
+  { stated, credit, notify }: Combined,
+  ofChat?: Mode,
+): { mode: Mode; maxMode: Mode; askedBy?: string } {
   const name = 'permissions.mode';
-  const [cap] = stated(name)
-    .filter(({ scope }) => scope.kind === 'admin')
-    .sort((a, b) => modeRank(a.value) - modeRank(b.value));
-  const own = stated(name).find(isUsers);
-  const wished = ofChat ?? own?.value ?? settings[name].default;
+  const strictestFirst = stated(name).toSorted((a, b) => modeRank(a.value) - modeRank(b.value));
+  const cap = strictestFirst.find(({ scope }) => scope.kind === 'admin');
+  const own = stated(name).find(({ scope }) => scope.kind === 'user');
+  const others = strictestFirst.filter(({ scope }) => scope.kind !== 'admin' && scope.kind !== 'user');
+  const usual = own?.value ?? settings[name].default;
+  for (const { scope, value } of others) {
+    if (modeRank(value) > modeRank(usual))
+      notify(
+        name,
+        scope,
+        `It is ignored, because it can only ask for a stricter mode than your own, which is ${usual}.`,
+      );
+  }
+  const asked = ofChat ? undefined : others.find(({ value }) => modeRank(value) < modeRank(usual));
+  const wished = ofChat ?? asked?.value ?? usual;
   const maxMode = cap?.value ?? 'auto';
   const capped = modeRank(wished) > modeRank(maxMode);
   if (cap && own && modeRank(own.value) > modeRank(maxMode))
     notify(name, own.scope, `${cap.scope.label} caps it at ${maxMode}.`);
-  const wishedBy = ofChat ? THIS_CHAT : own?.scope.label;
+  const wishedBy = ofChat ? THIS_CHAT : (asked ?? own)?.scope.label;
   credit(name, [capped ? cap?.scope.label : wishedBy]);
-  return { mode: capped ? maxMode : wished, maxMode };
+  return capped ? { mode: maxMode, maxMode } : { mode: wished, maxMode, ...(asked && { askedBy: asked.scope.label }) };
 }
 
 /** Patterns match at any depth, so a leading variable can go. Any other stands for whatever it might expand to. */

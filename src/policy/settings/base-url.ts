@@ -7,6 +7,8 @@ export interface Blocked {
   kind: 'admin-file' | 'settings-file' | 'base-url' | 'http-consent';
   reason: string;
   origin?: string;
+  /** The texts of the notices that are all that stands in the way. Sending goes on once the user has seen them. */
+  unseen?: string[];
 }
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;

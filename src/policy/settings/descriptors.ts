@@ -13,6 +13,7 @@ import {
   list,
   location,
   modelId,
+  modelIds,
   oneOf,
   prices,
   profile,
@@ -71,6 +72,12 @@ export const settings = {
   headers: plain('grants', 'Extra headers', headers, {} as Record<string, string>),
   modelAliases: plain('grants', 'Model aliases', aliases, {} as Record<string, string>),
   model: plain('preference', 'Model', modelId, 'claude-opus-5-5'),
+  allowedModels: setting('Allowed models', modelIds, {
+    role: 'tightens',
+    default: undefined,
+    whenInvalid: none,
+    rule: derived<string[] | undefined>((next, previous) => !!next && (!previous || losesEntry(next, previous))),
+  }),
   effort: plain('preference', 'Effort', oneOf(efforts), undefined),
   zeroDataRetention: restriction('Zero Data Retention', flag, false, true),
   zeroDataRetentionModels: setting('Further models under Zero Data Retention', list(), {
@@ -163,6 +170,9 @@ export const settings = {
 export type SettingName = keyof typeof settings;
 export type SettingValue<N extends SettingName> = z.output<(typeof settings)[N]['schema']>;
 export const settingNames = Object.keys(settings) as SettingName[];
+
+/** Whether more could be sent or done if a value for this setting were lost. */
+export const protects = (name: SettingName) => settings[name].role === 'tightens' || !!settings[name].adminCanSet;
 
 /** The administrator's file in its clean form. */
 export function adminFileSchema(): z.ZodType {

@@ -23,6 +23,19 @@ export const dollars = kind(z.number().min(0), 'a number, 0 or more');
 
 export const modelId = kind(z.string().regex(/^\S+$/), 'a model id such as claude-opus-5-5');
 
+export const modelIds = kind(
+  z
+    .array(
+      z
+        .string()
+        .trim()
+        .max(4000)
+        .regex(/^[^\s*]*$/),
+    )
+    .max(1000),
+  'a list of whole model ids such as claude-opus-5-5',
+);
+
 export const workspaceId = kind(z.string().regex(/^wrkspc_\w+$/), 'a workspace ID that starts with wrkspc_');
 
 // These become part of a host name or a path, so nothing else may pass.

@@ -6,7 +6,7 @@ export interface Decided<T> {
   by: Stated<unknown>[];
 }
 
-/** Tells a scope why its value does not apply. */
+/** Tells a scope why its value does not apply, or applies unexpectedly. */
 type Overrule = (scope: ScopeRef, why: string) => void;
 
 /** How the scopes' values of one setting combine, and what "stricter" means for the result. */
@@ -53,12 +53,17 @@ export function strictest<T>(strict: T): Rule<T> {
   };
 }
 
+const REMOTE =
+  "A repository's devcontainer.json can write remote settings. To decide yourself, set it in your user settings.";
+
 /** The lowest limit wins. Only the user's own settings can go above the default. */
 export const lowest: Rule<number> = {
   combine(stated, fallback, overrule) {
     const limit = Math.min(...stated.map(({ value }) => value), stated.some(isUsers) ? Infinity : fallback);
     for (const { scope, value } of stated) {
       if (value > limit && scope.kind !== 'admin') overrule(scope, `It cannot raise the limit of ${limit}.`);
+      if (scope.kind === 'remote' && limit > fallback && !stated.some((each) => each.scope.kind === 'user'))
+        overrule(scope, `It raises the limit from ${fallback} to ${limit}. ${REMOTE}`);
     }
     return { value: limit, by: stated.filter(({ value }) => value === limit) };
   },

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { settingNames, settings, type SettingName, type SettingValue } from './descriptors';
+import { protects, settingNames, settings, type SettingName, type SettingValue } from './descriptors';
+import { looksLikeOutrider, meantSetting } from './near-miss';
 import type { Setting } from './setting';
 import type { ScopeRef, Stated } from './stated';
 
@@ -7,6 +8,10 @@ export interface Scope extends ScopeRef {
   values: Record<string, unknown>;
   /** Why the scope's file, which exists, could not be read. */
   unreadable?: string;
+  /** Whole keys that seem meant for Outrider, and that the editor does not know. */
+  strayKeys?: string[];
+  /** Why a protection may be missing from `values`. The user has to see these before anything is sent. */
+  doubts?: { setting: string; problem: string }[];
 }
 
 export interface Notice {
@@ -17,6 +22,8 @@ export interface Notice {
   scope: ScopeRef;
   /** The list entry as it was typed. */
   entry?: string;
+  /** A protection may be off, so nothing is sent until the user has seen this. */
+  holds?: true;
 }
 
 /** What the scopes say, cleaned, from the administrator down to the folders. */
@@ -24,7 +31,7 @@ export interface Reading {
   stated: <N extends SettingName>(name: N) => Stated<SettingValue<N>>[];
   notify: (setting: string, scope: ScopeRef, text: string, entry?: string) => void;
   notices: Notice[];
-  /** An administrator's file with a misspelt name or value, which could be the very thing that it was to enforce. */
+  /** An administrator's file with a misspelt name or a bad or empty value, which could be the very thing that it was to enforce. */
   misread: Scope[];
 }
 
@@ -32,7 +39,7 @@ const ORDER = ['admin', 'user', 'remote', 'workspace', 'folder'];
 const byLowerCase = new Map(settingNames.map((name) => [name.toLowerCase(), name]));
 const FLAGS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Turns a value as people type it into the form that the schema asks for, where only one reading is possible. */
@@ -68,51 +75,94 @@ function* flatten(values: Record<string, unknown>, parent = ''): Generator<[stri
 }
 
 function whyIgnored(name: SettingName, { kind }: ScopeRef): string | undefined {
-  if (settings[name].role !== 'grants' || kind === 'user') return undefined;
+  // Any scope can ask for a stricter mode, and `resolveMode` turns down a looser one.
+  if (settings[name].role !== 'grants' || kind === 'user' || name === 'permissions.mode') return undefined;
   if (kind === 'admin' && settings[name].adminCanSet) return undefined;
   return 'It is ignored, because it grants something and only your own user settings can do that.';
 }
 
-export function readScopes(scopes: Scope[]): Reading {
-  const notices: Notice[] = [];
-  const misread: Scope[] = [];
-  const doubt = (scope: ScopeRef, unreadable: string) =>
-    scope.kind === 'admin' && misread.push({ ...scope, values: {}, unreadable });
-  const seen = new Set<string>();
-  const found = new Map<SettingName, Stated<unknown>[]>();
-  const notify: Reading['notify'] = (setting, scope, problem, entry) => {
-    const text = `outrider.${setting} (${scope.label}): ${problem}`;
-    if (!seen.has(text)) notices.push({ text, setting, scope, ...(entry !== undefined && { entry }) });
-    seen.add(text);
-  };
+const isEmpty = (raw: unknown): boolean => raw === null || (typeof raw === 'string' && raw.trim() === '');
 
-  function read(name: SettingName, raw: unknown, scope: ScopeRef): unknown {
-    const { schema, expects, whenInvalid }: Setting<unknown> = settings[name];
-    const parsed = schema.safeParse(tidy(schema, raw));
-    if (parsed.success) return parsed.data;
+/** What a template leaves where nothing was filled in. An empty list is a value. */
+const isUnfilled = (raw: unknown) => isEmpty(raw) || (Array.isArray(raw) && raw.length > 0 && raw.every(isEmpty));
+
+/** Collects the values and notices of one scope after another. */
+class Reader {
+  readonly notices: Notice[] = [];
+  readonly found = new Map<SettingName, Stated<unknown>[]>();
+  readonly #texts = new Set<string>();
+
+  readonly notify: Reading['notify'] = (setting, scope, problem, entry) =>
+    this.#add(`outrider.${setting}`, problem, { setting, scope, ...(entry !== undefined && { entry }) });
+
+  /** Returns the mistakes of an administrator's file. They stop everything, so they get no notice of their own. */
+  read({ values, kind, label, file, strayKeys = [], doubts = [] }: Scope): string[] {
+    const scope = { kind, label, ...(file !== undefined && { file }) };
+    for (const key of strayKeys) this.#stray(key, scope);
+    for (const { setting, problem } of doubts)
+      this.#add(`outrider.${setting}`, problem, { setting, scope, holds: true });
+    return [...flatten(values)].flatMap(([key, raw]) => {
+      if (raw === undefined || key === '$schema' || key === 'version') return [];
+      const name = byLowerCase.get(key.toLowerCase());
+      return (name ? this.#known(name, raw, scope) : this.#unknown(key, raw, scope)) ?? [];
+    });
+  }
+
+  #add(subject: string, problem: string, notice: Omit<Notice, 'text'>): void {
+    const text = `${subject} (${notice.scope.label}): ${problem}`;
+    if (!this.#texts.has(text)) this.notices.push({ text, ...notice });
+    this.#texts.add(text);
+  }
+
+  #stray(key: string, scope: ScopeRef): void {
+    const [first = '', ...rest] = key.split('.');
+    const meant = meantSetting(looksLikeOutrider(first) ? rest.join('.') : key.replace(/^outrider/i, ''));
+    const problem = `There is no such setting, so it is ignored.${meant ? ` Did you mean outrider.${meant}?` : ''}`;
+    this.#add(key, problem, {
+      setting: key.replace(/^outrider\./, ''),
+      scope,
+      ...(meant && protects(meant) && { holds: true }),
+    });
+  }
+
+  #unknown(key: string, raw: unknown, scope: ScopeRef): string | undefined {
+    if (scope.kind !== 'admin') return void this.#stray(`outrider.${key}`, scope);
+    const meant = meantSetting(key);
+    if (isEmpty(raw) && !(meant && protects(meant))) return undefined;
+    return `there is no setting "${key}".${meant ? ` Did you mean "${meant}"?` : ''}`;
+  }
+
+  #known(name: SettingName, raw: unknown, scope: ScopeRef): string | undefined {
+    const { schema, expects, whenInvalid, role }: Setting<unknown> = settings[name];
+    const [isAdmin, tidied] = [scope.kind === 'admin', tidy(schema, raw)];
+    if (isAdmin && protects(name) && (isEmpty(raw) || isUnfilled(tidied)))
+      return `"${name}" has no value. Give it ${expects}, or remove it.`;
+    if (isEmpty(raw)) {
+      if (role === 'tightens') this.notify(name, scope, `It has no value, so it is ignored. It must be ${expects}.`);
+      return undefined;
+    }
+    const ignored = whyIgnored(name, scope);
+    if (ignored) return void this.notify(name, scope, ignored);
+    const parsed = schema.safeParse(tidied);
+    const value = parsed.success ? parsed.data : whenInvalid;
+    if (value !== undefined) this.found.set(name, [...(this.found.get(name) ?? []), { scope, value }]);
+    if (parsed.success) return undefined;
+    if (isAdmin) return `${name} must be ${expects}.`;
     const outcome = whenInvalid === undefined ? 'it is ignored' : `it counts as ${JSON.stringify(whenInvalid)}`;
     const strict = Array.isArray(whenInvalid) || whenInvalid === '' ? 'nothing that it governs is permitted' : outcome;
-    notify(name, scope, `It must be ${expects}. Until it is fixed, ${strict}.`);
-    doubt(scope, `${name} must be ${expects}.`);
-    return whenInvalid;
+    this.notify(name, scope, `It must be ${expects}. Until it is fixed, ${strict}.`);
+    return undefined;
   }
+}
 
-  for (const { values, kind, label, file } of scopes.toSorted(
-    (a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind),
-  )) {
-    const scope = { kind, label, ...(file !== undefined && { file }) };
-    for (const [key, raw] of flatten(values)) {
-      if (raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '')) continue;
-      const name = byLowerCase.get(key.toLowerCase());
-      const ignored = name ? whyIgnored(name, scope) : 'There is no such setting, so it is ignored.';
-      if (key === '$schema' || key === 'version') continue;
-      if (ignored) notify(name ?? key, scope, ignored);
-      if (!name) doubt(scope, `there is no setting "${key}".`);
-      if (!name || ignored) continue;
-      const value = read(name, raw, scope);
-      if (value !== undefined) found.set(name, [...(found.get(name) ?? []), { scope, value }]);
-    }
-  }
-  const stated = <N extends SettingName>(name: N) => (found.get(name) ?? []) as Stated<SettingValue<N>>[];
-  return { stated, notify, notices, misread };
+export function readScopes(scopes: Scope[]): Reading {
+  const reader = new Reader();
+  const misread = scopes
+    .toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind))
+    .flatMap((scope) => {
+      const mistakes = reader.read(scope);
+      return mistakes.length > 0 ? { ...scope, unreadable: mistakes.slice(0, 5).join(' Also, ') } : [];
+    });
+  const stated = <N extends SettingName>(name: N) => (reader.found.get(name) ?? []) as Stated<SettingValue<N>>[];
+  return { stated, notify: reader.notify, notices: reader.notices, misread };
 }

@@ -15,7 +15,7 @@ const MODES: Record<Mode, { label: string; hint: string }> = {
 /** What this chat runs with: inside the composer, beside Send. */
 export function Choices() {
   if (!settings.value) return <div class="choices" />;
-  const { mode, modes, model, effort } = settings.value;
+  const { mode, modes, model, effort, modelReason = '' } = settings.value;
   return (
     <div class="choices">
       <span class="mode">
@@ -38,7 +38,7 @@ export function Choices() {
         type="button"
         class="chip model"
         aria-label={`Select model: ${modelName(model)}${effort ? ` ${effort} effort` : ''}`}
-        title={`Select model (${model}${effort ? `, ${effort} effort` : ''})`}
+        title={`Select model (${model}${effort ? `, ${effort} effort` : ''})\n${modelReason}`.trim()}
         onClick={() => post({ type: 'remedy', remedy: 'selectModel' })}
       >
         <span class="model-text">

@@ -15,7 +15,7 @@ export function Footer() {
   );
 }
 
-function PolicyChips({ domains, zeroDataRetention, retentionUnknown }: PanelSettings) {
+function PolicyChips({ domains, linksReason, zeroDataRetention, retentionUnknown }: PanelSettings) {
   const showPolicy = () => post({ type: 'remedy', remedy: 'showPolicy' });
   const unknown = retentionUnknown ? ', but it is not known whether this model qualifies' : '';
   return (
@@ -24,6 +24,17 @@ function PolicyChips({ domains, zeroDataRetention, retentionUnknown }: PanelSett
         <Icon name={domains.filtered ? 'filter' : 'globe'} />
         <span class="domains-text">{domains.label}</span>
       </button>
+      {linksReason && (
+        <button
+          type="button"
+          class="chip"
+          aria-label="Links in files can be fetched"
+          title={linksReason}
+          onClick={showPolicy}
+        >
+          <Icon name="link" />
+        </button>
+      )}
       {zeroDataRetention && (
         <button type="button" class="chip" title={`Zero Data Retention is on${unknown}`} onClick={showPolicy}>
           <Icon name={retentionUnknown ? 'warning' : 'shield'} />

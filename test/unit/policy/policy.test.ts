@@ -41,7 +41,7 @@ describe('scopes', () => {
     };
     const policy = policyOf({ [kind]: grants });
     expect({ ...policy, notices: [] }).toEqual(policyOf());
-    expect(policy.notices.map((notice) => notice.setting)).toEqual(Object.keys(grants));
+    expect(policy.notices.map((notice) => notice.setting).sort()).toEqual(Object.keys(grants).sort());
   });
 
   it('let only the user raise a limit', () => {
@@ -87,7 +87,8 @@ describe("the administrator's file", () => {
     };
     const policy = policyOf({ user: { baseUrl: 'https://b.example' }, admin }, { chat: { mode: 'auto' } });
     expect(policy).toMatchObject({ baseUrl: 'https://gw.example/a', permissions: { mode: 'edit', maxMode: 'edit' } });
-    expect(policy.notices.map((notice) => notice.setting)).toEqual(['zdr', 'baseUrl']);
+    expect(policy.notices.map((notice) => notice.setting)).toEqual(['baseUrl']);
+    expect(policy.blocked?.reason).toContain('no setting "zdr"');
     expect(policyOf({ admin: { 'permissions.mode': 'auto' } }).permissions.mode).toBe('ask');
   });
 
