@@ -14,7 +14,8 @@ const pages = new Map<Chat, vscode.WebviewPanel>();
 /** Opens a page for this chat, which follows it until either is closed. */
 export async function showDataSent(chat: Chat, ledger: Ledger, extensionUri: vscode.Uri): Promise<void> {
   const open = pages.get(chat);
-  if (open) return open.reveal();
+  open?.reveal();
+  if (open) return;
   const root = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [root] };
   const panel = vscode.window.createWebviewPanel('outrider.dataSent', 'Data Sent', vscode.ViewColumn.Active, options);
@@ -34,24 +35,27 @@ export async function showDataSent(chat: Chat, ledger: Ledger, extensionUri: vsc
 
 function connect(panel: vscode.WebviewPanel, dataSent: DataSent): void {
   let wanted: RequestsWanted | undefined;
+  let isOpen = true;
   let timer: NodeJS.Timeout | undefined;
   const post = () => {
     timer = undefined;
-    if (!wanted || !panel.visible) return;
+    if (!wanted || !isOpen || !panel.visible) return;
     void panel.webview.postMessage({ type: 'view', view: dataSent.view(wanted) } satisfies DataSentHostMessage);
   };
   const receive = async (message: DataSentPageMessage) => {
-    if (message.type === 'export') return exportPage(dataSent);
-    if (message.type === 'exportLedger') return vscode.commands.executeCommand('outrider.exportLedger');
     await dataSent.loaded;
-    wanted = message.type === 'requests' ? message.wanted : {};
-    return post();
+    if (message.type === 'export') await exportPage(dataSent);
+    else if (message.type === 'exportLedger') await vscode.commands.executeCommand('outrider.exportLedger');
+    else {
+      wanted = message.type === 'requests' ? message.wanted : {};
+      post();
+    }
   };
   dataSent.onChange(() => (timer ??= setTimeout(post, REFRESH_MS)));
   panel.webview.onDidReceiveMessage((message: DataSentPageMessage) => showingErrors(() => receive(message)));
   panel.onDidChangeViewState(post);
   panel.onDidDispose(() => {
-    wanted = undefined;
+    isOpen = false;
     dataSent.dispose();
   });
 }

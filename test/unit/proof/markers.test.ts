@@ -70,14 +70,17 @@ async function play(seed: number, change = (tool: Tool) => tool) {
       (attachment) => rig.chat.composer.attach(attachment),
       () => undefined,
     );
-  const hasAnswer = () => rig.chat.log.history.slots.some(({ role }) => role === 'assistant');
+  const compact = () => {
+    if (rig.chat.log.history.slots.some(({ role }) => role === 'assistant')) rig.chat.compact();
+    return rig.chat.idle;
+  };
   const betweenTurns = [
     attach,
     attach,
     deny,
     deny,
-    () => hasAnswer() && (rig.chat.compact(), rig.chat.idle),
-    () => hasAnswer() && (rig.chat.compact(), rig.chat.idle),
+    compact,
+    compact,
     () => rig.crash().then(skipQuestions),
     () => fs.appendFileSync(rig.workspace.at(dice.pick(['b.ts', 'lib/c.ts', 'style.md'])), '\nChanged.\n'),
   ];
