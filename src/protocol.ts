@@ -154,7 +154,7 @@ export type WebviewMessage =
   | { type: 'pickAttachment' }
   | { type: 'insertCode'; text: string }
   | { type: 'openFile'; path: string; line?: number }
-  | { type: 'openPage'; callId: string; quote?: string }
+  | { type: 'openPage'; callId: string; quote?: string; start?: number }
   | { type: 'draft'; text: string }
   | { type: 'saveDraft' }
   | { type: 'dismissRefusal' }

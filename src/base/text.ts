@@ -37,3 +37,13 @@ export function overLimit(bytes: number, limit: number, limitOf?: string): strin
     bytes < 1.1 * limit ? [count(bytes, 'byte'), count(limit, 'byte')] : [byteSize(bytes), exactLimit];
   return `${size}, and the limit ${limitOf ? `for ${limitOf} ` : ''}is ${most}`;
 }
+
+/** The offset itself or, if it lies within a URL or the target of a Markdown link, the end of that. */
+export function pastUrl(text: string, offset: number): number {
+  // A bar ends a table's cell. What is not ASCII may be prose without spaces.
+  const isPart = (at: number) => /[!-{}~]/.test(text.charAt(at));
+  let [start, end] = [offset, offset];
+  while (isPart(start - 1)) start--;
+  while (isPart(end)) end++;
+  return /:\/\/|\]\(/.test(text.slice(start, Math.min(end, offset + 3))) ? end : offset;
+}

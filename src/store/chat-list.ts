@@ -36,33 +36,42 @@ export async function listChats(root: string): Promise<ListedChat[]> {
   return chats.sort((a, b) => b.updated.getTime() - a.updated.getTime());
 }
 
-/** The first passage in which the user or the model said this, in any letter case. */
+/** The first passage in which the user or the model said this, in any letter case, as it was written or is shown. */
 export async function findInChat(
   root: string,
   id: string,
   query: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const wanted = query.toLowerCase();
+  const wanted = query.toLowerCase().replace(/\s+/g, ' ');
   const file = await fs.open(path.join(root, id, LOG_FILE));
-  // Text is split at citations, so only a single word is sure to stand whole in the stored line.
+  // Text is split at citations, so only a single word is sure to stand in the stored line, with at most marks in it.
   const word = JSON.stringify(/[\p{L}\p{N}]+/u.exec(wanted)?.[0] ?? wanted).slice(1, -1);
   try {
     for await (const line of file.readLines({ autoClose: false })) {
       if (signal.aborted) break;
-      if (!/^\{"type":"(user|response)"/.test(line) || !line.toLowerCase().includes(word)) continue;
-      const text = spoken(entrySchema.safeParse(parseJson(line)).data);
-      const at = text.toLowerCase().indexOf(wanted);
-      if (at !== -1)
-        return text
-          .slice(Math.max(0, at - 40), at + 120)
-          .replace(/\s+/g, ' ')
-          .toWellFormed();
+      if (!/^\{"type":"(user|response)"/.test(line)) continue;
+      const stored = line.toLowerCase();
+      if (!stored.includes(word) && !stored.replace(/[*`~]/g, '').includes(word)) continue;
+      const written = spoken(entrySchema.safeParse(parseJson(line)).data);
+      for (const text of [withoutMarks(written), written].map((each) => each.replace(/\s+/g, ' '))) {
+        const at = text.toLowerCase().indexOf(wanted);
+        if (at !== -1) return text.slice(Math.max(0, at - 40), at + 120).toWellFormed();
+      }
     }
     return undefined;
   } finally {
     await file.close();
   }
+}
+
+/** Markdown about as it is shown. A search reads every chat, which is too much for a parser. */
+function withoutMarks(markdown: string): string {
+  return markdown
+    .replace(/^[ \t>]*(?:#{1,6} |[-+*] |\d{1,9}[.)] )?/gm, '')
+    .replace(/\[([^[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)/g, '$1')
+    .replace(/\\(\p{P})|[*`]|~~|\b_{1,3}|_{1,3}\b/gu, '$1')
+    .replaceAll('|', ' ');
 }
 
 function spoken(entry: Entry | undefined): string {

@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { withMarks } from './footnote-marks';
 import type { Item, Source, TextItem } from './view-item';
 
 const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|]/g, '\\$&');
@@ -59,17 +60,9 @@ export function exportMarkdown(title: string, items: readonly Item[]): string {
     return note.mark;
   };
   const cited = ({ text, citations }: TextItem) => {
-    let from = 0;
-    const pieces = [...new Set(citations.map(({ offset }) => offset))].map((at) => {
-      const piece = text.slice(from, (from = at));
-      const marks = new Set(citations.filter(({ offset }) => offset === at).map(markOf));
-      // A mark would undo a closing fence, and begin an image after a "!".
-      const space = piece.endsWith('!') ? ' ' : '';
-      const gap = piece.endsWith('```') ? '\n' : space;
-      return piece + gap + [...marks].join('');
-    });
+    const marks = citations.map((citation) => ({ offset: citation.offset, mark: markOf(citation) }));
     // An indented first line would carry on a list that the item before ended with.
-    return inert(closed((pieces.join('') + text.slice(from)).trimStart()));
+    return inert(closed(withMarks(closed(text), marks).trimStart()));
   };
   const blocks = items
     .filter((item) => !item.cut && (item.subagent === undefined || item.kind === 'call'))

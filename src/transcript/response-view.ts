@@ -4,9 +4,9 @@ import { isCall, scriptOf, type Call, type ResponseBlock, type StreamEvent } fro
 import { documentsIn, type CitedDocument } from '../log/history/documents';
 import type { Items } from './items';
 import { groupTitle } from './local-card';
+import { startOf, type Passage } from './passage';
 import { asJson, CARD_CHARS, describeCall, describeResult } from './server-card';
 import type { Sources } from './sources';
-import type { Passage } from './subagent-citations';
 import type { TextItem } from './view-item';
 
 /** A long input, such as a file's text, shows its size in steps of this much. */
@@ -99,8 +99,14 @@ export class ResponseView {
       const offset = before.text.length + block.text.trimEnd().length;
       const cited = (block.citations ?? []).flatMap((citation) => {
         const source = sources.cite(citation, () => [...this.context.documents, ...this.#fetched]);
-        const passages = this.context.passagesCited(citation) ?? [{ text: citation.cited_text, callId: source.callId }];
-        return passages.map(({ text: quote, callId }) => ({ ...source, callId, offset, quote: shorten(quote, 1000) }));
+        const own = { text: citation.cited_text, callId: source.callId, start: startOf(citation) };
+        return (this.context.passagesCited(citation) ?? [own]).map(({ text: quote, callId, start }) => ({
+          ...source,
+          callId,
+          start,
+          offset,
+          quote: shorten(quote, 1000),
+        }));
       });
       this.#text = { ...before, text, citations: [...before.citations, ...cited] };
       return;

@@ -7,6 +7,8 @@ const FALLBACK_RESULTS = 10;
 
 type Page = Omit<Source, 'number'>;
 
+const withoutSection = (url: string) => url.replace(/\/?(#.*)?$/, '');
+
 /** The sources of one answer, numbered in the order in which they were first cited. */
 export class Sources {
   readonly #numbered = new Map<string, Source>();
@@ -33,13 +35,15 @@ export class Sources {
 
   /** Results that a script filtered come without citations, so pages that were read count too, and then hits. */
   list(): Source[] {
-    for (const page of this.#fetched) this.#number(page);
+    const cited = new Set([...this.#numbered.values()].map(({ url = '' }) => withoutSection(url)));
+    for (const page of this.#fetched) if (!cited.has(withoutSection(page.url ?? ''))) this.#number(page);
     if (this.#numbered.size === 0) for (const page of this.#found.slice(0, FALLBACK_RESULTS)) this.#number(page);
     return [...this.#numbered.values()];
   }
 
   #number(page: Page): Source {
-    const key = page.url?.replace(/\/?(#.*)?$/, '') ?? page.title;
+    // Each section of a page has a link of its own.
+    const key = page.url === undefined ? page.title : withoutSection(page.url) + (/#.+/.exec(page.url)?.[0] ?? '');
     const source = this.#numbered.get(key) ?? { ...page, number: this.#numbered.size + 1 };
     this.#numbered.set(key, source);
     return source;

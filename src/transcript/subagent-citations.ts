@@ -1,12 +1,8 @@
 import type { BetaTextCitation } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { documentsIn } from '../log/history/documents';
+import type { ResponseBlock } from '../log/blocks';
+import { documentsIn, findCited } from '../log/history/documents';
 import type { Log } from '../log/log';
-
-/** `callId` is the fetch whose page holds it. */
-export interface Passage {
-  text: string;
-  callId?: string;
-}
+import { startOf, type Passage } from './passage';
 
 /**
  * Leads a citation of a subagent's answer back to its pages. The API joins the cited passages into one text, though
@@ -22,13 +18,24 @@ export function passagesCited(log: Log, citation: BetaTextCitation): Passage[] |
     })
     .flatMap((block) => (block.type === 'search_result' && block.source === source ? block.content : []));
   const whole = [...new Set(offered.map(({ text }) => text))].filter((text) => cited.includes(text));
-  const fetched = [...log.subagents.values()]
-    .flatMap(({ entries }) => entries.flatMap((entry) => (entry.type === 'response' ? entry.content : [])))
-    .flatMap(documentsIn)
-    .filter(({ url }) => url === source);
+  const written = [...log.subagents.values()].map(({ entries }) =>
+    entries.flatMap((entry) => (entry.type === 'response' ? entry.content : [])),
+  );
   return (whole.length > 0 ? whole : [cited]).map((text) => {
-    // A PDF has no text here to look in.
-    const page = fetched.find((each) => each.text?.includes(text.replace(/…$/, '')) ?? true);
-    return { text, callId: page?.callId };
+    const quote = text.replace(/…$/, '');
+    const found = written.flatMap((blocks) => locate(blocks, source, quote) ?? []);
+    return { text, ...(found.find(({ start }) => start !== undefined) ?? found[0]) };
   });
+}
+
+/** The fetch in which one subagent met the quote, and the place that its own citation gave. */
+function locate(blocks: ResponseBlock[], url: string, quote: string): Omit<Passage, 'text'> | undefined {
+  const documents = blocks.flatMap(documentsIn);
+  for (const own of blocks.flatMap((block) => (block.type === 'text' && block.citations) || [])) {
+    const page = 'document_index' in own && own.cited_text.trim().startsWith(quote) && findCited(documents, own);
+    if (page && page.url === url) return { callId: page.callId, start: startOf(own) };
+  }
+  // A PDF has no text here to look in.
+  const page = documents.find((each) => each.url === url && (each.text?.includes(quote) ?? true));
+  return page && { callId: page.callId };
 }

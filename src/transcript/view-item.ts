@@ -47,6 +47,8 @@ export interface Citation extends Source {
   /** Where in the item's text the marker goes. */
   offset: number;
   quote: string;
+  /** Where in its page the API says the quote begins. */
+  start?: number;
   /** The fetch whose page holds the quote, so that it can be opened there. */
   callId?: string;
 }

@@ -24,6 +24,15 @@ const ANSWERS = {
     repeat((n) => `| \`item${n}\` | ${n} | It was **renamed** in version 8 |\n`),
 };
 
+/** Blocks that cannot be cut into finished parts. */
+const ONE_BLOCK = {
+  paragraph: repeat((n) => `The option \`limit${n}\` was **renamed**. `),
+  'sub-list': '- Options\n' + repeat((n) => `  - The option \`limit${n}\` was **renamed**\n`),
+  'list of "1."': repeat((n) => `1. The option \`limit${n}\` was **renamed**\n`),
+  'column of URLs': repeat((n) => `https://example.com/guide/${n}\n`),
+};
+const LONG_LINES = { 'C#': 'Aa bb<Cc> ', base64: 'QUJD' };
+
 const chatOf = (messages: number): Item[] =>
   Array.from({ length: messages }, (_, n) =>
     n % 2 ? answer(`m${n}`, ANSWERS.answer.slice(0, 400)) : user(`m${n}`, `Question ${n}?`),
@@ -53,6 +62,14 @@ function streaming(earlier: Item[], text: string, from: number): Job {
     deltas.map((delta) => update({ op: 'append', id: 'a', field: 'text', text: delta })),
   ];
 }
+
+/** From its first character to its last, in deltas of 200. */
+function streamingAll(text: string): Job {
+  const deltas = text.match(/.{1,200}/gs).map((delta) => update({ op: 'append', id: 'a', field: 'text', text: delta }));
+  return [[reset([answer('a', '')])], deltas];
+}
+
+const showing = (text: string): Job => [[], [reset([answer('a', text)])]];
 
 function calling(made: number): Job {
   return [
@@ -95,9 +112,9 @@ export default async function (): Promise<Row[]> {
       assert.notEqual(await panel.log.textContent(), empty);
       return ms;
     };
-    const compare = async (measure: string, job: Job, baseline: Job, target: number) => {
+    const compare = async (measure: string, job: Job, baseline: Job, target: number, most = ROUNDS) => {
       const rounds: [number, number][] = [];
-      for (let round = 0; round <= ROUNDS; round++) rounds.push([await run(job), await run(baseline)]);
+      for (let round = 0; round <= most; round++) rounds.push([await run(job), await run(baseline)]);
       const warm = (side: 0 | 1) => median(rounds.slice(1).map((round) => round[side]));
       return ratio(`Panel: ${measure}`, warm(0), warm(1), target);
     };
@@ -131,6 +148,16 @@ export default async function (): Promise<Row[]> {
         ),
       );
     }
+    for (const [shape, text] of Object.entries(ONE_BLOCK)) {
+      const [whole, tenth] = [50_000, 5000].map((chars) => streamingAll(text.slice(0, chars)));
+      rows.push(await compare(`streaming one ${shape}, 50 KB to 5 KB`, whole, tenth, 13, 1));
+    }
+    for (const [shape, piece] of Object.entries(LONG_LINES)) {
+      const [whole, tenth] = [19_000, 1900].map((chars) => showing(`\`\`\`csharp\n${''.padEnd(chars, piece)}\n\`\`\``));
+      rows.push(await compare(`one line of ${shape}, 19,000 characters to 1,900`, whole, tenth, 13));
+    }
+    const cited = (claims: number) => showing(`See https://exam^ple.com/a now. ${'It is so.^ '.repeat(claims - 1)}`);
+    rows.push(await compare('citations with one inside a URL, 200 to 20', cited(200), cited(20), 13));
     const [long, short] = [await mostNodes(2000), await mostNodes(200)];
     rows.push({
       measure: `Panel: elements when paging back, 2,000 messages to 200 (${long} / ${short})`,

@@ -99,3 +99,27 @@ test('paths open their file, and a fetched page opens at the quote', async ({ pa
     { type: 'openFile', path: 'docs/my c.md', line: 7 },
   ]);
 });
+
+test('a task list has boxes, and text that is nested too deeply is shown as written', async ({ panel }) => {
+  await panel.show([answer('a', `- [ ] Open\n- [x] **Closed**\n- \\[x] Plain\n\n${'> '.repeat(150)}Deep words`)]);
+  const items = panel.log.getByRole('listitem');
+  await expect(items).toHaveText(['Open', 'Closed', '[x] Plain']);
+  await expect(items.nth(0).getByRole('img')).toHaveAccessibleName('Not done');
+  await expect(items.nth(1).getByRole('img')).toHaveAccessibleName('Done');
+  await expect(panel.log).toContainText(/nested too deeply.*Deep words/s);
+});
+
+test('a paragraph that is too large to draw with every delta still arrives whole', async ({ panel }) => {
+  await panel.show([answer('a', 'word '.repeat(10_000))], RUNNING);
+  await panel.stream('a', ['and ', '**the ', 'end**']);
+  await expect(panel.log.locator('strong')).toHaveText('the end');
+});
+
+test('a diff is highlighted, does not wrap, and shows a change that is far to the right', async ({ panel }) => {
+  const line = (word) => `const a = [${'1, '.repeat(80)}'${word}'];`;
+  const files = [{ path: 'a.ts', added: 1, removed: 1, patch: `@@ -1,1 +1,1 @@\n-${line('old')}\n+${line('new')}` }];
+  const approval = { reason: 'It edits.' };
+  await panel.show([call('Edit a.ts', { state: 'waiting', approval, detail: { type: 'diff', files } })], RUNNING);
+  await expect(panel.log.locator('ins .hljs-string')).toBeInViewport({ ratio: 1 });
+  expect((await panel.log.locator('ins').boundingBox()).height).toBeLessThan(25);
+});

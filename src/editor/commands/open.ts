@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { safeName } from '../../base/safe-name';
 import type { Log } from '../../log/log';
 import { withSubagents } from '../../log/subagents/entries';
+import { findPassage } from '../../transcript/passage';
 import { hashText } from '../../workspace/files/text-file';
 import { absolutePath } from '../../workspace/paths';
 import { findFiles } from '../../workspace/search/find';
@@ -40,8 +41,7 @@ export async function openFile(workspace: Workspace, path: string, line = 1): Pr
 export async function openPage(
   log: Log,
   { reports, virtualFiles }: { reports: Reports; virtualFiles: VirtualFiles },
-  callId: string,
-  quote?: string,
+  { callId, quote, start }: { callId: string; quote?: string; start?: number },
 ): Promise<void> {
   const blocks = withSubagents(log.entries).flatMap((entry) => (entry.type === 'response' ? entry.content : []));
   const result = blocks.findLast((block) => block.type === 'web_fetch_tool_result' && block.tool_use_id === callId);
@@ -51,7 +51,7 @@ export async function openPage(
   const passage = quote?.trim().replace(/…$/, '');
   const { type, data } = content.source;
   if (type === 'text') {
-    select(await reports.show(`${name}.txt`, { text: () => data }), passage);
+    select(await reports.show(`${name}.txt`, { text: () => data }), data, passage, start);
     return;
   }
 
@@ -70,7 +70,7 @@ export async function openPage(
       { text: () => pdfStandIn(url, cited) },
       cited && hashText(cited.cited_text),
     );
-    select(await vscode.window.showTextDocument(standIn), passage);
+    select(await vscode.window.showTextDocument(standIn), pdfStandIn(url, cited), passage);
   } else if (cited) {
     void vscode.window.showInformationMessage(`The quoted passage is on page ${cited.start_page_number}.`);
   }
@@ -84,12 +84,15 @@ function pdfStandIn(url: string, cited: { start_page_number: number; cited_text:
   return `${advice}\n${url.replace(/#.*/, '')}#page=${page}\n\nQuoted from page ${page}:\n\n${cited.cited_text}\n`;
 }
 
-function select(editor: vscode.TextEditor, passage: string | undefined): void {
-  const { document } = editor;
-  const text = passage?.replace(/\r\n?|\n/g, document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n');
-  const at = text ? document.getText().indexOf(text) : -1;
-  if (!text || at === -1) return;
-  editor.selection = new vscode.Selection(document.positionAt(at), document.positionAt(at + text.length));
+/** The editor makes all line ends alike, so the passage is found in the page itself, by line and column. */
+function select(editor: vscode.TextEditor, page: string, passage: string | undefined, start?: number): void {
+  const at = passage ? findPassage(page, passage, start) : undefined;
+  if (!passage || at === undefined) return;
+  const position = (offset: number) => {
+    const lines = page.slice(0, offset).split(/\r\n?|\n/);
+    return new vscode.Position(lines.length - 1, lines.at(-1)?.length ?? 0);
+  };
+  editor.selection = new vscode.Selection(position(at), position(at + passage.length));
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenter);
 }
 

@@ -100,7 +100,7 @@ export function panelActions(parts: {
     pickAttachment: (chat) => pickAttachment(chat),
     insertCode: (_, { text }) => insertCode(text, active.editor),
     openFile: ({ services }, { path, line }) => openFile(services.workspace, path, line),
-    openPage: ({ log }, { callId, quote }) => openPage(log, { reports, virtualFiles }, callId, quote),
+    openPage: ({ log }, page) => openPage(log, { reports, virtualFiles }, page),
     draft(chat, { text }) {
       chat.setDraft(text);
       return mentions.showIn(chat);

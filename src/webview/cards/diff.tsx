@@ -1,6 +1,8 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FileDiff } from '../../protocol';
-import { Revealed } from '../controls/revealed';
+import { Memo } from '../controls/memo';
+import { hasUnseen, Revealed } from '../controls/revealed';
+import { Highlighted } from '../markdown/highlighted';
 
 const TAGS: Partial<Record<string, 'ins' | 'del'>> = { '+': 'ins', '-': 'del' };
 
@@ -19,6 +21,13 @@ export function Diff({ files }: { files: FileDiff[] }) {
 function File({ file }: { file: FileDiff }) {
   const [limit, setLimit] = useState(PAGE);
   const lines = file.patch ? file.patch.replace(/\r?\n$|\r$/, '').split(/\r?\n/) : [];
+  const language = file.path.split(/[./\\]/).at(-1) ?? '';
+  const unchanged = useRef<HTMLSpanElement>(null);
+  // Lines do not wrap, so a change that is far to the right is scrolled into view.
+  useLayoutEffect(() => {
+    const [left = 0, view] = [unchanged.current?.offsetWidth, unchanged.current?.parentElement];
+    if (view && left > view.clientWidth * 0.7) view.scrollLeft = left - view.clientWidth / 3;
+  }, [file.patch]);
   return (
     <div class="diff">
       <div class="diff-head">
@@ -31,9 +40,12 @@ function File({ file }: { file: FileDiff }) {
       </div>
       {lines.length > 0 && (
         <div class="diff-lines" tabIndex={0}>
-          {lines.slice(0, limit).map((line) => (
-            <Line line={line} />
-          ))}
+          <span class="diff-ruler" ref={unchanged} data-text={beforeFirstChange(lines)} aria-hidden="true" />
+          <div class="diff-sheet">
+            {lines.slice(0, limit).map((line) => (
+              <Memo inputs={[line]} draw={() => <Line line={line} language={language} />} />
+            ))}
+          </div>
         </div>
       )}
       {lines.length > limit && (
@@ -45,17 +57,24 @@ function File({ file }: { file: FileDiff }) {
   );
 }
 
-function Line({ line }: { line: string }) {
+/** What the first removed line and the first added one begin with alike. */
+function beforeFirstChange(lines: string[]): string {
+  const [removed = '', added = ''] = ['-', '+'].map((sign) => lines.find((line) => line.startsWith(sign))?.slice(1));
+  let same = 0;
+  while (same < added.length && added[same] === removed[same]) same++;
+  return added.slice(0, same);
+}
+
+function Line({ line, language }: { line: string; language: string }) {
   const hunkStart = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
   if (hunkStart) return <div class="diff-hunk">Line {Math.max(1, Number(hunkStart))}</div>;
   const sign = line.charAt(0);
+  const code = line.slice(1);
   const Tag = TAGS[sign] ?? 'div';
   return (
     <Tag class="diff-line">
       <span class="diff-sign">{sign}</span>
-      <span>
-        <Revealed text={line.slice(1)} />
-      </span>
+      <span>{hasUnseen(code) ? <Revealed text={code} /> : <Highlighted code={code} language={language} />}</span>
     </Tag>
   );
 }

@@ -1,5 +1,7 @@
 const UNSEEN = /((?![ \t\n])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
+export const hasUnseen = (text: string) => UNSEEN.test(text);
+
 /** Text in which a character that is invisible, or reorders its neighbours, is replaced by its code point. */
 export function Revealed({ text }: { text: string }) {
   return (

@@ -61,6 +61,12 @@ export function outline(before: Outline, text: string, citations: readonly Citat
   return { text, citations, blocks };
 }
 
+/** How much of the text the next delta has parsed and laid out again. */
+export function unfinishedChars({ text, blocks }: Outline): number {
+  const first = blocks[finished(blocks)];
+  return !first || beginsWithFence(first.source) ? 0 : text.length - first.start;
+}
+
 /** How many blocks no further text can change. A fence neither joins what is before it nor takes in what is after. */
 function finished(blocks: readonly Block[]): number {
   const fenced = blocks.slice(-OPEN_BLOCKS).some(({ source }) => beginsWithFence(source));

@@ -36,7 +36,7 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
     return () => listening.abort();
   }, [shown]);
 
-  const { number, title, url, quote, callId } = citation;
+  const { number, title, url, quote, start, callId } = citation;
   const host = hostOf(url);
   const marker = {
     class: 'badge',
@@ -55,7 +55,7 @@ export function CitationLink({ citation, quotes }: { citation: Citation; quotes:
   return (
     <span class="citation" ref={anchor} onMouseEnter={show} onMouseLeave={hide} onFocusIn={show} onFocusOut={hide}>
       {callId ? (
-        <HostLink message={{ type: 'openPage', callId, quote }} {...marker}>
+        <HostLink message={{ type: 'openPage', callId, quote, start }} {...marker}>
           {number}
         </HostLink>
       ) : (

@@ -23,6 +23,7 @@ import swift from 'highlight.js/lib/languages/swift';
 import typescript from 'highlight.js/lib/languages/typescript';
 import xml from 'highlight.js/lib/languages/xml';
 import yaml from 'highlight.js/lib/languages/yaml';
+import { hasLongLine } from './code-chunks';
 
 const LANGUAGES = {
   bash,
@@ -58,6 +59,6 @@ const MOST_CHARS = 20_000;
 
 /** The code as escaped HTML, or nothing where it is to be shown plain. */
 export function highlight(code: string, language: string): string | undefined {
-  if (code.length > MOST_CHARS || !hljs.getLanguage(language)) return undefined;
+  if (code.length > MOST_CHARS || !hljs.getLanguage(language) || hasLongLine(code)) return undefined;
   return hljs.highlight(code, { language, ignoreIllegals: true }).value;
 }

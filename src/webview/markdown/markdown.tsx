@@ -1,8 +1,8 @@
-import { useRef } from 'preact/hooks';
 import type { Citation } from '../../protocol';
 import { Memo } from '../controls/memo';
-import { EMPTY_OUTLINE, outline, type Block } from './blocks';
+import { EMPTY_OUTLINE, type Block } from './blocks';
 import { renderBlock } from './render-block';
+import { useOutline } from './use-outline';
 
 /** Blocks are grouped so that both Preact and the browser's layout pass over a finished group in one step. */
 const GROUP = 32;
@@ -14,9 +14,7 @@ export function Markdown({
   text: string;
   citations?: readonly Citation[];
 }) {
-  const latest = useRef(EMPTY_OUTLINE);
-  latest.current = outline(latest.current, text, citations);
-  const { blocks } = latest.current;
+  const { blocks } = useOutline(text, citations);
   return (
     <div class="markdown">
       {Array.from({ length: Math.ceil(blocks.length / GROUP) }, (_, n) =>

@@ -1,4 +1,5 @@
 import type { Token } from 'markdown-it';
+import { pastUrl } from '../../base/text';
 import { parser } from './parser';
 
 // The random part keeps the model from writing a marker. The full-width bar counts as punctuation beside emphasis, and
@@ -13,6 +14,9 @@ export function splitMarked(content: string): (string | number)[] {
     .map((part, index) => (index % 2 === 0 ? part : Number(part)))
     .filter((part) => part !== '');
 }
+
+/** Each try parses the block, so their number must not grow with its citations. */
+const MOST_TRIES = 60;
 
 interface Place {
   index: number;
@@ -29,22 +33,34 @@ export function parseMarked(source: string, offsets: readonly number[]): { token
   const html = (parsed: Token[]) => parser.renderer.render(parsed, parser.options, {});
   const plain = html(tokens);
 
+  let tries = 0;
   const fits = (places: Place[]): boolean => {
+    if (++tries > MOST_TRIES) return false;
     const marked = parser.parse(insert(source, places), {});
     const harmless = html(marked).replace(MARKER, '') === plain && countMarkers(marked) === places.length;
     if (harmless) tokens = marked;
     return harmless;
   };
 
-  if (fits(offsets.map((offset, index) => ({ index, at: endOfContent(source, offset) }))))
-    return { tokens, unplaced: [] };
   const placed: Place[] = [];
   const unplaced: number[] = [];
-  offsets.forEach((offset, index) => {
-    const at = candidates(source, offset).find((candidate) => fits([...placed, { index, at: candidate }]));
-    if (at === undefined) unplaced.push(index);
-    else placed.push({ index, at });
-  });
+  // Nearly all fit where they are, so those that do not are found by halving.
+  const place = (group: Place[]) => {
+    const [first] = group;
+    if (!first) return;
+    if (fits([...placed, ...group])) {
+      placed.push(...group);
+    } else if (group.length > 1) {
+      place(group.slice(0, group.length / 2));
+      place(group.slice(group.length / 2));
+    } else {
+      const others = otherPlaces(source, offsets[first.index] ?? 0).map((at) => ({ ...first, at }));
+      const moved = others.find((other) => fits([...placed, other]));
+      if (moved) placed.push(moved);
+      else unplaced.push(first.index);
+    }
+  };
+  place(offsets.map((offset, index) => ({ index, at: endOfContent(source, pastUrl(source, offset)) })));
   return { tokens, unplaced };
 }
 
@@ -54,11 +70,11 @@ function endOfContent(source: string, offset: number): number {
   return before.endsWith('|') ? before.slice(0, -1).trimEnd().length : before.length;
 }
 
-/** The place itself, the end of its word, and the end of the line above, which is the last line of a closed fence. */
-function candidates(source: string, offset: number): number[] {
+/** The end of the word, and the end of the line above, which is the last line of a closed fence. */
+function otherPlaces(source: string, offset: number): number[] {
   const at = endOfContent(source, offset);
   const wordEnd = offset + source.slice(offset).search(/\s|$/);
-  return [at, endOfContent(source, wordEnd), endOfContent(source, source.lastIndexOf('\n', at - 1) + 1)];
+  return [endOfContent(source, wordEnd), endOfContent(source, source.lastIndexOf('\n', at - 1) + 1)];
 }
 
 function insert(source: string, places: Place[]): string {

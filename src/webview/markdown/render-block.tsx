@@ -3,6 +3,7 @@ import { h, type ComponentChild } from 'preact';
 import type { Citation } from '../../protocol';
 import { GrowingText } from '../controls/growing-text';
 import { HostLink } from '../controls/host-link';
+import { Icon } from '../controls/icon';
 import { Link } from '../controls/link';
 import type { Block } from './blocks';
 import { CitationLink } from './citation-link';
@@ -10,8 +11,13 @@ import { CodeBlock } from './code-block';
 import { languageOf, openFence } from './fence';
 import { placeInCode, placeInLink, splitAtPlaces, type FilePlace } from './file-places';
 import { parseMarked, splitMarked } from './markers';
+import { markTasks } from './task-list';
 
 type Cite = (index: number) => ComponentChild;
+
+/** No panel is wide enough for more levels, and the parser drops what lies far deeper. A list takes two levels. */
+const DEEPEST = 40;
+const isTooDeep = (token: Token): boolean => token.level > DEEPEST || (token.children?.some(isTooDeep) ?? false);
 
 /** Builds elements straight from tokens, so that no text from the model is ever read as HTML. */
 export function renderBlock(block: Block): ComponentChild[] {
@@ -21,6 +27,14 @@ export function renderBlock(block: Block): ComponentChild[] {
   const offsets = groups.map(({ citation }) => citation.offset - block.start + block.head.length);
   const { tokens, unplaced } = parseMarked(block.head + block.source, offsets);
   const cite: Cite = (index) => groups[index] && <CitationLink {...groups[index]} />;
+  if (tokens.some(isTooDeep)) {
+    return [
+      <p class="quiet">This is nested too deeply to format, so it is shown as written.</p>,
+      <CodeBlock code={block.source} language="" />,
+      <p>{groups.map((_, index) => cite(index))}</p>,
+    ];
+  }
+  markTasks(tokens);
   return [...renderTokens(tokens, cite), unplaced.length > 0 && <p class="citations">{unplaced.map(cite)}</p>];
 }
 
@@ -84,6 +98,19 @@ function element(token: Token, children: ComponentChild[]): ComponentChild {
     // A tight list's paragraphs are drawn too: the list may yet turn loose, and that must not rebuild its items.
     case 'paragraph_open':
       return <p class={token.hidden ? 'tight' : undefined}>{children}</p>;
+    case 'list_item_open': {
+      const isDone = attribute('task') === 'done';
+      return (
+        <li class={attribute('task') ? 'task' : undefined}>
+          {attribute('task') && (
+            <span class="task-box" role="img" aria-label={isDone ? 'Done' : 'Not done'}>
+              {isDone && <Icon name="check" />}
+            </span>
+          )}
+          {children}
+        </li>
+      );
+    }
     case 'ordered_list_open':
       return <ol start={Number(attribute('start') || 1)}>{children}</ol>;
     // The model picks its levels freely. For a screen reader they all sit one below the panel's title.

@@ -3,6 +3,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { EMPTY_OUTLINE, outline } from '../../../src/webview/markdown/blocks';
 import { codeChunks } from '../../../src/webview/markdown/code-chunks';
 import { openFence } from '../../../src/webview/markdown/fence';
+import { highlight } from '../../../src/webview/markdown/highlight';
 import { parseMarked, splitMarked } from '../../../src/webview/markdown/markers';
 import { outliner, parser } from '../../../src/webview/markdown/parser';
 
@@ -132,6 +133,17 @@ describe('citation markers', () => {
     );
   });
 
+  test.each([
+    ['a URL', 'See https://a^.com/b now. ', 2],
+    ['emphasis', '_soft^_ on. ', 25],
+  ])('that fall inside %s cost the 200 others little', (_, awkward, mostParses) => {
+    const marked = 'So.^ '.repeat(100) + awkward + 'So.^ '.repeat(100);
+    const offsets = Array.from(marked.matchAll(/\^/g), ({ index }, n) => index - n);
+    const parse = vi.spyOn(parser, 'parse').mockClear();
+    expect(parseMarked(marked.replaceAll('^', ''), offsets).unplaced).toEqual([]);
+    expect(parse.mock.calls.length).toBeLessThanOrEqual(mostParses);
+  });
+
   test('cannot be written by the model', () => {
     expect(render('｜1n0｜ ｜n0｜ [1] real', [19], '^')).toBe('<p>｜1n0｜ ｜n0｜ [1] real^</p>\n');
   });
@@ -158,4 +170,11 @@ test('long code is cut between statements, and nothing is lost', () => {
   const chunks = codeChunks(code);
   expect(chunks.map((chunk) => chunk.slice(0, 3))).toEqual(['def', 'def', 'def', 'def']);
   expect(chunks.join('')).toBe(code);
+});
+
+test('a very long line is plain, and the code around it is highlighted', () => {
+  const long = `${'QUJD'.repeat(500)}\n`;
+  const chunks = codeChunks(`var a =\n${long}var b;`);
+  expect(chunks).toEqual(['var a =\n', long, 'var b;']);
+  expect(chunks.map((chunk) => highlight(chunk, 'csharp') !== undefined)).toEqual([true, false, true]);
 });
