@@ -48,7 +48,7 @@ export class ChatStorage {
       this.#check()
         .catch((error: unknown) => services.logError(error))
         .finally(() => this.#schedule());
-    this.#timer = setTimeout(check, CHECK_MS).unref();
+    this.#timer = setTimeout(() => void check(), CHECK_MS).unref();
   }
 
   async #check(): Promise<void> {

@@ -219,7 +219,7 @@ export class ChatFolder implements LogSink {
     this.#release ??= this.#claim();
     this.#flushBlobs();
     // One at a time, so that a try which fails costs the same however much is waiting.
-    for (let entry; (entry = this.#entries[this.#written]); this.#written++) {
+    for (let entry = this.#entries[this.#written]; entry; entry = this.#entries[++this.#written]) {
       const header = this.#log.whole === 0 ? [{ format: CHAT_FORMAT }] : [];
       this.#log.append([...header, entry.type === 'unknown' ? entry.stored : entry]);
     }
