@@ -137,7 +137,11 @@ const after: Record<Step, (outcome: Outcome, body: MessagesBody) => Block[]> = {
 
 function nextContent(body: MessagesBody, confined: boolean): Block[] {
   const answered = body.messages.findLastIndex((message) => message.role === 'assistant');
-  const news = body.messages.slice(answered + 1).flatMap((message) => blocksOf(message.content));
+  // Outrider's own notes, such as that the mode was changed, are no new message.
+  const news = body.messages
+    .slice(answered + 1)
+    .flatMap((message) => blocksOf(message.content))
+    .filter((block) => !block.text?.startsWith('[Outrider]'));
   const step = /^toolu_([a-z]+)_/.exec(news[0]?.tool_use_id ?? '')?.[1];
   if (!step || news.some((block) => block.type !== 'tool_result')) {
     return [

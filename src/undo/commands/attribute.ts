@@ -29,13 +29,17 @@ export function attribute({ differences, writes }: Pick<Watch, 'differences' | '
   );
   const isKept = ({ before, after }: Difference) => hashOf(before) !== undefined && hashOf(after) !== undefined;
 
-  const changes = pairMoves(own.filter(isKept)).map((ends) =>
+  const kept = own.filter(isKept);
+  // `sed -i.bak` moves a file aside and writes another in its place. That is no move, but the old one has a copy.
+  const copied = new Set(kept.map(({ before }) => before?.stamp.ino));
+
+  const changes = pairMoves(kept).map((ends) =>
     ends.map((difference): CommandChange => {
       const { real, before, after, newFolder, movedHere } = difference;
       const others = writes.get(real) ?? [];
       // If the command came last, undo goes back to what the others left.
       const theirs = wereFirst(before, others) ? others.at(-1)?.bytes : undefined;
-      const mayBeOnlyCopy = movedHere === true && ends.length === 1;
+      const mayBeOnlyCopy = movedHere === true && ends.length === 1 && !(after && copied.has(after.stamp.ino));
       return {
         real,
         before: () => (theirs ? { bytes: theirs, mode: before?.mode } : read(before, newFolder)),

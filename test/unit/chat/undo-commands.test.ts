@@ -133,6 +133,12 @@ describe.skipIf(process.platform === 'win32')('undo of commands', () => {
     expect(await rig.conflicts()).toEqual(['only.csv']);
   });
 
+  test('a backup that a command has moved aside is undone without a question', async () => {
+    const rig = await start({ a: 'x\n' });
+    await rig.turn(run('sleep 0.05'), run('sed -i.bak s/x/y/ a'));
+    expect([rig.changed(), await rig.conflicts()]).toEqual([['created a.bak', 'edited a'], []]);
+  });
+
   test('git is neither run nor touched, whatever the repository sets up', async () => {
     const rig = await start({ a: 'x', '.gitattributes': '* filter=trap' });
     const env = { PATH: process.env.PATH, HOME: rig.store.root };

@@ -62,7 +62,7 @@ describe.runIf(onLinux)('a confined command', () => {
     const question = await rig.question();
     expect(rig.chat.status.asking).toMatch(new RegExp(`^curl .* wants to reach ${host}$`));
     rig.chat.answer(question.callId, { allow: false });
-    expect(await denied.ended).toContain(`Blocked a connection to ${host}. The user denied it.`);
+    expect(await denied.ended).toContain(`Blocked a connection to ${host}. The answer was Deny.`);
     expect(rig.card(denied).detail.blocked).toHaveLength(1);
     expect(requests).toEqual([]);
 

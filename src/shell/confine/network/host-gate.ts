@@ -6,7 +6,7 @@ import type { CommandToConfine, ConfinementOwner } from '../types';
 /** How many new hosts one command may ask about. */
 const QUESTION_LIMIT = 20;
 
-const DENIED = 'The user denied it. They can allow it next time, or in outrider.commands.allowedHosts.';
+const DENIED = 'The answer was Deny. It asks again next time, unless it is in outrider.commands.allowedHosts.';
 const UNANSWERED = 'The command ended before the user answered.';
 const TOO_MANY = `The command asked for more than ${QUESTION_LIMIT} hosts. Add them to outrider.commands.allowedHosts.`;
 
