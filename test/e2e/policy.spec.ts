@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as fake from '../fake-api';
+import { showDataSent } from '../rig/data-sent';
 import { temporaryFolder } from '../rig/profile';
 import { expect, test, type Editor } from './fixtures';
 
@@ -51,14 +52,10 @@ test('conflicting user, remote, workspace and folder settings reach the API as t
   await status(editor).click();
   await expect(tab(editor)).toContainText(/Zero\sData\sRetention:\sOn\s\[Folder\ssettings\s\(app\)\]/);
   await editor.screenshot('policy-report');
-  await editor.runCommand('Outrider: Show Data Sent');
-  await expect(tab(editor)).toContainText(/Data\ssent\sby\sthis\schat/);
-  // The editor draws only the lines in view, and the file went with the last request.
-  await editor.page.keyboard.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End');
-  await expect(tab(editor)).toContainText(/File\sapp\/notes\.txt/);
-  await editor.screenshot('data-sent');
+  const dataSent = await showDataSent(editor);
+  await expect(dataSent.getByRole('region', { name: 'Files that left' })).toContainText('app/notes.txt');
 
-  await editor.runCommand('Outrider: Export Ledger');
+  await dataSent.getByRole('button', { name: 'Export the ledger of all chats…' }).click();
   await expect(editor.quickInput).toHaveValue(/outrider-ledger-.*\.jsonl$/);
   const exported = await editor.quickInput.inputValue();
   await editor.quickInput.press('Enter');

@@ -19,7 +19,10 @@ export function setupParts({ instructions, files, overview, servers = [] }: Setu
   const parts = instructionParts(instructions);
   if (files?.length) parts.push(part('Instructions', '', pathsOf(files)));
   if (overview?.text)
-    parts.push({ ...part('Overview', 'The git status, and an outline'), names: [...new Set(overview.files)] });
+    parts.push({
+      ...part('Overview', 'An outline of the workspace, with any git status'),
+      names: [...new Set(overview.files)],
+    });
   if (servers.length > 0) parts.push(part('MCP tools', `What ${servers.join(', ')} can do`));
   return parts;
 }

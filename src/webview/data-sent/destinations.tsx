@@ -1,12 +1,15 @@
 import { byteSize, count } from '../../base/text';
-import type { DataSentView, Destination } from '../../data-sent-protocol';
+import type { DataSentView, Delivery, Destination } from '../../data-sent-protocol';
 import { Revealed } from '../controls/revealed';
 
 const KINDS = { api: 'The API', command: 'Hosts reached by commands', mcp: 'MCP servers' };
 
-const Figure = ({ value }: { value: number }) => (
-  <td class={value > 0 ? 'figure' : 'figure quiet'}>{value.toLocaleString('en-US')}</td>
-);
+const COLUMNS: Record<string, Delivery[]> = {
+  Sent: ['sent'],
+  'May have been sent': ['unknown', 'waiting'],
+  'Attempted, not sent': ['not-sent'],
+  'Refused by policy': ['refused'],
+};
 
 function Row({ name, counts, bytes, uses }: Destination) {
   return (
@@ -25,11 +28,17 @@ function Row({ name, counts, bytes, uses }: Destination) {
           </ul>
         </details>
       </th>
-      <Figure value={counts.sent} />
-      <Figure value={counts.unknown + counts.waiting} />
-      <Figure value={counts['not-sent']} />
-      <Figure value={counts.refused} />
-      <td class="figure">{bytes === undefined ? <span class="quiet">Not seen</span> : byteSize(bytes)}</td>
+      {Object.entries(COLUMNS).map(([label, deliveries]) => {
+        const total = deliveries.reduce((sum, delivery) => sum + counts[delivery], 0);
+        return (
+          <td key={label} data-label={label} class={total > 0 ? 'figure' : 'figure quiet'}>
+            {total.toLocaleString('en-US')}
+          </td>
+        );
+      })}
+      <td class="figure" data-label="Size">
+        {bytes === undefined ? <span class="quiet">Not seen</span> : byteSize(bytes)}
+      </td>
     </tr>
   );
 }
@@ -43,7 +52,7 @@ export function Destinations(props: Pick<DataSentView, 'destinations' | 'unconfi
         <thead>
           <tr>
             <th scope="col">Destination</th>
-            {['Sent', 'May have been sent', 'Attempted, not sent', 'Refused by policy', 'Size'].map((heading) => (
+            {[...Object.keys(COLUMNS), 'Size'].map((heading) => (
               <th scope="col" class="figure" key={heading}>
                 {heading}
               </th>

@@ -6,9 +6,9 @@ import { goToRequest } from './state';
 
 const FILES_ON_PAGE = 50;
 
-function RequestLink({ number }: { number: number }) {
+function RequestLink({ label, number }: { label: string; number: number }) {
   return (
-    <td class="figure">
+    <td class="figure" data-label={label}>
       <button type="button" class="text-button" aria-label={`Request ${number}`} onClick={() => goToRequest(number)}>
         {number}
       </button>
@@ -25,9 +25,9 @@ function Row({ path, ways, first, last, certain, deniedNow }: SentFile) {
         </code>{' '}
         {!certain && <span class="tag">May have been sent</span>} {deniedNow && <span class="tag">Now denied</span>}
       </th>
-      <td>{ways.join(', ')}</td>
-      <RequestLink number={first} />
-      <RequestLink number={last} />
+      <td data-label="Sent in">{ways.join(', ')}</td>
+      <RequestLink label="First request" number={first} />
+      <RequestLink label="Last request" number={last} />
     </tr>
   );
 }

@@ -66,8 +66,13 @@ export const INPUTS: Record<string, (dice: Dice, sent: string) => object> = {
   search_files: (dice) => ({ pattern: dice.pick(['shared', 'MARK', 'two = ']), glob: anyPath(dice), context_lines: 1 }),
   edit_file: (dice) => ({
     path: anyPath(dice),
-    // A match, a near miss, and several matches.
-    edits: [{ old_text: dice.pick(['const two', 'const three = shared(1);', 'shared']), new_text: 'let four' }],
+    // A match, several matches, and near misses, whose errors quote the file.
+    edits: [
+      {
+        old_text: dice.pick(['const two', 'shared', 'const one = shared(1);', 'const three = shared(3);']),
+        new_text: 'let four',
+      },
+    ],
   }),
   write_file: (dice) => ({ path: dice.chance(70) ? 'new.ts' : anyPath(dice), content: 'const fresh = 1;\n' }),
   run_command: () => ({ command: 'echo hi' }),

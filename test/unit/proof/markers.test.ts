@@ -55,8 +55,9 @@ async function play(seed: number, change = (tool: Tool) => tool) {
 
     const inScript = dice.chance(15) ? fake.serverCall('code_execution', { code: 'work()' }) : undefined;
     const offered = body.tools.filter((tool) => tool.name in INPUTS && (!inScript || tool.allowed_callers));
+    const favourites = ['read_file', ...(inScript || isSubagent(body) ? [] : ['edit_file'])];
     const names = new Set(
-      Array.from({ length: 3 }, () => dice.pick([...offered.map(({ name }) => name), 'read_file'])),
+      Array.from({ length: 3 }, () => dice.pick([...offered.map(({ name }) => name), ...favourites])),
     );
     // Alone, so that a denial while it runs finds every replay of the seed in the same state.
     if (names.has('delegate')) for (const name of names) if (name !== 'delegate') names.delete(name);
