@@ -38,7 +38,10 @@ export async function selectModel(chat: Chat): Promise<void> {
   const row = await vscode.window.showQuickPick(rows, options);
   if (!row) return;
   const { model } = row;
-  if (!model) return chat.choose({ model: undefined, effort: undefined });
+  if (!model) {
+    chat.choose({ model: undefined, effort: undefined });
+    return;
+  }
   const refused = refusal(chat.policy, model.id);
   if (refused !== undefined) throw new Error(refused);
 

@@ -48,11 +48,9 @@ const WORDS: Partial<Record<SettingName, (policy: Policy) => string>> = {
   modelAliases: ({ modelAliases }) => listed(Object.entries(modelAliases).map((pair) => pair.join(' is '))),
   model: (policy) => policy.model + (policy.zeroDataRetention ? RETENTION_MARKS[retention(policy.model, policy)] : ''),
   allowedModels: ({ allowedModels }) =>
-    allowedModels?.length
-      ? `Pinned to ${listed(allowedModels)}, for chats, subagents and batches`
-      : allowedModels
-        ? 'None'
-        : 'Any. No model is pinned',
+    allowedModels
+      ? `Pinned to ${allowedModels.join(', ') || 'none'}, for chats, subagents and batches`
+      : 'Any. No model is pinned',
   'delegate.model': ({ delegate }) => delegate.model ?? "The chat's own",
   'web.followWorkspaceLinks': ({ web }) =>
     web.linksReason ? `On. ${web.linksReason}` : onOff(web.followWorkspaceLinks),

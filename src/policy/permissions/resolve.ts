@@ -1,3 +1,4 @@
+import { nameCharacter } from '../../base/look-alikes';
 import { THIS_CHAT, type Combined } from '../settings/combine';
 import { modeRank, settings, type Mode } from '../settings/descriptors';
 import { joined } from '../settings/rules';
@@ -56,6 +57,16 @@ export function resolveDenyPaths({ stated, apply, notify }: Combined): PathRules
   const builtIn = split(settings[name].default);
   const lists = stated(name).map(({ scope, value }) => {
     const rules = split(value);
+    for (const entry of value) {
+      const [hidden] = /(?! )[\p{Zs}\p{Cc}\p{Cf}]/u.exec(entry.trim()) ?? [];
+      if (hidden)
+        notify(
+          name,
+          scope,
+          `"${entry}" holds ${nameCharacter(hidden)}, so it denies only a name that does too.`,
+          entry,
+        );
+    }
     if (scope.kind === 'user') builtIn.except.push(...rules.except);
     if (value.length === 0 || (scope.kind !== 'user' && rules.patterns.length === 0)) {
       notify(name, scope, 'The built-in entries still apply. To lift one, add "!" and its name in your user settings.');

@@ -126,7 +126,10 @@ class Reader {
   }
 
   #unknown(key: string, raw: unknown, scope: ScopeRef): string | undefined {
-    if (scope.kind !== 'admin') return void this.#stray(`outrider.${key}`, scope);
+    if (scope.kind !== 'admin') {
+      this.#stray(`outrider.${key}`, scope);
+      return undefined;
+    }
     const meant = meantSetting(key);
     if (isEmpty(raw) && !(meant && protects(meant))) return undefined;
     return `there is no setting "${key}".${meant ? ` Did you mean "${meant}"?` : ''}`;
@@ -138,11 +141,15 @@ class Reader {
     if (isAdmin && protects(name) && (isEmpty(raw) || isUnfilled(tidied)))
       return `"${name}" has no value. Give it ${expects}, or remove it.`;
     if (isEmpty(raw)) {
-      if (role === 'tightens') this.notify(name, scope, `It has no value, so it is ignored. It must be ${expects}.`);
+      if (role === 'tightens' || name === 'permissions.mode')
+        this.notify(name, scope, `It has no value, so it is ignored. It must be ${expects}.`);
       return undefined;
     }
     const ignored = whyIgnored(name, scope);
-    if (ignored) return void this.notify(name, scope, ignored);
+    if (ignored) {
+      this.notify(name, scope, ignored);
+      return undefined;
+    }
     const parsed = schema.safeParse(tidied);
     const value = parsed.success ? parsed.data : whenInvalid;
     if (value !== undefined) this.found.set(name, [...(this.found.get(name) ?? []), { scope, value }]);

@@ -1,6 +1,7 @@
 import { parseTree, printParseErrorCode, visit, getNodeValue, type Node, type ParseError } from 'jsonc-parser';
-import { settingNames } from './descriptors';
-import { looksLikeOutrider } from './near-miss';
+import * as z from 'zod';
+import { settingNames, settings } from './descriptors';
+import { looksLikeOutrider, meantSetting } from './near-miss';
 import { isObject, type Notice, type Scope } from './scopes';
 
 const lineOf = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
@@ -66,6 +67,12 @@ export const mayBeOurs = (key: string) =>
 
 const byKey = new Map(settingNames.map((name) => [`outrider.${name}`, name]));
 
+/** The keys within a misspelt `headers` are the user's own, and no names of settings. */
+function meansRecord(key: string): boolean {
+  const meant = meantSetting(key.slice(key.indexOf('.') + 1));
+  return meant !== undefined && settings[meant].schema instanceof z.ZodRecord;
+}
+
 /** Picks Outrider's values out of all the settings of a scope, flat or nested, and the keys that only look like its own. */
 export function ownSettings(all: Record<string, unknown>): { values: Scope['values']; strayKeys: string[] } {
   const values: Scope['values'] = {};
@@ -73,7 +80,8 @@ export function ownSettings(all: Record<string, unknown>): { values: Scope['valu
   const sort = (key: string, value: unknown) => {
     const name = byKey.get(key);
     if (name) values[name] = value;
-    else if (isObject(value)) for (const [part, inner] of Object.entries(value)) sort(`${key}.${part}`, inner);
+    else if (isObject(value) && !meansRecord(key))
+      for (const [part, inner] of Object.entries(value)) sort(`${key}.${part}`, inner);
     else if (!UNPREFIXED.test(key) || byKey.has(`outrider.${key}`)) strayKeys.push(key);
   };
   for (const [key, value] of Object.entries(all)) if (value !== undefined && mayBeOurs(key.trim())) sort(key, value);

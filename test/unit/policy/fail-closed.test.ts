@@ -48,6 +48,18 @@ describe('a settings file', () => {
   });
 });
 
+test.each([
+  [{ zeroDataRetention: null }, 'It has no value'],
+  [{ 'permissions.mode': '' }, 'It has no value'],
+  [{ 'permissions.denyPaths': ['my\u00a0notes'] }, 'a no-break space'],
+])('%j does not protect what it seems to, and says so', (values, cause) => {
+  expect(noticesOf(policyOf({ user: values }))).toContain(cause);
+});
+
+test('a misspelt setting that holds an object is one stray key', () => {
+  expect(ownSettings({ outrider: { header: { a: '1', b: '2' } } }).strayKeys).toEqual(['outrider.header']);
+});
+
 describe('a protection that vanishes', () => {
   const after = (before, now, files = [undefined, undefined], rest = {}) => {
     const { protections } = keepProtections(user({ values: before }), files[0], {});
@@ -207,7 +219,10 @@ describe('remote settings that raise a limit', () => {
     rig.services.policy = (chat) => resolvePolicy({ scopes: [noise, remote], trusted: true, chat });
     rig.chat.refreshPolicy();
     let told = '';
-    rig.api.respondWith(() => ((told = rig.notices()), done));
+    rig.api.respondWith(() => {
+      told = rig.notices();
+      return done;
+    });
     await rig.say('Hi');
     expect(told).toContain('from 5 to 500');
   });
