@@ -31,7 +31,7 @@ export class ChatStorage {
     const { unsaved, otherWindow, meta } = this.chat.folder;
     if (!otherWindow) return { unsaved };
     const folders = (meta.folders ?? []).map((folder) => path.basename(folder)).join(', ');
-    const runningIn = `another window${otherWindow.host ? ` on ${otherWindow.host}` : ''}${folders && `, which has ${folders} open`}`;
+    const runningIn = `another window${otherWindow.host ? ` on ${otherWindow.host}` : ''}${folders && `, which has "${folders}" open`}`;
     return { unsaved, runningIn, resume: undefined, planReady: false, unanswered: undefined };
   }
 

@@ -38,8 +38,11 @@ test('a message that is too large goes as a file, and a chat on a full disk is n
   await editor.say('What is in build.log?');
   await expect(warning).toContainText('This chat is not saved: the disk is full');
   await editor.runCommand('Outrider: New Chat');
+  await expect(warning).toBeHidden();
+  await editor.composer.fill('A second chat, so that there are tabs');
   const tab = editor.panel.getByRole('tab', { name: /What is in/ });
   await tab.click();
+  await expect(warning).toBeVisible();
   await editor.screenshot('unsaved');
   await tab.press('Delete');
   const dialog = editor.page.locator('.monaco-dialog-box');

@@ -82,7 +82,7 @@ function whyTooLarge(draft: Draft, policy: Policy, { history }: Log): string | u
   const tokens = estimateTokens(texts);
   if (tokens > window) {
     const size = byteSize(texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0));
-    return `This message was not sent. Its text is ${size}, or about ${count(tokens, 'token')}, and ${model.name} takes ${window.toLocaleString('en-US')}.`;
+    return `This message was not sent. Its text is ${size}, or about ${count(Math.ceil(tokens / 1000) * 1000, 'token')}, and ${model.name} takes ${window.toLocaleString('en-US')}.`;
   }
   const bytes = Buffer.byteLength(JSON.stringify([draft.text, blocks]));
   const { requestBytes, title } = hostOf(policy.cloud);

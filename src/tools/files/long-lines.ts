@@ -47,8 +47,8 @@ function shortened(run: string): string {
   [removed, added] = [changed(removed + rest), changed(added + rest)];
   const notes = [
     ...new Set(lines.filter((line) => line.startsWith('\\')).map((line) => `${line}\n`)),
-    leftOut.unchanged > 0 ? `\\ … stands for ${count(leftOut.unchanged, 'unchanged character')}\n` : '',
-    leftOut.changed > 0 ? `\\ Too much changes to show here. The diff editor has all of it.\n` : '',
+    leftOut.unchanged > 0 ? `\\ ${count(leftOut.unchanged, 'unchanged character')} not shown\n` : '',
+    leftOut.changed > 0 ? `\\ Too much to show: see the diff editor\n` : '',
   ];
   const signed = (sign: string, text: string) => text.replace(/[^\n]*\n/g, (line) => sign + line);
   return signed('-', removed) + signed('+', added) + notes.join('');

@@ -30,7 +30,7 @@ describe('a message that cannot fit', () => {
     rig.chat.composer.attach(await image('a.png'));
     await rig.say(log);
     expect(rig.chat.status).toMatchObject({
-      refused: expect.stringMatching(/not sent.*5\.0 MB, or about 1,428,5\d\d tokens.*takes 1,000,000/),
+      refused: expect.stringMatching(/not sent.*5\.0 MB, or about 1,429,000 tokens.*takes 1,000,000/),
       attached: [{ label: 'a.png' }],
     });
     expect([rig.chat.folder.meta.draft === log, rig.api.messages.length]).toEqual([true, 0]);

@@ -51,7 +51,7 @@ test('a chat that runs in another window says where, and is followed to its end'
   rig.chat.send('Queued');
   const other = await openAgain(rig);
   const folder = path.basename(rig.workspace.roots()[0].real);
-  expect(other.status).toMatchObject({ runningIn: `another window, which has ${folder} open`, resume: undefined });
+  expect(other.status).toMatchObject({ runningIn: `another window, which has "${folder}" open`, resume: undefined });
   expect(() => other.compact()).toThrow('another window');
 
   await rig.allow(call);

@@ -20,7 +20,7 @@ test.each([
     expect.stringMatching(/^ .{79}…$/),
     expect.stringMatching(/^-….{16,32}red$/),
     expect.stringMatching(/^\+….{16,32}blue$/),
-    expect.stringMatching(/stands for 494,9\d\d unchanged characters/),
+    expect.stringMatching(/494,9\d\d unchanged characters not shown/),
   ]);
 });
 
