@@ -131,11 +131,9 @@ describe('a silence', () => {
   test('passes when the stream goes on', async () => {
     const rig = await startChat();
     connectWith(rig, { silence: { ...SILENCE, checkMs: 5, tellMs: 20 } });
-    rig.api.play({
-      ...done,
-      holdAt: { event: 1, until: until(() => rig.api.messages.length && rig.chat.status.silence) },
-    });
-    await rig.say('Go');
+    const told = until(() => rig.api.messages.length && rig.chat.status.silence);
+    rig.api.play({ ...done, holdAt: { event: 1, until: told } });
+    await Promise.all([rig.say('Go'), told]);
     expect([rig.notices(), rig.api.messages.length, rig.chat.status.silence]).toEqual(['', 1, undefined]);
   });
 });

@@ -245,16 +245,19 @@ test('a 429 for one holds back the next request of the others', async () => {
   };
   const calls = [delegate('other'), delegate('limited')];
   const times = {};
+  let waits;
   const rig = await research([{ content: calls }], (body) => {
     const step = `${taskIn(body)} ${body.messages.length}`;
     const isFirst = !(step in times);
     times[step] ??= Date.now();
     if (step === 'limited 1' && isFirst) return limited;
     if (step !== 'other 1') return report(taskIn(body));
-    const waits = until(() => rig.card(calls[1]).progress.step === 'Waiting to try again');
+    waits = until(() => rig.card(calls[1]).progress.step === 'Waiting to try again');
     return { content: [text('Hm.'), toolUse('list_files')], holdAt: { block: 1, until: waits } };
   });
   await rig.say('Go');
+  // The hold also ends if this times out, and that alone would be delay enough.
+  await waits;
   expect(times['other 3'] - times['limited 1']).toBeGreaterThanOrEqual(1000);
 });
 

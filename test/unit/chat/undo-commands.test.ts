@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Chat } from '../../../src/chat/chat';
 import { ChatFolder } from '../../../src/store/chat-folder';
 import { builtInTools } from '../../../src/tools';
+import { Copies } from '../../../src/undo/commands/copies';
 import { stampOf } from '../../../src/undo/commands/stamp';
 import { MANY_FILES, StampThreads } from '../../../src/undo/commands/stamp-threads';
 import { changedSince, undoFiles, withWholeMoves } from '../../../src/undo/undo';
@@ -116,12 +117,16 @@ describe.skipIf(process.platform === 'win32')('undo of commands', () => {
       'dist/a.js': 'built',
       'lib/.env': 'TOKEN=hush',
     });
+    // The copies are in a file without a name.
+    const copied = vi.spyOn(Copies.prototype, 'add');
+    onTestFinished(() => copied.mockRestore());
     await rig.turn(
       run('mkdir node_modules; for f in dist/a.js x.log lib/kept.log lib/.env node_modules/m; do echo n >> $f; done'),
       run(': > .gitignore'),
     );
     expect(rig.changed()).toEqual(['created lib/kept.log', 'edited .gitignore']);
     expect(rig.items('changes')[0].ranCommands).toBe(true);
+    expect(copied.mock.calls.join().match(/hush|!kept/g)).toEqual(['!kept']);
     expect(JSON.stringify(treeOf(rig.store.root))).not.toContain(Buffer.from('hush').toString('hex'));
     await rig.undo();
     expect(rig.workspace.read('dist/a.js')).toBe('builtn\n');

@@ -172,6 +172,7 @@ describe('a server that misbehaves', () => {
     await serverList.restart('s');
     await reaches('failed');
     expect(status().detail).toBe('It exited with code 2. Bad token [secret]');
+    expect(logged.join()).toContain('Bad token [secret]');
     expect(logged.join()).not.toContain('typed-secret');
     await setUser({ s: { command: 'no-such-program --flag' } });
     await reaches('failed');

@@ -76,7 +76,7 @@ describe.skipIf(process.platform === 'win32')('run_command', () => {
 
   test('a child that keeps the output open does not keep the call open', async () => {
     const output = await caller(diskWorkspace()).text('run_command', { command: 'sleep 99 & echo $!' });
-    expect(output).toContain('Exit code 0. It left processes running');
+    expect(output).toMatch(/^\d+\n.*Exit code 0\. It left processes running/);
     await vi.waitUntil(() => !isRunning(output.split('\n')[0]!), 10_000);
   });
 

@@ -101,8 +101,10 @@ describe('characters that look alike', () => {
 
   test('naming them comes to an end on any text', () => {
     const text = fc.string({ unit: fc.constantFrom(...'ae. \t\n\u00A0\u200B\u0301é…ﬁ😀'), maxLength: 8 });
-    const ends = fc.property(text, text, (has, given) => unseenDifference(has, given) !== '');
-    fc.assert(ends, { seed: 1, numRuns: 3000 });
+    const pairs = fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 3000 });
+    const named = pairs.flatMap(([has, given]) => unseenDifference(has, given) ?? []);
+    expect(named.length).toBeGreaterThan(20);
+    expect(named.filter((said) => /has (.+) where old_text has \1\.( Line|$)/.test(said))).toEqual([]);
   });
 
   test('a search points to them', async () => {
