@@ -34,6 +34,7 @@ try {
   const server = list.named('suite');
   await server.started;
   if (server.status.state === 'signed-out') await server.signIn(signal);
+  if (server.status.state === 'failed') throw new Error(server.status.detail);
   // That server asks its question on the stream that opens just after the greeting, long before a model could call.
   if (scenario.startsWith('elicitation')) await streamOpened;
   for (const tool of await list.tools(host.policy(), signal)) {

@@ -22,6 +22,8 @@ await build({
   outfile: path.join(PROJECT, client),
   bundle: true,
   minify: true,
+  // Node prints the line of an error.
+  lineLimit: 200,
   mainFields: ['module', 'main'],
   banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
   platform: 'node',

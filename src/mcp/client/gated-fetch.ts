@@ -74,7 +74,9 @@ export function gatedFetch(gate: Gate, purpose?: string): FetchLike {
 async function send(url: URL, options: http.RequestOptions, body: string, signal?: AbortSignal): Promise<Response> {
   signal?.throwIfAborted();
   const outgoing = (url.protocol === 'https:' ? https : http).request(url, options);
-  // The option `signal` would raise its error on a socket that has gone back to the pool, where nothing catches it.
+  // A server may close an idle connection just as it is used again, and a call that fails so cannot be sent again.
+  outgoing.shouldKeepAlive = false;
+  // The option `signal` would raise its error on the socket, where nothing catches it once the request is over.
   const abort = () => outgoing.destroy();
   signal?.addEventListener('abort', abort);
   outgoing.on('close', () => signal?.removeEventListener('abort', abort));

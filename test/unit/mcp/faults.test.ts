@@ -48,6 +48,16 @@ describe('an HTTP server that restarts', () => {
   });
 });
 
+it('loses no call to a server that closes an idle connection just as it is used again', async () => {
+  const used = new WeakSet();
+  const older = await olderOverHttp({
+    json: true,
+    intercept: (_, __, { socket }) => (used.has(socket) ? socket.destroy() : void used.add(socket)),
+  });
+  const { call } = await running({ url: older.url });
+  for (const count of ['1', '2', '3']) expect((await call('mcp__s__count')).content).toBe(count);
+});
+
 describe('a call that is silent', () => {
   async function withClock(definition) {
     const window = await running(definition);
