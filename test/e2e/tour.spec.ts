@@ -29,6 +29,12 @@ test('the tour finds, fixes and tests the sample with the real tools', async ({ 
   expect(editor.readFile('src/legs.js')).toContain('km: Number(row.km),');
   if (confined) await expect(editor.transcript).toContainText('The operating system refused');
   await editor.screenshot('tour-done');
+
+  await editor.click('Review');
+  await expect(editor.page.locator('.multiDiffEditor')).toContainText('Number(row.km)');
+  await editor.screenshot('tour-review');
+  await editor.click('Undo all');
+  await expect.poll(() => editor.readFile('src/legs.js')).toContain('km: row.km,');
 });
 
 test('the tour says so when its edit is denied', async ({ open }) => {

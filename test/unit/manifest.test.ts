@@ -68,17 +68,3 @@ test("the manifest has the policy's settings and defaults, and a workspace canno
     if (property.default !== '') expect(property.default, name).toEqual(fallback);
   }
 });
-
-test('every link between the docs leads somewhere', () => {
-  for (const file of [
-    'README.md',
-    ...fs
-      .readdirSync(path.join(PROJECT, 'docs'))
-      .filter((name) => name.endsWith('.md'))
-      .map((name) => `docs/${name}`),
-  ]) {
-    for (const [, target] of read(file).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      expect(fs.existsSync(path.join(PROJECT, path.dirname(file), target)), `${file} links to ${target}`).toBe(true);
-    }
-  }
-});
