@@ -13,7 +13,7 @@ import { promptTokens } from '../log/cost';
 import type { CacheUse, MissCause, Setup } from '../log/entry';
 import { hasMedia } from '../log/history/digest';
 import type { Log } from '../log/log';
-import { HOUR_CACHE, lacksOf } from './lacks';
+import { HOUR_CACHE, lacksOf } from './prompt/lacks';
 import type { Run } from './run';
 
 type Lifetime = CacheUse['lifetime'];

@@ -8,7 +8,7 @@ import { isCold, watchCache } from './cache';
 import { hostOf } from '../policy/hosts/hosts';
 import { buildParams, responseEntry } from './request';
 import type { Ending, Run } from './run';
-import { chooseSetup } from './setup';
+import { chooseSetup } from './prompt/setup';
 
 /** A change of `tool_choice` misses the cache, so it is kept for a model that has called a tool all the same. */
 const NO_TOOLS = { tool_choice: { type: 'none' } } as const;

@@ -2,14 +2,14 @@ import { count } from '../base/text';
 import { scriptOf } from '../log/blocks';
 import { GO_ON } from '../log/next-step';
 import { usualMaxTokens } from '../models/reasoning';
-import { dispatch } from './dispatch';
-import { noteChangedInstructions } from './instructions';
+import { dispatch } from './calls/dispatch';
+import { noteChangedInstructions } from './prompt/instructions';
 import { shedOldImages } from './old-images';
 import { Recovery } from './recover';
-import { Repeats } from './repeats';
+import { Repeats } from './calls/repeats';
 import { request } from './request';
 import type { Ending, Run } from './run';
-import { applySetup } from './setup';
+import { applySetup } from './prompt/setup';
 
 const TOO_LONG = "A tool call was longer than the model's output limit, so nothing was run. Ask for smaller steps.";
 

@@ -3,7 +3,7 @@ import { unanswered } from '../log/history/compaction';
 import type { Slot } from '../log/history/slot';
 import type { Log } from '../log/log';
 import type { Ending, Run } from './run';
-import { SMALL_BYTES } from './step-budget';
+import { SMALL_BYTES } from './calls/step-budget';
 
 /** Anything smaller is not what fills a request. */
 const LARGE_BYTES = 50_000;

@@ -5,8 +5,8 @@ import { explainConflict } from '../policy/domains/conflicts';
 import { blamesMessage, compact, isNearlyFull } from './compact';
 import { giveUpLargest, isCompact, STILL_TOO_LONG } from './overflow';
 import type { Ending, Run } from './run';
-import { shedScriptRounds } from './script-calls';
-import { applySetup, isRejected, schemaHash } from './setup';
+import { shedScriptRounds } from './calls/script-calls';
+import { applySetup, isRejected, schemaHash } from './prompt/setup';
 import { stepDown } from './step-down';
 
 const MOST_DROPPED_TOOLS = 20;

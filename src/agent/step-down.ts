@@ -1,7 +1,7 @@
-import type { Rejection } from '../api/rejection';
+import type { Rejection } from '../api/faults/rejection';
 import type { ToolDeclaration } from '../log/blocks';
-import { declareTools } from './declare';
-import { familyOf, HOUR_CACHE, lacksOf, NEWER_WEB, placeOf, SCRIPTS, type Lacks } from './lacks';
+import { declareTools } from './prompt/declare';
+import { familyOf, HOUR_CACHE, lacksOf, NEWER_WEB, placeOf, SCRIPTS, type Lacks } from './prompt/lacks';
 import type { Run } from './run';
 
 type Unsupported = Extract<Rejection, { type: 'unsupported' }>;

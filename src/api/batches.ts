@@ -5,7 +5,7 @@ import type {
 import { byteLines } from '../base/json-lines';
 import type { Params } from '../log/blocks';
 import { callApi, type Connection } from './client';
-import { withRetries } from './retry';
+import { withRetries } from './faults/retry';
 import type { Outcome } from './types';
 
 export type Batch = BetaMessageBatch;

@@ -8,7 +8,7 @@ import type { Policy } from '../policy/policy';
 import { sandboxTools, serverTools, webTools } from '../policy/server-tools';
 import { callApi, type Connection } from './client';
 import { streamMessage } from './messages';
-import { SILENCE } from './silence';
+import { SILENCE } from './faults/silence';
 import type { Fault } from './types';
 
 export interface Finding {

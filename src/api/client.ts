@@ -3,13 +3,13 @@ import { whyNeverSent } from '../base/never-sent';
 import type { Params } from '../log/blocks';
 import { withoutSecrets } from '../log/redact';
 import type { Policy } from '../policy/policy';
-import { Refusal, toFault, WrongBody } from './fault';
+import { Refusal, toFault, WrongBody } from './faults/fault';
 import { checkParams, checkWire } from './gate/gate';
 import { inDialect, type Outgoing } from './hosts/dialect';
 import { cloudFault, requestIdOf, sendToCloud } from './hosts/errors';
 import type { SignIn } from './hosts/sign-in';
 import { describeRequest } from './report';
-import type { SilenceLimits } from './silence';
+import type { SilenceLimits } from './faults/silence';
 import type { ModelStore } from './stored-models';
 import type { Outcome, RequestReport } from './types';
 

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import { callApi, type Connection } from './client';
-import { withRetries } from './retry';
+import { withRetries } from './faults/retry';
 import type { Fault, FilesApi, Outcome } from './types';
 import { withWorkspace } from './workspace';
 

@@ -3,8 +3,8 @@ import { parseJson } from '../base/json-file';
 import { isCall, type Params } from '../log/blocks';
 import { callApi, type Connection } from './client';
 import { BAD_CALL, fillIn, isSound, mendStream, whyUnreadable, withUsage } from './gateway-stream';
-import { withRetries } from './retry';
-import { SILENCE, SilenceWatch } from './silence';
+import { withRetries } from './faults/retry';
+import { SILENCE, SilenceWatch } from './faults/silence';
 import type { Fault, Outcome, StreamOptions } from './types';
 import { withWorkspace } from './workspace';
 

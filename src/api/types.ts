@@ -4,7 +4,7 @@ import type { Remedy } from '../log/notice';
 import type { Silence } from '../log/turn-event';
 import type { ModelProfile } from '../models/profile';
 import type { PolicySummary } from '../policy/explain/summary';
-import type { Rejection } from './rejection';
+import type { Rejection } from './faults/rejection';
 
 export interface Fault {
   /**

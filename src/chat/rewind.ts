@@ -1,7 +1,7 @@
 import { standingEntries } from '../log/history/standing';
 import type { Log } from '../log/log';
 import { withoutUrls } from '../log/redact';
-import type { Attachment } from './composer/composer';
+import type { Attachment } from './composer/attachment';
 
 /** Takes the chat back to just before one of the user's messages, and returns what it had besides its mentions. */
 export function rewind(log: Log, to: number, newText: string): Attachment[] | undefined {

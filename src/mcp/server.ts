@@ -7,7 +7,7 @@ import { Connection, type Request, type Surroundings } from './client/connection
 import { explained, NotRun, SessionLost, SignInNeeded } from './client/errors';
 import { gatedFetch, type Gate } from './client/gated-fetch';
 import { askCaller, type Caller } from './client/pending-request';
-import type { Launch } from './launch';
+import type { Launch } from './definitions/launch';
 import { Account, type AccountHost } from './oauth/account';
 import { NO_OFFER, offerToModel, offerToUser } from './offer';
 import { callResourceTool } from './resources';

@@ -1,6 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/transcript.css';
+import './styles/changes.css';
 import './styles/markdown.css';
 import './styles/code.css';
 import './styles/cards.css';

@@ -1,4 +1,4 @@
-import type { Attachment } from '../../src/chat/composer/composer';
+import type { Attachment } from '../../src/chat/composer/attachment';
 import { scriptOf, type Block } from '../../src/log/blocks';
 import { documentsIn } from '../../src/log/history/documents';
 import type { Scenario } from './scenario';

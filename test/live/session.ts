@@ -6,7 +6,7 @@ import { createApi } from '../../src/api';
 import type { Connection } from '../../src/api/client';
 import type { Api, Fault } from '../../src/api/types';
 import { Chat } from '../../src/chat/chat';
-import type { Attachment } from '../../src/chat/composer/composer';
+import type { Attachment } from '../../src/chat/composer/attachment';
 import type { ChatServices } from '../../src/chat/services';
 import type { Block, Params } from '../../src/log/blocks';
 import { resolvePolicy } from '../../src/policy/policy';

@@ -12,7 +12,7 @@ import { readableText } from '../../workspace/notebook/cell-text';
 import { findFiles } from '../../workspace/search/find';
 import type { Workspace } from '../../workspace/workspace';
 import type { Chat } from '../chat';
-import type { Attachment } from './composer';
+import type { Attachment } from './attachment';
 import { quote } from './quote';
 
 const TEXT_BYTES = 10_000_000;

@@ -1,7 +1,7 @@
 import type { Chip } from '../../log/details';
 import type { ChatFolder } from '../../store/chat-folder';
 import { withoutCode } from '../../workspace/instructions/markdown';
-import type { Attachment } from './composer';
+import type { Attachment } from './attachment';
 
 const MENTION = /(?<=^|[\s(*])@(?:"([^"\n]{1,500})"|((?:\\ |\S){1,500}))/g;
 /** A pasted log can hold any number of words with an `@`, and each costs a look at the disk. */

@@ -4,7 +4,7 @@ import { withoutUrls } from '../../log/redact';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { PathUse } from '../../policy/permissions/effect';
 import type { Chat } from '../chat';
-import type { Attachment } from './composer';
+import type { Attachment } from './attachment';
 
 const REMEMBERED = 100;
 

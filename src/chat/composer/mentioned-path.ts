@@ -5,7 +5,7 @@ import { mediaKind } from '../../workspace/media/media';
 import { resolvePath } from '../../workspace/paths';
 import type { Chat } from '../chat';
 import { attachPath } from './attach';
-import type { Attachment } from './composer';
+import type { Attachment } from './attachment';
 import type { Mentioned } from './draft-mentions';
 import { QUOTED_CHARS } from './quote';
 

@@ -4,7 +4,7 @@ import type { Chat } from '../chat';
 import type { Expansion } from '../slash/expansion';
 import type { SlashCommands } from '../slash/slash-command';
 import { attachPath, checkPages } from './attach';
-import { checkSize, idOf, type Attachment } from './composer';
+import { checkSize, idOf, type Attachment } from './attachment';
 import { findMentioned, mentionsIn, type FindMention, type Mentioned } from './draft-mentions';
 
 const MOST_MENTIONS = 50;

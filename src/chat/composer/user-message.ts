@@ -8,7 +8,8 @@ import type { ChatFolder } from '../../store/chat-folder';
 import { describeEnvironment } from '../../workspace/environment';
 import type { ChatServices } from '../services';
 import { describeMode } from '../turn/updates';
-import { chipOf, gist, type Attachment, type Draft } from './composer';
+import { chipOf, type Attachment } from './attachment';
+import { gist, type Draft } from './composer';
 
 export function addMessage(
   chat: { log: Log; folder: ChatFolder; policy: Policy; services: ChatServices },

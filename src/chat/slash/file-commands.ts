@@ -9,7 +9,7 @@ import { skillText } from '../../workspace/instructions/skill-text';
 import { relativeWithin, resolvePath } from '../../workspace/paths';
 import type { Chat } from '../chat';
 import { attachPath } from '../composer/attach';
-import type { Attachment } from '../composer/composer';
+import type { Attachment } from '../composer/attachment';
 import { fillIn } from './arguments';
 import { commandBlock, type Expansion } from './expansion';
 import type { CommandSource } from './slash-command';

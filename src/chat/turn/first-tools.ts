@@ -1,4 +1,4 @@
-import { declareTools } from '../../agent/declare';
+import { declareTools } from '../../agent/prompt/declare';
 import { delegate } from '../../agent/subagents/delegate';
 import type { ToolDeclaration } from '../../log/blocks';
 import { History } from '../../log/history/history';

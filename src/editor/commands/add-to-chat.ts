@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { oneLine } from '../../base/text';
 import type { Chat } from '../../chat/chat';
 import { addAttachment, attachPath } from '../../chat/composer/attach';
-import type { Attachment } from '../../chat/composer/composer';
+import type { Attachment } from '../../chat/composer/attachment';
 import { quote, quoted } from '../../chat/composer/quote';
 import { droppedPath } from '../../workspace/dropped-path';
 import { showingErrors } from '../dialogs';

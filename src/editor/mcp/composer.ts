@@ -1,6 +1,6 @@
 import fuzzysort from 'fuzzysort';
 import { oneLine } from '../../base/text';
-import type { Attachment } from '../../chat/composer/composer';
+import type { Attachment } from '../../chat/composer/attachment';
 import { quote } from '../../chat/composer/quote';
 import type { SendingChat } from '../../chat/services';
 import { commandBlock } from '../../chat/slash/expansion';

@@ -1,10 +1,10 @@
 import fs from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Attachment } from '../../chat/composer/composer';
+import type { Attachment } from '../../chat/composer/attachment';
 import type { SendingChat } from '../../chat/services';
 import type { SlashCommand } from '../../chat/slash/slash-command';
-import type { Source } from '../../mcp/config';
+import type { Source } from '../../mcp/definitions/config';
 import type { Policy } from '../../policy/policy';
 import type { Mention, ServerStatus } from '../../protocol';
 import type { Tool } from '../../tools/tool';

@@ -1,4 +1,4 @@
-import type { Attachment } from '../../chat/composer/composer';
+import type { Attachment } from '../../chat/composer/attachment';
 import type { SendingChat } from '../../chat/services';
 import type { SlashCommand } from '../../chat/slash/slash-command';
 import { withoutSecrets } from '../../log/redact';

@@ -5,7 +5,9 @@ import type { InEditor } from '../../chat/composer/editor-chip';
 import { describePath, realOrSame } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { selectionOf } from './editor-context';
-import { EDITOR_TAB } from './editor-tab';
+
+/** The view type of a chat's editor tab. */
+export const EDITOR_TAB = 'outrider.chatEditor';
 
 /** The text editor that the user is in. While a chat's own tab has the focus, it is the one that they came from. */
 export class ActiveEditor implements vscode.Disposable {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Emitter } from '../../base/emitter';
 import type { Chat } from '../../chat/chat';
-import { chipOf } from '../../chat/composer/composer';
+import { chipOf } from '../../chat/composer/attachment';
 import { editorAttachment } from '../../chat/composer/editor-chip';
 import { panelSettings } from '../../chat/view/panel-settings';
 import { ViewFeed } from '../../chat/view/view-feed';

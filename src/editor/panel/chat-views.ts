@@ -8,7 +8,8 @@ import { mayLeave } from '../commands/export-chat';
 import { showingErrors } from '../dialogs';
 import { Attention } from './attention';
 import { ChatPanel, type PanelParts } from './chat-panel';
-import { EDITOR_TAB, EditorTab } from './editor-tab';
+import { EDITOR_TAB } from './active-editor';
+import { EditorTab } from './editor-tab';
 import { chatOfTab, readOpenChats, writeOpenChats } from './open-chats';
 import { Sidebar } from './sidebar';
 

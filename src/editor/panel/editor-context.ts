@@ -2,7 +2,7 @@ import nodePath from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../base/text';
 import type { Chat } from '../../chat/chat';
-import type { Attachment } from '../../chat/composer/composer';
+import type { Attachment } from '../../chat/composer/attachment';
 import { quote } from '../../chat/composer/quote';
 import { isDeniedPath } from '../../policy/permissions/decide';
 import type { PathUse } from '../../policy/permissions/effect';

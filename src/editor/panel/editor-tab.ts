@@ -3,8 +3,6 @@ import { oneLine } from '../../base/text';
 import type { Tab } from '../../protocol';
 import type { ChatPanel } from './chat-panel';
 
-export const EDITOR_TAB = 'outrider.chatEditor';
-
 const MARKS: Record<Tab['state'], string> = { idle: '', running: '● ', waiting: '? ', unseen: '✓ ' };
 
 /** A chat in an editor tab. */

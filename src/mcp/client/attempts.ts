@@ -6,7 +6,7 @@ import {
   type FetchLike,
   type Transport,
 } from '@modelcontextprotocol/client';
-import type { CommandLaunch, HttpLaunch } from '../launch';
+import type { CommandLaunch, HttpLaunch } from '../definitions/launch';
 import { hasCode, NotRun, rootCause, statusOf } from './errors';
 import { HttpTransport } from './http-transport';
 import { ProcessTransport } from './process-transport';

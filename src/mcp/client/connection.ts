@@ -13,7 +13,7 @@ import {
 } from '@modelcontextprotocol/client';
 import * as z from 'zod';
 import type { ServerAnswer, ServerQuestion } from '../../log/server-question';
-import type { Launch } from '../launch';
+import type { Launch } from '../definitions/launch';
 import { connectHttp, connectProcess, START_MS, type Attempt } from './attempts';
 import { explained, isUnknownSession, SessionLost } from './errors';
 import { purposeOf, type Gate } from './gated-fetch';

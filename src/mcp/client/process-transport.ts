@@ -9,7 +9,7 @@ import {
 import { errorText } from '../../base/errors';
 import { head, tail } from '../../base/text';
 import { startProcess, type Supervised } from '../../process/supervisor';
-import type { CommandLaunch } from '../launch';
+import type { CommandLaunch } from '../definitions/launch';
 import { NotRun, TOO_LARGE } from './errors';
 import { MessageLines } from './message-lines';
 

@@ -9,7 +9,7 @@ import {
 import { parseJson } from '../../base/json-file';
 import { explained, NotRun, Refused, refusedAccess, SignInNeeded } from '../client/errors';
 import { gatedFetch, type Gate } from '../client/gated-fetch';
-import type { HttpLaunch } from '../launch';
+import type { HttpLaunch } from '../definitions/launch';
 import { hashOf } from '../names';
 import { withTokens, type Grant } from './grant';
 import { isLoopback, signIn, type Browser, type Challenge } from './sign-in';

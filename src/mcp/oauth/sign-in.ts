@@ -13,7 +13,7 @@ import {
   type OAuthServerInfo,
 } from '@modelcontextprotocol/client';
 import { oneLine } from '../../base/text';
-import type { HttpLaunch } from '../launch';
+import type { HttpLaunch } from '../definitions/launch';
 import { Callback } from './callback';
 import { withTokens, type Grant } from './grant';
 

@@ -3,6 +3,7 @@ import '../styles/base.css';
 import '../styles/markdown.css';
 import '../styles/code.css';
 import './styles/page.css';
+import './styles/answer.css';
 import './styles/draft.css';
 import './styles/grid.css';
 import './styles/job.css';

@@ -67,7 +67,12 @@ function beforeFirstChange(lines: string[]): string {
 
 function Line({ line, language }: { line: string; language: string }) {
   const hunkStart = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
-  if (hunkStart) return <div class="diff-hunk">Line {Math.max(1, Number(hunkStart))}</div>;
+  if (hunkStart)
+    return (
+      <div class="diff-hunk">
+        <span>Line {Math.max(1, Number(hunkStart))}</span>
+      </div>
+    );
   if (line.startsWith('\\ ')) return <div class="diff-hunk">{line.slice(2)}</div>;
   const sign = line.charAt(0);
   const code = line.slice(1);

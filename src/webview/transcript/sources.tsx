@@ -14,7 +14,10 @@ export function Sources({ sources }: { sources: Source[] }) {
             <Link class="source-title" url={url} title={`${title}\n${url ?? ''}`}>
               {title || url}
             </Link>
-            <span class="source-host">{hostOf(url)}</span>
+            <span class="source-host">
+              {hostOf(url)}
+              {url?.match(/#.+/)}
+            </span>
           </li>
         ))}
       </ul>

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { createApi } from '../../../src/api';
-import { toFault } from '../../../src/api/fault';
+import { toFault } from '../../../src/api/faults/fault';
 import { text } from '../../fake-api';
 import { startChat, until } from './harness';
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createApi } from '../../../src/api';
 import { checkConnection } from '../../../src/api/check';
-import { classifyRejection } from '../../../src/api/rejection';
+import { classifyRejection } from '../../../src/api/faults/rejection';
 import { firstTools } from '../../../src/chat/turn';
 import { retention } from '../../../src/models/retention';
 import { resolvePolicy } from '../../../src/policy/policy';

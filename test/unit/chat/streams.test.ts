@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { SILENCE } from '../../../src/api/silence';
+import { SILENCE } from '../../../src/api/faults/silence';
 import { text, toolUse } from '../../fake-api';
 import { connectWith, never, startChat, until } from './harness';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { systemPrompt } from '../../../src/agent/system-prompt';
+import { systemPrompt } from '../../../src/agent/prompt/system-prompt';
 import { builtInTools } from '../../../src/tools';
 import { changedSince, undoFiles } from '../../../src/undo/undo';
 import { text, toolUse } from '../../fake-api';

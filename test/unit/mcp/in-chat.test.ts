@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { serverInstructions } from '../../../src/agent/server-instructions';
+import { serverInstructions } from '../../../src/agent/prompt/server-instructions';
 import { replyTo } from '../../../src/chat/reply';
 import { resultImage } from '../../../src/log/result-images';
 import { text, toolUse } from '../../fake-api';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { serverRefusal } from '../../../src/mcp/allowed';
+import { serverRefusal } from '../../../src/mcp/definitions/allowed';
 import { hashOf } from '../../../src/mcp/names';
 import { whyBlocked } from '../../../src/policy/domains/blocked';
 import { isStricter } from '../../../src/policy/policy';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { checkParams } from '../../../src/api/gate/gate';
-import { classifyRejection } from '../../../src/api/rejection';
+import { classifyRejection } from '../../../src/api/faults/rejection';
 import { modelProfile } from '../../../src/models/profile';
 import { explainConflict } from '../../../src/policy/domains/conflicts';
 import { domainLabel } from '../../../src/policy/explain/explain';

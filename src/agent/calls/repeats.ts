@@ -1,9 +1,9 @@
-import { sha256 } from '../base/hash';
-import { oneLine } from '../base/text';
-import type { ClientCall } from '../log/blocks';
-import type { Log } from '../log/log';
-import { withoutUrls } from '../log/redact';
-import type { Ending } from './run';
+import { sha256 } from '../../base/hash';
+import { oneLine } from '../../base/text';
+import type { ClientCall } from '../../log/blocks';
+import type { Log } from '../../log/log';
+import { withoutUrls } from '../../log/redact';
+import type { Ending } from '../run';
 
 const TELL_AT = 3;
 const PAUSE_AT = 5;

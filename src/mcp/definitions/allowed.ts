@@ -1,8 +1,8 @@
-import { whyBlocked } from '../policy/domains/blocked';
-import { unavailable } from '../policy/features';
-import type { Policy } from '../policy/policy';
+import { whyBlocked } from '../../policy/domains/blocked';
+import { unavailable } from '../../policy/features';
+import type { Policy } from '../../policy/policy';
 import type { CommandLaunch, Launch } from './launch';
-import { wordsOf } from './words';
+import { wordsOf } from '../words';
 
 /** An entry covers its own origin, and every path below its own. Without a scheme it means HTTPS. */
 function coversUrl(entry: string, url: URL): boolean {

@@ -1,11 +1,11 @@
-import type { CallItem, Prompt } from '../../protocol';
-import { Icon } from '../controls/icon';
-import { submits } from '../controls/keys';
-import { Revealed } from '../controls/revealed';
-import { post } from '../host';
-import { focusComposer, setTyped, unanswered } from '../state/panel';
-import type { Row } from '../state/row';
-import { CardLine } from './card-line';
+import type { CallItem, Prompt } from '../../../protocol';
+import { Icon } from '../../controls/icon';
+import { submits } from '../../controls/keys';
+import { Revealed } from '../../controls/revealed';
+import { post } from '../../host';
+import { focusComposer, setTyped, unanswered } from '../../state/panel';
+import type { Row } from '../../state/row';
+import { CardLine } from '../card-line';
 
 /** What a call asks now, or was asking when the turn was stopped. */
 export function openPrompt({ id, approval, detail }: CallItem): Prompt | undefined {

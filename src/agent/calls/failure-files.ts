@@ -1,9 +1,9 @@
-import type { ClientCall } from '../log/blocks';
-import type { SharedFile } from '../log/entry';
-import { isDeniedPath } from '../policy/permissions/decide';
-import { fileSize, unsavedText } from '../workspace/files/text-file';
-import { resolvePath } from '../workspace/paths';
-import type { Run } from './run';
+import type { ClientCall } from '../../log/blocks';
+import type { SharedFile } from '../../log/entry';
+import { isDeniedPath } from '../../policy/permissions/decide';
+import { fileSize, unsavedText } from '../../workspace/files/text-file';
+import { resolvePath } from '../../workspace/paths';
+import type { Run } from '../run';
 
 const LONGEST_PATH = 4096;
 

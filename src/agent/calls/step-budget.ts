@@ -1,8 +1,8 @@
-import { textOf } from '../log/blocks';
-import { estimateTokens } from '../log/history/tokens';
-import { hostOf } from '../policy/hosts/hosts';
+import { textOf } from '../../log/blocks';
+import { estimateTokens } from '../../log/history/tokens';
+import { hostOf } from '../../policy/hosts/hosts';
 import type { Performed } from './perform';
-import type { Run } from './run';
+import type { Run } from '../run';
 
 /** Of the context window, and of the bytes that one request may hold. */
 const TOKEN_SHARE = 1 / 3;

@@ -1,7 +1,7 @@
 import type { Configured, Input } from './config';
 import { describe, inputsOf, visible } from './launch';
-import { hashOf } from './names';
-import type { Secrets } from './oauth/account';
+import { hashOf } from '../names';
+import type { Secrets } from '../oauth/account';
 
 const ACCEPTED = 'mcpAccepted.v1';
 const DISABLED = 'mcpDisabled.v1';

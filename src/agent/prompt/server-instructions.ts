@@ -1,5 +1,5 @@
-import { shorten } from '../base/text';
-import type { Tool } from '../tools/tool';
+import { shorten } from '../../base/text';
+import type { Tool } from '../../tools/tool';
 
 const SERVER_CHARS = 2400;
 /** What is left of the 12,000 characters that the prompt and its undeferred tools may take. */

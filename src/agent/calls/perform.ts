@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorText, ToolError } from '../base/errors';
-import { oneLine } from '../base/text';
-import { scriptOf, type ClientCall } from '../log/blocks';
-import type { Prompt } from '../log/details';
-import type { EntryOf } from '../log/entry';
-import { findImage } from '../log/history/images';
-import { INTERRUPTED, interruption, NEVER_RAN } from '../log/history/open-calls';
-import { decide, isDeniedPath, offersConfinement, offersFreeEdits } from '../policy/permissions/decide';
-import type { CallContext, PreparedCall, Tool, ToolOutput } from '../tools/tool';
-import type { InstructionFile } from '../workspace/instructions/file';
-import { instructionsFor } from './instructions';
-import type { Run } from './run';
+import { errorText, ToolError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import { scriptOf, type ClientCall } from '../../log/blocks';
+import type { Prompt } from '../../log/details';
+import type { EntryOf } from '../../log/entry';
+import { findImage } from '../../log/history/images';
+import { INTERRUPTED, interruption, NEVER_RAN } from '../../log/history/open-calls';
+import { decide, isDeniedPath, offersConfinement, offersFreeEdits } from '../../policy/permissions/decide';
+import type { CallContext, PreparedCall, Tool, ToolOutput } from '../../tools/tool';
+import type { InstructionFile } from '../../workspace/instructions/file';
+import { instructionsFor } from '../prompt/instructions';
+import type { Run } from '../run';
 
 export type Result = Omit<EntryOf<'result'>, 'type' | 'id'> & Pick<ToolOutput, 'paused'>;
 

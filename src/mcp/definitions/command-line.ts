@@ -1,6 +1,6 @@
 import path from 'node:path';
 import which from 'which';
-import { typedWords, unquoted } from './words';
+import { typedWords, unquoted } from '../words';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const SHELL_SYNTAX = /^(&&?|\|\|?|;|\d?>.*|<)$/;

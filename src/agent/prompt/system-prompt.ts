@@ -1,4 +1,4 @@
-import { SUBAGENT_PROMPT } from './subagents/prompt';
+import { SUBAGENT_PROMPT } from '../subagents/prompt';
 
 const PROMPT = `You are Outrider, a software agent in the VS Code sidebar. You work on the user's workspace with local tools, and can research with server tools in the same turn.
 

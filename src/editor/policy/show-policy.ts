@@ -2,7 +2,7 @@ import { storedModel, type ModelStore } from '../../api/stored-models';
 import type { Chat } from '../../chat/chat';
 import { modelProfile } from '../../models/profile';
 import { ATTENTION_HEADING, HOSTS_HEADING, policyReport, RULES_HEADING } from '../../policy/explain/report';
-import type { PolicySource } from '../policy/policy-source';
+import type { PolicySource } from './policy-source';
 import type { Reports } from '../reports';
 
 export const POLICY_REPORT = 'Outrider Policy.md';

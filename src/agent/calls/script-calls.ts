@@ -1,5 +1,5 @@
-import { textOf } from '../log/blocks';
-import type { Log } from '../log/log';
+import { textOf } from '../../log/blocks';
+import type { Log } from '../../log/log';
 import type { Result } from './perform';
 
 /** A script stops waiting after about four minutes, and the model then tends to run it again. */

@@ -1,10 +1,10 @@
-import type { FormField, FormValue, ServerAnswer, ServerQuestion } from '../../protocol';
-import { Icon } from '../controls/icon';
-import { Revealed } from '../controls/revealed';
-import { hostOf } from '../controls/web-url';
-import { post } from '../host';
-import { focusComposer } from '../state/panel';
-import { CardLine } from './card-line';
+import type { FormField, FormValue, ServerAnswer, ServerQuestion } from '../../../protocol';
+import { Icon } from '../../controls/icon';
+import { Revealed } from '../../controls/revealed';
+import { hostOf } from '../../controls/web-url';
+import { post } from '../../host';
+import { focusComposer } from '../../state/panel';
+import { CardLine } from '../card-line';
 
 const ACCEPT = { form: 'Send answer', page: 'Open in browser', 'sign-in': 'Sign in' };
 

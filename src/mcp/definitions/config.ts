@@ -1,6 +1,6 @@
 import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
-import { serverSlug } from './names';
+import { serverSlug } from '../names';
 
 /** A file's text, or the user's setting. */
 export type Source = {

@@ -1,9 +1,9 @@
 // What a host has refused in this chat. A lack is a family of tools (`web_search`), one of its fields
 // (`web_fetch.url_sources`), or one of the three names below.
-import type { ToolDeclaration } from '../log/blocks';
-import type { History } from '../log/history/history';
-import type { ModelProfile } from '../models/profile';
-import type { Policy } from '../policy/policy';
+import type { ToolDeclaration } from '../../log/blocks';
+import type { History } from '../../log/history/history';
+import type { ModelProfile } from '../../models/profile';
+import type { Policy } from '../../policy/policy';
 
 export const NEWER_WEB = 'newer-web';
 export const SCRIPTS = 'scripts';

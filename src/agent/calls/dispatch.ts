@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { scriptOf, type ClientCall } from '../log/blocks';
+import { scriptOf, type ClientCall } from '../../log/blocks';
 import { filesOfFailure } from './failure-files';
-import { withInstructions } from './instructions';
+import { withInstructions } from '../prompt/instructions';
 import { perform, type Performed } from './perform';
-import type { Run } from './run';
+import type { Run } from '../run';
 import { fitForScript, SCRIPT_ROUND_MS } from './script-calls';
 import { StepBudget } from './step-budget';
 

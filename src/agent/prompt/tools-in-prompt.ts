@@ -1,8 +1,8 @@
-import type { ToolDeclaration } from '../log/blocks';
-import { isDeferred } from '../log/history/setup';
-import type { Log } from '../log/log';
-import { withoutUrls } from '../log/redact';
-import type { Tool } from '../tools/tool';
+import type { ToolDeclaration } from '../../log/blocks';
+import { isDeferred } from '../../log/history/setup';
+import type { Log } from '../../log/log';
+import { withoutUrls } from '../../log/redact';
+import type { Tool } from '../../tools/tool';
 import { serverInstructions } from './server-instructions';
 
 const SERVER_CHARS = 500;

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
-import { holdsAnthropicKey } from '../process/environment';
+import { holdsAnthropicKey } from '../../process/environment';
 import { isProgram, readCommandLine } from './command-line';
 import type { Configured, Definition, Input } from './config';
 

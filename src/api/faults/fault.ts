@@ -1,8 +1,8 @@
 import { APIConnectionError, APIError, APIUserAbortError } from '@anthropic-ai/sdk';
-import { errorText } from '../base/errors';
-import { oneLine } from '../base/text';
+import { errorText } from '../../base/errors';
+import { oneLine } from '../../base/text';
 import { classifyRejection } from './rejection';
-import type { Fault } from './types';
+import type { Fault } from '../types';
 
 /** The gate said no, and nothing was sent. */
 export class Refusal extends Error {}

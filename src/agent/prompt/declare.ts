@@ -1,11 +1,11 @@
 import type { BetaTool } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { resultObject, type ToolDeclaration } from '../log/blocks';
-import type { History } from '../log/history/history';
-import { DELEGATE } from '../log/subagents/entries';
-import type { ModelProfile } from '../models/profile';
-import type { Policy } from '../policy/policy';
-import { serverTools } from '../policy/server-tools';
-import type { Tool } from '../tools/tool';
+import { resultObject, type ToolDeclaration } from '../../log/blocks';
+import type { History } from '../../log/history/history';
+import { DELEGATE } from '../../log/subagents/entries';
+import type { ModelProfile } from '../../models/profile';
+import type { Policy } from '../../policy/policy';
+import { serverTools } from '../../policy/server-tools';
+import type { Tool } from '../../tools/tool';
 import { lacksOf, narrow, withoutLacks } from './lacks';
 
 const isCustom = (tool: ToolDeclaration): tool is BetaTool => 'input_schema' in tool;

@@ -1,13 +1,13 @@
 import { useRef } from 'preact/hooks';
-import type { Approval as Question, CallItem, Mode } from '../../protocol';
-import { submits } from '../controls/keys';
-import { Revealed } from '../controls/revealed';
-import { post } from '../host';
-import { focusComposer } from '../state/panel';
+import type { Approval as Question, CallItem, Mode } from '../../../protocol';
+import { submits } from '../../controls/keys';
+import { Revealed } from '../../controls/revealed';
+import { post } from '../../host';
+import { focusComposer } from '../../state/panel';
 import { AlwaysAllow } from './always-allow';
-import { Command } from './command';
-import { Diff } from './diff';
-import { indented } from './partial-json';
+import { Command } from '../command';
+import { Diff } from '../diff';
+import { indented } from '../partial-json';
 
 const WORK_CONFINED =
   'For the rest of this chat, edits and commands do not ask. A command writes only in the workspace, and a new host asks.';

@@ -1,7 +1,7 @@
-import type { CallItem, WebviewMessage } from '../../protocol';
-import { post } from '../host';
-import { focusComposer } from '../state/panel';
-import { Command } from './command';
+import type { CallItem, WebviewMessage } from '../../../protocol';
+import { post } from '../../host';
+import { focusComposer } from '../../state/panel';
+import { Command } from '../command';
 
 /** A confined command waits to connect. The host is in punycode, so it cannot pass for another. */
 export function HostQuestion({ call: { id, detail }, host }: { call: CallItem; host: string }) {

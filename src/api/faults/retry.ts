@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { count } from '../base/text';
-import type { Outcome, RetryOptions } from './types';
+import { count } from '../../base/text';
+import type { Outcome, RetryOptions } from '../types';
 
 const ATTEMPTS = 6;
 /** A longer wait than this is the user's to decide on. */

@@ -1,14 +1,14 @@
-import type { EntryOf, GivenFile, Setup } from '../log/entry';
-import { WITHDRAWN } from '../log/history/files';
-import { givenInstructions, givenKey } from '../log/history/given';
-import type { Log } from '../log/log';
-import { withoutUrls } from '../log/redact';
-import type { Effect } from '../policy/permissions/effect';
-import { hashText } from '../workspace/files/text-file';
-import { MOST_CHARS, type Catalog } from '../workspace/instructions/catalog';
-import { textFor, type ByName, type InstructionFile } from '../workspace/instructions/file';
-import { listSkills } from '../workspace/instructions/skill-list';
-import type { Run } from './run';
+import type { EntryOf, GivenFile, Setup } from '../../log/entry';
+import { WITHDRAWN } from '../../log/history/files';
+import { givenInstructions, givenKey } from '../../log/history/given';
+import type { Log } from '../../log/log';
+import { withoutUrls } from '../../log/redact';
+import type { Effect } from '../../policy/permissions/effect';
+import { hashText } from '../../workspace/files/text-file';
+import { MOST_CHARS, type Catalog } from '../../workspace/instructions/catalog';
+import { textFor, type ByName, type InstructionFile } from '../../workspace/instructions/file';
+import { listSkills } from '../../workspace/instructions/skill-list';
+import type { Run } from '../run';
 
 type Result = Pick<EntryOf<'result'>, 'outcome' | 'content' | 'files' | 'instructions'>;
 

@@ -1,6 +1,6 @@
 import { useRef } from 'preact/hooks';
-import { post } from '../host';
-import { focusComposer } from '../state/panel';
+import { post } from '../../host';
+import { focusComposer } from '../../state/panel';
 
 /** The rules that would let a command run unasked, to be edited before they are remembered. */
 export function AlwaysAllow({ callId, rules }: { callId: string; rules: string[] }) {

@@ -1,6 +1,6 @@
-import { count } from '../base/text';
-import type { Silence } from '../log/turn-event';
-import type { Fault } from './types';
+import { count } from '../../base/text';
+import type { Silence } from '../../log/turn-event';
+import type { Fault } from '../types';
 
 export interface SilenceLimits {
   checkMs: number;
