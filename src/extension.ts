@@ -5,7 +5,7 @@ import { ApiKeys } from './editor/api-keys';
 import { Batches } from './editor/batch';
 import { chatServices } from './editor/chat-services';
 import { addTerminalSelection, addToChat, lookUp, lookUpFixes } from './editor/commands/add-to-chat';
-import { answerWaiting, bindKeysWhileAsking } from './editor/commands/approvals';
+import { answerOrShow, bindKeysWhileAsking } from './editor/commands/approvals';
 import { reviewChanges, undoChanges } from './editor/commands/changes';
 import { checkConnection } from './editor/commands/check-connection';
 import { deleteChat, deleteUnsavedFiles } from './editor/commands/delete-chat';
@@ -102,14 +102,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     exportChat: () => exportChat(chat()),
     compactChat: () => chat().compact(),
     stop: () => chat().stop(),
-    allow: () => answerWaiting(chat(), true),
-    deny: () => answerWaiting(chat(), false),
+    allow: () => answerOrShow(views, chats, true),
+    deny: () => answerOrShow(views, chats, false),
     selectModel: () => selectModel(chat()),
 
-    addToChat: (one?: vscode.Uri, all?: unknown) => addToChat(chat(), active.editor, one, all),
-    addTerminalToChat: () => addTerminalSelection(chat()),
-    lookUp: (problem?: vscode.Uri) => lookUp(chat(), active.editor, problem),
-    analyzeInSandbox: (one?: vscode.Uri, all?: vscode.Uri[]) => analyzeInSandbox(chat(), all ?? (one && [one])),
+    addToChat: async (one?: vscode.Uri, all?: unknown) => addToChat(await views.receiving(), active.editor, one, all),
+    addTerminalToChat: async () => addTerminalSelection(await views.receiving()),
+    lookUp: async (problem?: vscode.Uri) => lookUp(await views.receiving(), active.editor, problem),
+    analyzeInSandbox: async (one?: vscode.Uri, all?: vscode.Uri[]) =>
+      analyzeInSandbox(await views.receiving(), all ?? (one && [one])),
 
     reviewChanges: () => reviewChanges(chat()),
     undoTurn: () => undoChanges(chat()),

@@ -104,7 +104,8 @@ export class Chat {
   get status(): ChatStatus {
     const own = chatStatus(this.log, this.policy, this.composer, this.#state, this.questions);
     const status = { ...own, ...this.#storage.status, refused: this.refusal.reason };
-    return this.elsewhere ? { ...status, elsewhere: this.elsewhere, resume: undefined, planReady: false } : status;
+    if (!this.elsewhere) return status;
+    return { ...status, elsewhere: this.elsewhere, resume: undefined, unanswered: undefined, planReady: false };
   }
 
   /** The calls that wait for the user, oldest first. */

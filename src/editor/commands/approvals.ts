@@ -2,16 +2,25 @@ import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import type { Chats } from '../../chat/chats';
 import { typedRules } from '../../policy/permissions/always-allow';
+import type { ChatViews } from '../panel/chat-views';
 import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
 
 const oldestApproval = ({ questions }: Chat) => questions.find(({ approval }) => !approval.prompt);
 
-/** Allow and Deny as commands. A note that was typed on the card goes with the answer. */
+/** A note that was typed on the card goes with the answer. */
 export function answerWaiting(chat: Chat, allow: boolean): void {
   const question = oldestApproval(chat);
   if (question) chat.answer(question.callId, { allow });
   else vscode.window.setStatusBarMessage('Nothing waits for your approval in this chat.', 3000);
+}
+
+/** Allow and Deny as commands. They answer only what the user is looking at, and otherwise show the chat that asks. */
+export async function answerOrShow(views: ChatViews, chats: Chats, allow: boolean): Promise<void> {
+  const { focused } = views;
+  const asking = [focused, ...chats.all].find(oldestApproval);
+  if (asking && (asking !== focused || !views.isOnScreen(asking))) await views.reveal(asking);
+  else answerWaiting(focused, allow);
 }
 
 /** Their keys are bound only while some chat asks. */

@@ -19,7 +19,8 @@ export async function deleteChat(chats: Chats, folderId: string): Promise<void> 
   const folder = chat?.folder ?? (await ChatFolder.open(chats.store, folderId));
   if (!chat && isLocked(folder.path)) throw new Error('Another window is working in this chat. Stop it there first.');
   const remote = remoteFileIds(folder.entries).length;
-  const detail = `Its edits can no longer be undone.${remote > 0 ? ` Its ${count(remote, 'file')} at Anthropic will be deleted too.` : ''}`;
+  const running = chat?.status.running ? 'Its turn is still running, and will be stopped. ' : '';
+  const detail = `${running}Its edits can no longer be undone.${remote > 0 ? ` Its ${count(remote, 'file')} at Anthropic will be deleted too.` : ''}`;
   const question = `Delete the chat "${folder.meta.title || 'New chat'}"?`;
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Delete'))) return;
 

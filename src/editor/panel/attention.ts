@@ -4,23 +4,27 @@ import type { Chat } from '../../chat/chat';
 import type { Tab } from '../../protocol';
 import { inertMessage } from '../dialogs';
 
-export interface HiddenChat {
+interface OpenChat {
   chat: Chat;
   tab: Tab;
+  onScreen: boolean;
 }
 
 /** Says with a badge and a notification that a chat which the user cannot see waits or has finished. */
 export class Attention {
-  #announced = new Map<Chat, Tab['state']>();
+  /** What the user has seen of each chat, or been told. Leaving a chat that waits is no news. */
+  #known = new Map<Chat, Tab['state']>();
 
   constructor(private readonly reveal: (chat: Chat) => unknown) {}
 
-  update(hidden: HiddenChat[]): vscode.ViewBadge {
-    const calling = hidden.filter(({ tab }) => tab.state === 'waiting' || tab.state === 'unseen');
+  update(open: OpenChat[]): vscode.ViewBadge {
+    const calling = open.filter(
+      ({ tab, onScreen }) => !onScreen && (tab.state === 'waiting' || tab.state === 'unseen'),
+    );
     for (const { chat, tab } of calling) {
-      if (this.#announced.get(chat) !== tab.state) void this.#announce(chat);
+      if (this.#known.get(chat) !== tab.state) void this.#announce(chat);
     }
-    this.#announced = new Map(calling.map(({ chat, tab }) => [chat, tab.state]));
+    this.#known = new Map(open.map(({ chat, tab }) => [chat, tab.state]));
     const waiting = calling.filter(({ tab }) => tab.state === 'waiting').length;
     const finished = calling.length - waiting;
     const parts = [

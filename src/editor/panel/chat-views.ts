@@ -31,7 +31,7 @@ export class ChatViews {
     private readonly state: vscode.Memento,
     private readonly parts: PanelParts,
   ) {
-    this.#tabs = new Tabs(chats, (chat) => this.#isOnScreen(chat));
+    this.#tabs = new Tabs(chats, (chat) => this.isOnScreen(chat));
     this.#tabs.onChange(() => this.#showTabs());
     chats.onOpened((chat) =>
       chat.onEvent(({ type }) => {
@@ -44,9 +44,22 @@ export class ChatViews {
     this.#sidebar.onDidChangeVisibility(() => this.#refresh());
   }
 
-  /** The chat that a command is about: the one that the user was last in, as long as it is on screen. */
+  /** The chat that a command is about: the one that the user was last in, or another if only that is on screen. */
   get focused(): Chat {
-    return this.#lastUsed && this.#isOnScreen(this.#lastUsed) ? this.#lastUsed : this.#sidebar.chat;
+    const candidates = [this.#lastUsed, this.#sidebar.chat, ...this.#editors.keys()];
+    return candidates.find((chat) => chat && this.isOnScreen(chat)) ?? this.#sidebar.chat;
+  }
+
+  /** The chat that a command adds something to. One of another workspace can only be read, so a new one stands in. */
+  async receiving(): Promise<Chat> {
+    if (!this.focused.elsewhere) return this.focused;
+    const chat = this.chats.create();
+    await this.reveal(chat);
+    return chat;
+  }
+
+  isOnScreen(chat: Chat): boolean {
+    return this.#editors.get(chat)?.editor.visible ?? (this.#sidebar.visible && this.#sidebar.chat === chat);
   }
 
   /** Reopens the chats that were open in this workspace, and only then lets the editor ask for their views. */
@@ -88,10 +101,6 @@ export class ChatViews {
 
   get #inSidebar(): Chat[] {
     return this.chats.all.filter((chat) => !this.#editors.has(chat));
-  }
-
-  #isOnScreen(chat: Chat): boolean {
-    return this.#editors.get(chat)?.editor.visible ?? (this.#sidebar.visible && this.#sidebar.chat === chat);
   }
 
   #createPanel(webview: vscode.Webview, chat: Chat): ChatPanel {
@@ -156,7 +165,10 @@ export class ChatViews {
       // An editor tab cannot ask before it closes. So the chat returns to the sidebar, and stays if the user says no.
       this.#editors.delete(chat);
       this.#refresh();
-      void showingErrors(() => this.#close(chat));
+      void showingErrors(async () => {
+        await this.#close(chat);
+        if (chat.state !== 'closed') await this.reveal(chat);
+      });
     });
     this.#leaveSidebar(chat);
     return tab;
@@ -185,8 +197,9 @@ export class ChatViews {
   }
 
   #showTabs(): void {
-    const hidden = this.chats.all.filter((chat) => !this.#isOnScreen(chat));
-    const badge = this.#attention.update(hidden.map((chat) => ({ chat, tab: this.#tabs.of(chat) })));
+    const badge = this.#attention.update(
+      this.chats.all.map((chat) => ({ chat, tab: this.#tabs.of(chat), onScreen: this.isOnScreen(chat) })),
+    );
     const chats = this.#inSidebar;
     this.#sidebar.showTabs(
       chats.map((chat) => this.#tabs.of(chat)),

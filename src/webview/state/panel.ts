@@ -11,6 +11,8 @@ export const openTabs = signal<{ tabs: Tab[]; selected: string }>({ tabs: [], se
 export const status = signal<ChatStatus>({ running: false, queued: [], attached: [] });
 export const running = computed(() => status.value.running);
 export const elsewhere = computed(() => status.value.elsewhere);
+/** Whether edits can be undone, and messages run again. */
+export const canGoBack = computed(() => !running.value && elsewhere.value === undefined);
 export const unanswered = computed(() => status.value.unanswered);
 export const latestChange = computed(() => status.value.latestChange ?? -1);
 /** The active file or selection, unless the user has removed its chip. */

@@ -4,7 +4,7 @@ import { Icon } from '../controls/icon';
 import { IconButton } from '../controls/icon-button';
 import { PathLabel } from '../controls/path-label';
 import { post } from '../host';
-import { running } from '../state/panel';
+import { canGoBack } from '../state/panel';
 
 const ICONS: Record<ChangedFile['status'], string> = {
   created: 'diff-added',
@@ -36,7 +36,7 @@ export function Changes({ changes: { files, range, ranCommands } }: { changes: C
             <button
               type="button"
               class="text-button"
-              disabled={running.value}
+              disabled={!canGoBack.value}
               onClick={() => post({ type: 'undo', range })}
             >
               Undo all
@@ -62,7 +62,7 @@ export function Changes({ changes: { files, range, ranCommands } }: { changes: C
             <IconButton
               icon="discard"
               label={`Undo ${path}`}
-              disabled={running.value}
+              disabled={!canGoBack.value}
               onClick={() => post({ type: 'undo', range: { ...range, path } })}
             />
           )}

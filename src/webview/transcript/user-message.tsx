@@ -6,7 +6,7 @@ import { IconButton } from '../controls/icon-button';
 import { sendsMessage } from '../controls/keys';
 import { post } from '../host';
 import type { Row } from '../state/row';
-import { chat, enterSends, focusComposer, latestChange, running, setTyped } from '../state/panel';
+import { canGoBack, chat, enterSends, focusComposer, latestChange, running, setTyped } from '../state/panel';
 
 /** The host may still ask before it runs an edited message. If the user backs out there, the edit is not lost. */
 const submitted = new WeakMap<Row, string>();
@@ -14,7 +14,7 @@ const submitted = new WeakMap<Row, string>();
 export function UserMessage({ row, message }: { row: Row; message: UserItem }) {
   const { text, entry, cut, chips = [] } = message;
   const actions = useRef<HTMLDivElement>(null);
-  const editable = !running.value && !cut;
+  const editable = canGoBack.value && !cut;
   const editing = row.typed.value !== undefined;
   const cancelled = useRef(false);
   useLayoutEffect(() => {
@@ -26,7 +26,7 @@ export function UserMessage({ row, message }: { row: Row; message: UserItem }) {
   return (
     <div class="user-row">
       <div class="user-actions" ref={actions}>
-        {!running.value && latestChange.value > entry && (
+        {canGoBack.value && latestChange.value > entry && (
           <IconButton
             icon="discard"
             label="Undo edits since this message"
