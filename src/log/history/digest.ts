@@ -1,6 +1,6 @@
 import { shorten } from '../../base/text';
 import { answeredId, isCall, isSandboxCall, scriptOf, type Block, type Call, type ServerResult } from '../blocks';
-import type { EntryOf } from '../entry';
+import type { Entry, EntryOf } from '../entry';
 import { failureOf, outputOf, sandboxCode } from '../server-calls';
 import { documentsIn } from './documents';
 import { withoutImages } from './images';
@@ -85,15 +85,16 @@ export function forAnotherHost(slots: Slot[]): Slot[] {
   return DIGESTS.files(digestScripts(slots, ({ type }) => type === 'server_tool_use'));
 }
 
-/** A message's last two blocks stay: the date, mode and folders, and what the user typed. A note is one block, and goes. */
-export function withhold(slots: readonly Slot[], entries: ReadonlySet<number>): Slot[] {
+/** `entries` are by index. Of a message, the date, mode and folders stay, and what the user typed, if anything. */
+export function withhold(slots: readonly Slot[], entries: ReadonlyMap<number, Entry | undefined>): Slot[] {
   const note = gone('A protected file');
-  const changed = slots.map((slot, index): Slot => {
+  const changed = slots.map((slot): Slot => {
     const { block, position } = slot;
     if (!entries.has(position.entry)) return slot;
     if (block.type === 'tool_result') return { ...slot, block: { ...block, content: note.text } };
-    const sameEntry = (offset: number) => slots[index + offset]?.position.entry === position.entry;
-    return sameEntry(2) || (!sameEntry(-1) && !sameEntry(1)) ? { ...slot, block: note } : slot;
+    const entry = entries.get(position.entry);
+    const stays = entry?.type === 'user' && position.block >= (entry.expansion?.length ?? 0) + entry.context.length - 1;
+    return stays ? slot : { ...slot, block: note };
   });
   return dropLooseCitations(changed, true);
 }

@@ -106,7 +106,9 @@ export class History {
         break;
       case 'withhold':
         for (const each of entry.entries) this.withheld.add(each);
-        this.#replace(withhold(withoutThinking(this.slots), this.withheld));
+        this.#replace(
+          withhold(withoutThinking(this.slots), new Map(entry.entries.map((at) => [at, this.#applied.get(at)]))),
+        );
         break;
       case 'compaction':
         this.summarized.set(index, this.#filesHeld());

@@ -70,6 +70,18 @@ describe('what a request held', () => {
     ]);
   });
 
+  test.each(['', 'See'])('the attachment of the message "%s" is withheld once its file is denied', async (typed) => {
+    const rig = await start();
+    rig.api.play(done, done);
+    rig.chat.send(typed, [await attachPath(rig.workspace, rig.chat.policy, 'a.txt')]);
+    await rig.chat.idle;
+    expect(sent(rig)).toContain('SECRET');
+    rig.configure({ 'permissions.denyPaths': ['a.txt'] });
+    await rig.say('More');
+    expect(sent(rig)).not.toContain('SECRET');
+    expect(JSON.stringify(rig.last.messages[0])).toMatch(new RegExp(`Date: .*${typed}`));
+  });
+
   test('an upload that Zero Data Retention drops is listed with its own request alone', async () => {
     const rig = await start();
     await analyzeInSandbox(rig.chat, [{ fsPath: rig.workspace.at('a.txt') } as never]);

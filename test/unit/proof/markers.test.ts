@@ -87,7 +87,7 @@ async function play(seed: number, change = (tool: Tool) => tool) {
   ];
   const lastMessage = () => rig.chat.log.entries.findLastIndex(({ type }) => type === 'user');
   const messages = [
-    () => rig.chat.send('Go.', rig.chat.composer.takeAttachments()),
+    () => rig.chat.send(dice.pick(['Go.', 'Go.', '']), rig.chat.composer.takeAttachments()),
     () => rig.chat.rerun(lastMessage(), 'Again.'),
     () => rig.commands.submit(rig.chat, '/review', (expansion) => rig.chat.send('/review', [], expansion)),
   ];
