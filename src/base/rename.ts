@@ -12,7 +12,8 @@ function isHeld(error: unknown, platform: NodeJS.Platform): boolean {
 export async function renameWhenFree(from: string, to: string, platform = process.platform): Promise<void> {
   for (const pause of PAUSES_MS) {
     try {
-      return await fs.promises.rename(from, to);
+      await fs.promises.rename(from, to);
+      return;
     } catch (error) {
       if (!isHeld(error, platform)) throw error;
       await delay(pause);

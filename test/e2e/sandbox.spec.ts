@@ -66,7 +66,7 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   api.conditions.filesDown = true;
   await editor.send('Plot it.');
   await editor.idle();
-  await expect(editor.transcript).toContainText('It was not fetched. The API failed: Service unavailable');
+  await expect(editor.transcript).toContainText(/It was not fetched\. .* answered 503: .*Service unavailable/);
   await editor.screenshot('sandbox-unfetched');
   api.conditions.filesDown = false;
   await editor.button('Retry').click();

@@ -36,7 +36,8 @@ export function writeResults(job: Job): Promise<void> {
     const found = output && (await stampOf(output));
     if (output && job.written.some((written) => written.path === output && written.stamp === found)) {
       try {
-        return await place(output);
+        await place(output);
+        return;
       } catch {
         // On Windows, a file that Excel has open cannot be replaced.
       }

@@ -58,13 +58,16 @@ export class DraftPage implements Page {
     if (this.#ended || this.#busy === 'submitting') return undefined;
     switch (action.type) {
       case 'edit':
-        return draft.edit(action.change);
+        draft.edit(action.change);
+        return;
       case 'arrange':
         return this.#inTurn(() => draft.arrange(action.change));
       case 'includeRow':
-        return draft.include([action.index], action.sent);
+        draft.include([action.index], action.sent);
+        return;
       case 'includeOddRows':
-        return draft.include(oddRowsOf(draft)[action.group]?.rows ?? [], action.sent);
+        draft.include(oddRowsOf(draft)[action.group]?.rows ?? [], action.sent);
+        return;
       case 'try': {
         const stop = new AbortController();
         return this.#while('trying', () => {

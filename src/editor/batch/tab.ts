@@ -74,15 +74,18 @@ export class BatchTab implements PageHost {
     switch (message.type) {
       case 'ready':
         this.#ready = true;
-        return this.refresh();
+        this.refresh();
+        return;
       case 'rows': {
         const { asked, query, from, count } = message;
-        return this.#post({ type: 'rows', asked, page: await (await this.#page).rows(query, from, count) });
+        this.#post({ type: 'rows', asked, page: await (await this.#page).rows(query, from, count) });
+        return;
       }
       case 'details': {
         const page = await this.#page;
         const rows = page instanceof JobPage ? page.details(message.rows) : [];
-        return this.#post({ type: 'details', asked: message.asked, rows });
+        this.#post({ type: 'details', asked: message.asked, rows });
+        return;
       }
       case 'draft':
       case 'job': {

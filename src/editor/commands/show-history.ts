@@ -78,7 +78,10 @@ async function choose(root: string, roots: Root[]): Promise<Choice | undefined> 
   return new Promise<Choice | undefined>((resolve) => {
     picker.onDidAccept(() => {
       const [chosen] = picker.selectedItems;
-      if (chosen?.chat) return resolve({ chat: chosen.chat });
+      if (chosen?.chat) {
+        resolve({ chat: chosen.chat });
+        return;
+      }
       if (!chosen) return;
       chats = [...own, ...others];
       void search(picker.value);

@@ -104,7 +104,8 @@ export class ChatPanel implements vscode.Disposable {
       case 'selectTab':
       case 'closeTab':
       case 'focused':
-        return this.#tabMessages.fire(message);
+        this.#tabMessages.fire(message);
+        return;
       default:
         return this.#perform(this.#onPage ?? this.chat, message);
     }

@@ -80,7 +80,10 @@ export class ChatViews {
     const open = chat.state === 'closed' ? await this.chats.open(chat.folder.id) : chat;
     const editor = this.#editors.get(open);
     this.#lastUsed = open;
-    if (editor) return editor.focus();
+    if (editor) {
+      editor.focus();
+      return;
+    }
     this.#select(open);
     await this.#sidebar.focus();
   }
@@ -114,10 +117,12 @@ export class ChatViews {
     if (!chat) return;
     switch (message.type) {
       case 'focused':
-        return this.#use(chat);
+        this.#use(chat);
+        return;
       case 'selectTab':
         this.#lastUsed = chat;
-        return this.#select(chat);
+        this.#select(chat);
+        return;
       case 'closeTab':
         return this.#close(chat);
     }

@@ -41,6 +41,8 @@ const secrets = [
 ];
 
 const none: string[] = [];
+const noTexts: Record<string, string> = {};
+const noPrices: z.output<typeof prices.schema> = {};
 
 const webTool = (title: string) =>
   setting(title, flag, { role: 'tightens', default: true, whenInvalid: false, rule: derived(reachesLess) });
@@ -69,8 +71,8 @@ export const settings = {
   'cloud.foundryHosting': destination('Foundry deployment is hosted on', oneOf(foundryHostings), undefined),
   'cloud.profile': plain('grants', 'AWS profile', profile, undefined),
   workspaceId: plain('grants', 'Anthropic workspace', workspaceId, undefined),
-  headers: plain('grants', 'Extra headers', headers, {} as Record<string, string>),
-  modelAliases: plain('grants', 'Model aliases', aliases, {} as Record<string, string>),
+  headers: plain('grants', 'Extra headers', headers, noTexts),
+  modelAliases: plain('grants', 'Model aliases', aliases, noTexts),
   model: plain('preference', 'Model', modelId, 'claude-opus-5-5'),
   allowedModels: setting('Allowed models', modelIds, {
     role: 'tightens',
@@ -161,7 +163,7 @@ export const settings = {
   'limits.dollarsPerTurn': limit('Dollars per turn', dollars, 5),
 
   'cache.lifetime': plain('preference', 'Prompt cache lifetime', oneOf(['auto', '5m', '1h']), 'auto'),
-  prices: plain('grants', 'Own prices for', prices, {} as z.output<typeof prices.schema>),
+  prices: plain('grants', 'Own prices for', prices, noPrices),
   'history.save': restriction('Save chats', flag, true, false),
   'composer.attachActiveFile': plain('preference', 'Attach the active file', flag, true),
   'composer.enterSends': plain('preference', 'Enter sends', flag, true),

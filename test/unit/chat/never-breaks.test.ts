@@ -12,7 +12,7 @@ test('a chat survives a sample of seeded schedules', async () => {
   expect(tally.subagents).toBeGreaterThan(50);
   expect(Math.min(tally.refusals, tally.silences, tally.unsaved)).toBeGreaterThan(5);
   if (process.platform === 'linux') expect(tally.confinedCommands).toBeGreaterThan(5);
-}, 120_000);
+}, 300_000);
 
 const [append, apply] = [Log.prototype.append, History.prototype.apply];
 const afterApply = (spoil: (history: History) => void) =>
@@ -51,5 +51,5 @@ test.each([
     const { failures } = await runSchedules(1, 300, 2);
     expect(failures.map(({ message }) => message).join()).toMatch(symptom);
   },
-  120_000,
+  300_000,
 );

@@ -1,3 +1,4 @@
+import { h } from 'preact';
 import type { FormField, FormValue, ServerAnswer, ServerQuestion } from '../../../protocol';
 import { Icon } from '../../controls/icon';
 import { Revealed } from '../../controls/revealed';
@@ -107,8 +108,8 @@ function Field({ field, name }: { field: FormField; name: string }) {
       {kind === 'number' || kind === 'integer' ? (
         <input {...shared} type="number" min={min} max={max} step={kind === 'number' ? 'any' : 1} />
       ) : (
-        // Preact's types take one input type at a time.
-        <input {...shared} type={kind as 'text'} dir="auto" minLength={min} maxLength={max} />
+        // Preact's JSX takes one input type at a time.
+        h('input', { ...shared, type: kind, dir: 'auto', minLength: min, maxLength: max })
       )}
     </label>
   );
