@@ -42,12 +42,14 @@ export class PolicySource implements vscode.Disposable {
       this.#update();
       reread();
     };
-    for (const file of adminFiles()) fs.watchFile(file, { interval: POLL_MS, persistent: false }, reread);
+    // The editor says nothing when a file breaks or is mended and no value changes.
+    const watched = [...adminFiles(), ...this.#settings.flatMap(({ scope }) => scope.file ?? [])];
+    for (const file of watched) fs.watchFile(file, { interval: POLL_MS, persistent: false }, reread);
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
       this.#diagnostics,
       this.alwaysAllowed,
-      { dispose: () => adminFiles().forEach((file) => fs.unwatchFile(file, reread)) },
+      { dispose: () => watched.forEach((file) => fs.unwatchFile(file, reread)) },
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('outrider') && settingsChanged()),
       vscode.workspace.onDidChangeWorkspaceFolders(settingsChanged),
       vscode.workspace.onDidGrantWorkspaceTrust(settingsChanged),
