@@ -12,8 +12,8 @@ interface OpenChat {
 
 /** Says with a badge and a notification that a chat which the user cannot see waits or has finished. */
 export class Attention {
-  /** What the user has seen of each chat, or been told. Leaving a chat that waits is no news. */
-  #known = new Map<Chat, Tab['state']>();
+  /** It outlasts a visit to the chat, so that going between tabs does not announce a question again. */
+  #announced = new Map<Chat, Tab['state']>();
 
   constructor(private readonly reveal: (chat: Chat) => unknown) {}
 
@@ -22,9 +22,10 @@ export class Attention {
       ({ tab, onScreen }) => !onScreen && (tab.state === 'waiting' || tab.state === 'unseen'),
     );
     for (const { chat, tab } of calling) {
-      if (this.#known.get(chat) !== tab.state) void this.#announce(chat);
+      if (this.#announced.get(chat) !== tab.state) void this.#announce(chat);
     }
-    this.#known = new Map(open.map(({ chat, tab }) => [chat, tab.state]));
+    const told = open.filter((each) => calling.includes(each) || this.#announced.get(each.chat) === each.tab.state);
+    this.#announced = new Map(told.map(({ chat, tab }) => [chat, tab.state]));
     const waiting = calling.filter(({ tab }) => tab.state === 'waiting').length;
     const finished = calling.length - waiting;
     const parts = [

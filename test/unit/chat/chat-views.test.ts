@@ -83,17 +83,20 @@ test('Allow answers the chat that is on screen, and shows a hidden one before it
   expect(rig.ran).toEqual(['seen', 'hidden']);
 });
 
-test('a question that the user has seen and left counts on the badge, and only a new one is announced', async () => {
+test('each question of a hidden chat is announced once, however often the user comes and goes', async () => {
   const rig = await startChat();
   const { views, sidebar, asking } = await openWindow(rig);
   const chat = await asking('first');
   await views.newChat();
-  expect([sidebar.badge.value, window.showInformationMessage.mock.calls]).toEqual([1, []]);
+  await views.reveal(chat);
+  await views.newChat();
+  const announced = () => window.showInformationMessage.mock.calls.map(([news]) => news.split(': ').at(-1));
+  expect([sidebar.badge.value, announced()]).toEqual([1, ['act first']]);
 
   rig.api.play({ content: [toolUse('act', { name: 'second' })] });
   chat.answer(chat.questions[0].callId, { allow: true });
   await until(() => chat.questions.length > 0);
-  expect(window.showInformationMessage).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('act second'), 'Show');
+  expect(announced()).toEqual(['act first', 'act second']);
 });
 
 test('a running chat whose editor tab is closed stays in sight if the user keeps it', async () => {
