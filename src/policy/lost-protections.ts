@@ -7,6 +7,15 @@ type Values = Scope['values'];
 /** The protective user settings as they were last seen. `inFile`: the user's settings file was seen to hold the value. */
 export type Protections = Partial<Record<SettingName, { value: unknown; inFile: boolean }>>;
 
+const NOT_LOADED = 'Your settings.json has it, but the editor has not applied it. Reload the window.';
+
+const describeLoss = (now: unknown) =>
+  `${now === undefined ? 'It is no longer set' : 'It has lost entries'}, which permits more. If you did not mean that, look for a syntax error in your settings.json.`;
+
+/** What a file that has just been mended states. The editor may be slow to load it, or miss a change made outside it. */
+export const protectionsIn = (fileValues: Values): Protections =>
+  Object.fromEntries(Object.entries(fileValues).map(([name, value]) => [name, { value, inFile: true }]));
+
 const policyWith = (values: Values) => resolvePolicy({ scopes: [{ kind: 'user', label: '', values }], trusted: true });
 
 /** A syntax error drops a key or the end of a list. Any other change of a value was made on purpose. */
@@ -36,8 +45,7 @@ export function keepProtections(
     if (before && !wasRemoved && isLost(name, before.value, user.values)) {
       protections[name] = before;
       scope.values[name] = before.value;
-      const change = value === undefined ? 'It is no longer set' : 'It has lost entries';
-      const problem = `${change}, which permits more. If you did not mean that, look for a syntax error in your settings.json.`;
+      const problem = fileHas(before.value) ? NOT_LOADED : describeLoss(value);
       if (user.unreadable === undefined) scope.doubts.push({ setting: name, problem });
     } else if (value !== undefined) {
       const wasInFile = before?.inFile === true && isDeepStrictEqual(before.value, value);

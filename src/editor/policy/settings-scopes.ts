@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { keepProtections, type Protections } from '../../policy/lost-protections';
+import { keepProtections, protectionsIn, type Protections } from '../../policy/lost-protections';
 import type { Notice } from '../../policy/policy';
 import { readScopes } from './scopes';
 import { readSettingsFile, type ReadScope } from './settings-files';
@@ -13,6 +13,7 @@ const PROTECTIONS = `userProtections.v1 ${vscode.env.remoteName ?? 'local'}`;
 export class SettingsScopes {
   #seen: string[];
   #protections: Protections;
+  #wasBroken = false;
 
   constructor(private readonly context: vscode.ExtensionContext) {
     this.#seen = context.workspaceState.get(SEEN, []);
@@ -29,7 +30,10 @@ export class SettingsScopes {
       .map(readSettingsFile)
       .map((read) => {
         if (read.scope.kind !== 'user') return read;
-        const { scope, protections } = keepProtections(read.scope, read.fileValues, this.#protections);
+        const mended = this.#wasBroken && read.fileValues && protectionsIn(read.fileValues);
+        this.#wasBroken = read.scope.unreadable !== undefined;
+        const previous = { ...this.#protections, ...mended };
+        const { scope, protections } = keepProtections(read.scope, read.fileValues, previous);
         if (!isDeepStrictEqual(protections, this.#protections))
           void this.context.globalState.update(PROTECTIONS, protections);
         this.#protections = protections;

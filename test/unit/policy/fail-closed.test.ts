@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { modelProfile } from '../../../src/models/profile';
 import { policyReport } from '../../../src/policy/explain/report';
-import { keepProtections } from '../../../src/policy/lost-protections';
+import { keepProtections, protectionsIn } from '../../../src/policy/lost-protections';
 import { resolvePolicy } from '../../../src/policy/policy';
 import { protects, settingNames } from '../../../src/policy/settings/descriptors';
 import { meantSetting } from '../../../src/policy/settings/near-miss';
@@ -92,6 +92,12 @@ describe('a protection that vanishes', () => {
       [zdr, zdr],
     ])
       expect(after(zdr, {}, files).blocked?.unseen).toHaveLength(1);
+  });
+
+  test('is also one that a mended file states and the editor has not loaded', () => {
+    const { scope } = keepProtections(user({}), zdr, protectionsIn(zdr));
+    expect(scope).toMatchObject({ values: zdr, doubts: [{ problem: expect.stringContaining('Reload the window') }] });
+    expect(keepProtections(user({ values: zdr }), zdr, protectionsIn(zdr)).scope.doubts).toEqual([]);
   });
 
   test('stays in force while the file is broken, with one message', () => {
