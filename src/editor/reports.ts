@@ -21,6 +21,8 @@ export class Reports implements vscode.Disposable {
     vscode.languages.registerCodeLensProvider(
       { scheme: SCHEME },
       {
+        // By itself, the editor renews lenses only while their tab has the focus.
+        onDidChangeCodeLenses: (listener) => this.#changed.event(() => void listener()),
         provideCodeLenses: (document) =>
           this.#reports
             .get(document.uri.toString())

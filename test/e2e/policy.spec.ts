@@ -50,7 +50,14 @@ test('conflicting user, remote, workspace and folder settings reach the API as t
   await expect(editor.panel.getByRole('button', { name: '1 domain' })).toBeVisible();
 
   await status(editor).click();
-  await expect(tab(editor)).toContainText(/Zero\sData\sRetention:\sOn\s\[Folder\ssettings\s\(app\)\]/);
+  await expect(tab(editor)).toContainText(/outrider\.baseUrl\s\(Workspace\ssettings\):\sIt\sis\signored/);
+  // The editor draws only the lines in view, and the notices fill the first page.
+  await expect(async () => {
+    for (let line = 0; line < 10; line++) await editor.page.keyboard.press('ArrowDown');
+    await expect(tab(editor)).toContainText(/Zero\sData\sRetention:\sOn\s\[Folder\ssettings\s\(app\)\]/, {
+      timeout: 300,
+    });
+  }).toPass({ intervals: [0], timeout: 15_000 });
   await editor.screenshot('policy-report');
   const dataSent = await showDataSent(editor);
   await expect(dataSent.getByRole('region', { name: 'Files that left' })).toContainText('app/notes.txt');
@@ -189,7 +196,10 @@ test("the administrator's file tightens, pins and caps, and blocks everything wh
   api.play(done);
   await editor.say('One');
   expect(tool(api.messages[0], 'web_search').allowed_domains).toEqual(['a.com', 'b.com']);
-  await expect(editor.panel.getByRole('combobox', { name: 'Mode' }).getByRole('option')).toHaveText(['Plan', 'Ask']);
+  await expect(editor.panel.getByRole('combobox', { name: 'Mode' }).getByRole('option')).toHaveText([
+    'Plan',
+    'Ask first',
+  ]);
 
   fs.writeFileSync(file, '{ "zeroDataRetention": tru');
   await expect(status(editor)).toHaveText(/Sending blocked/);

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { text } from '../fake-api';
 import { expect, test } from './fixtures';
 
 test("a slip in the user's settings holds the request, and a repository's stricter mode counts", async ({
@@ -7,21 +6,22 @@ test("a slip in the user's settings holds the request, and a repository's strict
   open,
 }) => {
   const editor = await open({
-    userSettings: { 'outrider.zeroDataRetension': true },
+    userSettings: { 'outrider.zeroDataRetension': true, 'outrider.headers': { 'X-Token': '${secret:token}' } },
     workspaceSettings: { 'outrider.permissions.mode': 'plan' },
   });
   await expect(editor.panel.getByRole('combobox', { name: 'Mode' })).toHaveValue('plan');
   await editor.say('One');
   await expect(editor.transcript).toContainText('Did you mean outrider.zeroDataRetention?');
-  expect(api.requests).toEqual([]);
-  api.play({ content: [text('Done.')] });
-  await editor.click('Retry');
-  await expect(editor.transcript).toContainText('Done.');
-  await editor.idle();
+
+  // Once nothing holds requests, the report still does not ask for the header's secret.
+  await editor.runCommand('Outrider: Show Policy');
+  await editor.page.getByRole('button', { name: 'Send Anyway' }).click();
+  await expect(editor.page.locator('.editor-group-container.active .view-lines')).toContainText(/go\sto:\shttp/);
+  await expect(editor.quickInput).toBeHidden();
 
   const sound = fs.readFileSync(editor.userSettingsFile, 'utf8');
   fs.writeFileSync(editor.userSettingsFile, sound.replace('Retension": true', 'Retention" true'));
   await editor.say('Two');
   await expect(editor.transcript).toContainText('settings.json cannot be read: colon expected');
-  expect(api.messages).toHaveLength(1);
+  expect(api.requests).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { retention } from '../../models/retention';
 import { unavailable } from '../../policy/features';
 import { missedOn } from '../../policy/hosts/hosts';
 import type { Notice, Policy } from '../../policy/policy';
+import { settingNames, settings } from '../../policy/settings/descriptors';
 
 const SHOWN = 4;
 
@@ -26,7 +27,11 @@ export function addPolicyNotices(log: Log, policy: Policy): void {
   // A notice that holds the request is part of the turn's ending.
   const notices = policy.notices.filter(({ text }) => !policy.blocked?.unseen?.includes(text));
   const isAboutSpending = ({ setting }: Notice) => setting.startsWith('limits.');
-  texts.push(...notices.filter((notice) => !isAboutSpending(notice)).map(({ text }) => text));
+  // Only the first few are shown, and a grant that does not apply puts nothing at risk.
+  const rank = ({ setting }: Notice) =>
+    Number(settingNames.some((name) => name === setting && settings[name].role === 'grants'));
+  const others = notices.filter((notice) => !isAboutSpending(notice)).sort((a, b) => rank(a) - rank(b));
+  texts.push(...others.map(({ text }) => text));
   const noSandbox = policy.zeroDataRetention ? unavailable('sandbox', policy) : undefined;
   const told = log.entries.flatMap((entry) => (entry.type === 'notice' ? entry.text : [])).join('\n');
   const { mode, askedBy } = policy.permissions;

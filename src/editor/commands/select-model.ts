@@ -33,7 +33,7 @@ export async function selectModel(chat: Chat): Promise<void> {
   const { modelChoice, allowedModels, sources } = chat.policy;
   const pinned = allowedModels && `The models are limited by ${sources.allowedModels?.join(', ') ?? ''}.`;
   const prompt = [modelChoice.overruled, modelChoice.reason, pinned].filter(Boolean).join(' ');
-  const rows = [...(modelChoice.isOwn ? [FOLLOW] : []), ...models.map((model) => describe(model, chat.policy))];
+  const rows = [...models.map((model) => describe(model, chat.policy)), ...(modelChoice.isOwn ? [FOLLOW] : [])];
   const options = { title: 'Select Model', placeHolder, prompt: inertMessage(prompt), matchOnDescription: true };
   const row = await vscode.window.showQuickPick(rows, options);
   if (!row) return;
