@@ -18,6 +18,7 @@ const SURVEY_HEADER = /^(\{\s*"ImportId"|(Open-Ended )?Response$)/;
 const NO_VALUE = /^(n\/?a|#.*|nan|null|none|unknown|tb[acd]|missing|pending|[-–—?.]+)$/i;
 const STARTS_AS_NUMBER = /^[-−+(<>~≈]?\s*\p{Sc}?\s*[.,]?\d/u;
 const SUMMARY_LABEL = /^((grand |sub-?)?totals?|sum|average|mean):?$/i;
+const NOTE_START = /^([*†©]|(sources?|notes?)\s*:)/i;
 
 const cellsOf = (record: string[] = []) => record.filter(isFilled).map((cell) => cell.trim());
 const hasLetters = (cell: string) => /\p{L}/u.test(cell);
@@ -29,7 +30,9 @@ export function findOddRows(grid: Grid): OddRows[] {
   const repeated = used.filter((index) => certain.has(index) && repeatsHeader(grid, grid.records[index] ?? []));
   const rest = used.filter((index) => !certain.has(index) || !repeatsHeader(grid, grid.records[index] ?? []));
   const headers = moreHeaders(grid, rest);
-  const totals = summaries(grid, rest.slice(headers.length), certain);
+  const body = rest.slice(headers.length);
+  const notes = footnotes(grid, body);
+  const totals = [...summaries(grid, body.slice(0, body.length - notes.length), certain), ...notes];
   const isUsed = new Set(rest);
   const hidden = grid.format === 'xlsx' ? grid.hidden.map((row) => row - grid.above.length - 1) : [];
   return [
@@ -86,6 +89,15 @@ function moreHeaders(grid: Grid, rows: number[]): number[] {
   };
   const top = rows.slice(0, Math.min(EDGE, rows.length - 1));
   return top.slice(0, top.findLastIndex((_, at) => isHeader(at)) + 1);
+}
+
+/** The lone cells at the end of a wider table, from the first that begins as a note does. */
+function footnotes({ columns, records }: Grid, rows: number[]): number[] {
+  if (cellsOf(columns).length < 2) return [];
+  const lastFull = rows.findLastIndex((row) => cellsOf(records[row]).length > 1);
+  const lone = lastFull < 0 ? [] : rows.slice(lastFull + 1);
+  const first = lone.findIndex((row) => NOTE_START.test(cellsOf(records[row])[0] ?? ''));
+  return first < 0 ? [] : lone.slice(first);
 }
 
 /** The rows at the end that sum up those above. */

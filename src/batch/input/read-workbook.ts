@@ -98,6 +98,9 @@ async function parse(bytes: Uint8Array, name: string, which: string | number) {
     });
     return { workbook, sheets };
   } catch (cause) {
+    // A chart on a sheet of its own has no cells, which the library takes for a missing part.
+    const chart = /missing worksheet file for sheet "(.*)"/.exec(errorText(cause))?.[1];
+    if (chart !== undefined) return { workbook: { sheets: [{ name: chart, rows: [] }] }, sheets };
     const why =
       cause instanceof EncryptedFileError
         ? 'It has a password, or is in an older format. Save it as .xlsx without one.'

@@ -27,6 +27,7 @@ describe('rows that are not data', () => {
     ['units in brackets', 'name,colour\n(text),[RAL]\na,red\nb,blue\n', 'Row 2'],
     ['totals without a label', 'name,n,price\na,1,"1,200.50"\nb,2,3.25\n,3,"1,203.75"\n', 'Row 4'],
     ['totals with decimal commas', 'name;price\na;1.200,50\nb;3,25\n;1.203,75\n', 'Row 4'],
+    ['notes under the totals', 'name,n\na,1\nb,3\nTotal,4\nSource: ERP,\nAs of May,\n', 'Rows 4, 5, 6'],
     ['a mean under the totals', 'name,n\na,1\nb,3\nTotal,4\nAverage,2\n', 'Rows 4, 5'],
   ])('%s: pointed out, and sent only if the user says so', async (_, content, named) => {
     const window = await batchWindow({ 'libs.csv': content });
@@ -49,6 +50,8 @@ describe('rows that are not data', () => {
     'name,n\na,~5\nb,2\nc,\n',
     'name\n1\n2\n3\n',
     'name,note\na,b\nc,d\n',
+    'name,note\na,b\nc,\n',
+    'name,note\n* a,\n* b,\n',
   ])('%j has none', async (content) => {
     const window = await batchWindow({ 'libs.csv': content });
     expect((await window.draft()).source.odd).toEqual([]);
@@ -162,6 +165,14 @@ describe('a workbook', () => {
     const rows = [['name'], [[0, 'yyyy-mm-dd']], [[1.5, '[h]:mm']]];
     const window = await batchWindow({ 'a.xlsx': await workbook({ One: rows }, { dateSystem: '1904' }) });
     expect(prompts(await window.draft())).toEqual(['1904-01-01', '36:00']);
+  });
+
+  test('from another program, with a chart sheet, a title, a hidden row, totals and a note, gives its rows', async () => {
+    const window = await batchWindow({ 'a.xlsx': fs.readFileSync(path.join(import.meta.dirname, 'vendors.xlsx')) });
+    const draft = await window.draft({ prompt: '{{Company name}}' });
+    expect(prompts(draft)).toEqual(['Acme', 'Müller & Söhne', 'Total Wine', 'Globex', 'Hooli']);
+    await draft.arrange({ sheet: 'Chart' });
+    expect(() => draft.plan()).toThrow('no columns on the chosen sheet, "Chart"');
   });
 
   test('offers its sheets, starts at the first with values, and points out hidden rows', async () => {
