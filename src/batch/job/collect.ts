@@ -2,6 +2,7 @@ import type { BatchResult } from '../../api/batches';
 import type { Outcome } from '../../api/types';
 import { count, oneLine } from '../../base/text';
 import { withoutSecrets } from '../../log/redact';
+import { unavailable } from '../../policy/features';
 import type { Ending } from '../../store/batch-format';
 import { yieldToEventLoop } from '../pace';
 import { takeResponse } from '../results/answer';
@@ -28,7 +29,7 @@ export async function collect(job: Job, flight: Flight, id: string, services: Se
     endRest('expired', gone);
     return;
   }
-  const { processing_status, request_counts } = valueOf(retrieved);
+  const { processing_status, request_counts } = fetched(retrieved, services);
   flight.processed = flight.size - request_counts.processing;
   if (processing_status !== 'ended') return;
 
@@ -57,8 +58,16 @@ export async function collect(job: Job, flight: Flight, id: string, services: Se
     endRest('expired', gone);
     return;
   }
-  valueOf(read);
+  fetched(read, services);
   endRest('errored', "The batch's results left this row out.");
+}
+
+/** The gate's own words, that nothing was sent, would be taken to mean the rows. */
+function fetched<Value>(outcome: Outcome<Value>, services: Services): Value {
+  const off = outcome.fault?.kind === 'refused' ? unavailable('batches', services.policy()) : undefined;
+  if (off === undefined) return valueOf(outcome);
+  const text = `The unfinished rows were already sent, and their answers cannot be collected. ${off}`;
+  throw new Stopped({ cause: 'policy', text });
 }
 
 /**

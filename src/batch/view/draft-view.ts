@@ -63,7 +63,7 @@ export async function draftView(
         ? {
             rows: trial.rows.slice(0, TRIAL_ROWS).map((_, row) => rowDetail(trial, trialTable, row)),
             note: `Trials run at once, at the full price, and have cost ${money(stored.trialDollars)}.`,
-            outdated: !plan || !draft.trialOf(plan),
+            outdated: plan ? !draft.trialOf(plan) : form.prompt.trim() !== trial.spec.prompt,
           }
         : undefined,
   };

@@ -64,7 +64,8 @@ export async function showServers(parts: ShowParts): Promise<void> {
 function serverRow(listed: ListedServer, parts: ShowParts): Action {
   const { name, status, lastError } = listed.server;
   const { icon, words } = STATES[status.state];
-  const earlier = lastError !== undefined && lastError !== status.detail ? `Last error: ${lastError}` : undefined;
+  const repeats = status.detail !== '' && lastError?.startsWith(status.detail);
+  const earlier = lastError !== undefined && !repeats ? `Last error: ${lastError}` : undefined;
   return {
     label: name,
     iconPath: new vscode.ThemeIcon(icon),

@@ -44,6 +44,13 @@ function readLists(reading: Reading, setting: DomainEntry['setting']): { lists: 
         const problem = `"${typed}" cannot be blocked: ${parsed.fault}. The web tools are off until it is fixed.`;
         reading.notify(setting, scope, problem, typed);
         fatal ??= `outrider.${setting} (${scope.label}): ${problem}`;
+      } else if (blocks) {
+        reading.notify(
+          setting,
+          scope,
+          `"${typed}" binds only confined commands and MCP servers: ${parsed.fault}.`,
+          typed,
+        );
       } else reading.notify(setting, scope, `"${typed}" is left out: ${parsed.fault}.`, typed);
     }
     if (!blocks && entries.length === 0) {

@@ -103,6 +103,9 @@ test('another prompt outdates a trial, whose answers and uploads do not reach th
     { outdated: false, rows: [{ markdown: 'About One a.dat' }] },
     1,
   ]);
+  window.set({ zeroDataRetention: true });
+  expect((await window.view(draft)).trial?.outdated).toBe(false);
+  window.set({});
   draft.edit({ prompt: 'Two {{file}}' });
   expect((await window.view(draft)).trial?.outdated).toBe(true);
   const job = await draft.submit();

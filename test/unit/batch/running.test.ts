@@ -217,6 +217,16 @@ describe('the policy', () => {
     expect(window.results()).toMatchObject([{ answer: 'Found.', sources: page.url }]);
   });
 
+  test('says that rows have left if ZDR keeps their answers from being collected, and collects them once it is off', async () => {
+    const window = await batchWindow({ 'libs.csv': libs(2) });
+    const job = await window.start();
+    await window.run(job, { onProgress: () => window.set({ zeroDataRetention: true }) });
+    expect(window.results()[0].error).toMatch(/^The unfinished rows were already sent.*Zero Data Retention/);
+    window.set({});
+    await window.run(job);
+    expect([statuses(window), window.creations()]).toEqual([['done', 'done'], 1]);
+  });
+
   test.each([
     [{ zeroDataRetention: true }, 'Zero Data Retention'],
     [{ 'permissions.denyPaths': ['libs.csv'] }, 'denyPaths'],

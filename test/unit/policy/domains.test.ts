@@ -73,7 +73,7 @@ describe('domain lists as people type them', () => {
     [{ 'a.com': true }, [], 'off', '=', /must be a list/],
     [[], [5], 'off', '=', /must be a list/],
     [[], ['ex*.com'], 'off', '=', /"ex\*.com" cannot be blocked/],
-    [[], ['localhost', 'a.com:8080'], '-a.com', '=', /private addresses[^]*every port/],
+    [[], ['localhost', 'a.com:8080'], '-a.com', '=', /binds only confined.*private addresses[^]*every port/],
     [[], 'a.com/?q=1,b.com', '-a.com', '=', /space after the comma/],
     [['notexample.com'], ['example.com'], '+notexample.com', '=', /^$/],
     [['example.com/*'], [], '+example.com', '=', /^$/],
