@@ -53,7 +53,10 @@ function noticeOf(job: Job, driver: Driver): JobView['notice'] {
     case 'budget':
       return { ...warning(stop.text), budget: String(Math.ceil(1.2 * (job.dollars + open * job.dollarsPerRequest))) };
     case 'policy':
-      return warning(stop.text, ['adoptPolicy', 'Continue Under the Current Policy']);
+      return warning(job.cancelled ? `You cancelled this job. ${stop.text}` : stop.text, [
+        'adoptPolicy',
+        'Continue Under the Current Policy',
+      ]);
     case 'unknown':
       return warning(
         `${stop.text} If the first did arrive, both are paid for.`,

@@ -46,6 +46,11 @@ export class BatchTab implements PageHost {
     this.panel.dispose();
   }
 
+  /** Has a draft read its input again. A hidden one does so when it is shown. */
+  readAgain(): void {
+    if (this.panel.visible) void this.#tellPage((page) => page.shown());
+  }
+
   /** However often it is called, one view is worked out at a time. */
   refresh(): void {
     this.#outdated = true;

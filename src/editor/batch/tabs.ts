@@ -18,9 +18,17 @@ export class BatchTabs implements vscode.Disposable {
 
   constructor(private readonly jobs: Jobs) {
     const refresh = () => this.#tabs.forEach((tab) => tab.refresh());
+    const deniedNow = () => JSON.stringify(jobs.parts.policies.current.permissions.denyPaths);
+    let denied = deniedNow();
     this.#subscriptions = vscode.Disposable.from(
       jobs.onDidChange(refresh),
-      jobs.parts.policies.onDidChange(refresh),
+      jobs.parts.policies.onDidChange(() => {
+        refresh();
+        // This event also comes before each request, when nothing has changed.
+        if (denied === deniedNow()) return;
+        denied = deniedNow();
+        this.#tabs.forEach((tab) => tab.readAgain());
+      }),
       jobs.onDidEnd((job) => this.#announce(job)),
     );
   }
