@@ -54,7 +54,7 @@ const benchmark: Benchmark = async () => {
     return { content: reply, holdAt: { block: 0, until: sleep(ENDS_MS) } };
   });
 
-  return withEditor({ apiUrl: api.url }, async (editor) => {
+  return withEditor({ apiUrl: api.url, userSettings: { 'outrider.limits.dollarsPerTurn': 1000 } }, async (editor) => {
     const turn = async (message: string) => {
       ended = undefined;
       await editor.runCommand('Outrider: New Chat');

@@ -69,8 +69,7 @@ test('a job is approved by rule, key and mode, and its commands are reviewed and
   await editor.click('Review');
   const review = page.locator('.multiDiffEditor');
   await expect(review).toContainText(/original\sline/);
-  // Unlike the browser's own reload, this one waits until the open tabs are stored.
-  await Promise.all([page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);
+  await editor.reloadWindow();
   await expect(review).toContainText(/original\sline/, { timeout: 45_000 });
   await editor.screenshot('review-commands');
 

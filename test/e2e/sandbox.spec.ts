@@ -83,9 +83,10 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
     .toBe(CHART);
   await editor.screenshot('sandbox');
 
-  await editor.reload();
+  await editor.reloadWindow();
   const preview = editor.page.frameLocator('iframe.webview.ready[src*="media-preview"]').frameLocator('#active-frame');
-  await expect(preview.locator('img')).toHaveJSProperty('naturalWidth', 240);
+  await expect(preview.locator('img')).toHaveJSProperty('naturalWidth', 240, { timeout: 45_000 });
+  await editor.openPanel();
 
   const settings = path.join(editor.workspace, '.vscode/settings.json');
   fs.writeFileSync(

@@ -117,8 +117,7 @@ test('the main job runs beside a second chat, and tabs of both kinds come back a
   await expect(page.locator('.part.auxiliarybar')).toBeVisible();
   await showing('A third answer.');
 
-  await editor.runCommand('Developer: Reload Window');
-  await page.waitForEvent('load');
+  await editor.reloadWindow();
   await expect((await showing('Drizzle is close')).getByRole('log')).toContainText('Stopped before the end');
   await expect((await showing('A third answer.')).getByRole('tab')).toHaveText([/Tides/, 'Third']);
   await editor.screenshot('chats-restored');

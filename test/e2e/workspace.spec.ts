@@ -47,7 +47,7 @@ test('a fix across three files, one CRLF and one unsaved, passes its tests and i
   await expect(editor.page.locator('.monaco-diff-editor')).toContainText('toNumber');
   await editor.screenshot('open-diff');
   await editor.panel.getByRole('combobox', { name: 'Mode' }).selectOption('edit');
-  await editor.click('Allow');
+  // That mode would not ask, so it answers the question that waits.
   await editor.idle();
 
   const output = (request: number) => api.messages[request].messages.at(-1).content[0].content;

@@ -118,6 +118,13 @@ export class Editor {
     await (panel ? this.reopenPanel() : this.tab.waitFor({ timeout: START_TIMEOUT }));
   }
 
+  /** Reloads by the command, which waits until the editor has stored its open tabs. A browser's reload does not. */
+  async reloadWindow() {
+    const loaded = this.page.waitForEvent('load');
+    await this.runCommand('Developer: Reload Window');
+    await loaded;
+  }
+
   /** Kills the editor and starts it again on the same profile. `page` and all locators are new afterwards. */
   async crash() {
     await this.launch.windows.kill(this.page);
