@@ -7,7 +7,7 @@ const run = (command: string) => toolUse('run_command', { command });
 const edit = (file: string, old_text: string, new_text: string) =>
   toolUse('edit_file', { path: file, edits: [{ old_text, new_text }] });
 
-test('a job is approved by rule, key and mode, and its commands are reviewed and undone after a reload', async ({
+test('a job is approved by rule, key and mode, and its commands are reviewed and undone after a reload @extended', async ({
   api,
   open,
 }) => {

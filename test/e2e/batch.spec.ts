@@ -32,7 +32,10 @@ async function lookAt(editor: Editor, state: string) {
   }
 }
 
-test('a workbook goes from draft through trial to results, across reloads and a retry', async ({ api, open }) => {
+test('a workbook goes from draft through trial to results, across reloads and a retry @extended', async ({
+  api,
+  open,
+}) => {
   test.slow();
   const names = Array.from({ length: 200 }, (_, i) => `lib${i}`);
   const rowOf = (body) => Number(/\d+/.exec(promptIn(body))![0]);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { text, toolUse } from '../fake-api';
 import { expect, test } from './fixtures';
 
-test('what is sent is what the user meant, in the sidebar and in an editor tab', async ({ api, open }) => {
+test('what is sent is what the user meant, in the sidebar and in an editor tab @extended', async ({ api, open }) => {
   api.respondWith(() => ({ content: [text('Done.\n\n```\nInserted\n```')] }));
   const lastSent = () => JSON.stringify(api.messages.at(-1).messages.at(-1));
   const editor = await open({

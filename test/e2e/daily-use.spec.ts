@@ -103,7 +103,7 @@ test('context goes in from mentions, the editor, the terminal and the clipboard,
   await expect.poll(() => lastSent(api)).toMatch(/Colon expected.*Look this up on the web/);
 });
 
-test('steering, models, compaction, export and history', async ({ api, open }) => {
+test('steering, models, compaction, export and history @extended', async ({ api, open }) => {
   api.respondWith(done);
   const editor = await open({ files: { 'a.txt': 'old\n' }, userSettings: { 'outrider.permissions.mode': 'plan' } });
   const { page } = editor;

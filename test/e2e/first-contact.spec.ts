@@ -5,7 +5,7 @@ import { expect, test } from './fixtures';
 
 const { serverCall, text, thinking, toolUse } = fake;
 
-test('the main job with an unscoped key, in an organization without search', async ({ api, open }) => {
+test('the main job with an unscoped key, in an organization without search @extended', async ({ api, open }) => {
   Object.assign(api.conditions, { workspace: 'wrkspc_01Team', disabledTools: ['web_search'] });
   const url = 'https://example.com/article';
   const quote = 'Tides are caused by the Moon.';

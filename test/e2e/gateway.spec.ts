@@ -2,7 +2,7 @@ import { text } from '../fake-api';
 import { startGateway, startProxy } from '../rig/gateway';
 import { expect, test } from './fixtures';
 
-test('a gateway behind http.proxy, with a path prefix, secret headers, an alias and only Messages', async ({
+test('a gateway behind http.proxy, with a path prefix, secret headers, an alias and only Messages @extended', async ({
   api,
   open,
 }) => {

@@ -54,7 +54,7 @@ test('a fetch waits for a command, the answer cites the page, and the chat goes 
   expect(api.messages[2].messages.slice(0, 3)).toEqual(second.messages);
 });
 
-test("research pauses three times under the workspace's settings", async ({ api, open }) => {
+test("research pauses three times under the workspace's settings @extended", async ({ api, open }) => {
   const hit = { url: 'https://vite.dev/guide/migration', title: 'Migration guide' };
   const searches = ['vite 8 migration', 'rolldown options', 'vite 8 changelog'].map((query) =>
     serverCall('web_search', { query }),
@@ -83,7 +83,7 @@ test("research pauses three times under the workspace's settings", async ({ api,
   await editor.screenshot('research');
 });
 
-test('a turn reads, edits and tests, asking before each change', async ({ api, open }) => {
+test('a turn reads, edits and tests, asking before each change @extended', async ({ api, open }) => {
   const files = {
     'sum.js': 'exports.sum = (a, b) => a - b;\n',
     'sum.test.js': "require('node:test')('adds', () => require('node:assert').equal(require('./sum').sum(2, 1), 3));\n",

@@ -122,7 +122,7 @@ test('tightening in mid-turn stops it, and the next message runs under the new p
   expect(api.messages[2].messages.at(-1).content.at(-1).text).toBe('You may fetch https://planted.org/page?x=1');
 });
 
-test('approvals: a note with a denial, a remembered prefix and its revocation, modes, and denied paths', async ({
+test('approvals: a note with a denial, a remembered prefix and its revocation, modes, and denied paths @extended', async ({
   api,
   open,
 }) => {

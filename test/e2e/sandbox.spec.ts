@@ -86,7 +86,7 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   await editor.reloadWindow();
   const preview = editor.page.frameLocator('iframe.webview.ready[src*="media-preview"]').frameLocator('#active-frame');
   await expect(preview.locator('img')).toHaveJSProperty('naturalWidth', 240, { timeout: 45_000 });
-  await editor.openPanel();
+  await editor.reopenPanel();
 
   const settings = path.join(editor.workspace, '.vscode/settings.json');
   fs.writeFileSync(
@@ -116,7 +116,10 @@ test('a script reads 500 files, a CSV comes back as a chart, and both decline un
   await expect.poll(() => [api.files.size, fs.readdirSync(path.join(editor.globalStorage, 'chats'))]).toEqual([0, []]);
 });
 
-test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it is closed', async ({ api, open }) => {
+test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it is closed @extended', async ({
+  api,
+  open,
+}) => {
   const editor = await open({ workspaceSettings: { 'outrider.history.save': false } });
   const plot = serverCall('bash_code_execution', { command: 'python plot.py' });
   api.files.set('file_chart', { name: 'c.svg', type: 'image/svg+xml', content: Buffer.from(CHART), generated: true });
@@ -129,7 +132,7 @@ test('an unsaved chat leaves nothing on disk, and nothing at Anthropic once it i
   expect(fs.readdirSync(editor.globalStorage)).toEqual(['ledger']);
 });
 
-test("a workspace's MCP server starts once accepted, and its tool is found by search and then called", async ({
+test("a workspace's MCP server starts once accepted, and its tool is found by search and then called @extended", async ({
   api,
   open,
 }) => {

@@ -37,7 +37,7 @@ test('the tour finds, fixes and tests the sample with the real tools', async ({ 
   await expect.poll(() => editor.readFile('src/legs.js')).toContain('km: row.km,');
 });
 
-test('the tour says so when its edit is denied', async ({ open }) => {
+test('the tour says so when its edit is denied @extended', async ({ open }) => {
   const editor = await open({ sample: true });
 
   await editor.send('Go on');

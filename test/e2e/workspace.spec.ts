@@ -10,7 +10,7 @@ const edit = (file: string, old_text: string, new_text: string) => ({
 const runTests = () => ({ content: [toolUse('run_command', { command: 'node --test' })] });
 const SOURCES = ['src/csv.js', 'src/legs.js', 'src/summary.js'];
 
-test('a fix across three files, one CRLF and one unsaved, passes its tests and is undone after a reload', async ({
+test('a fix across three files, one CRLF and one unsaved, passes its tests and is undone after a reload @extended', async ({
   api,
   open,
 }) => {

@@ -153,7 +153,7 @@ export class Editor {
   }
 
   /** A restarted window may restore the view on its own, and a click on its tab would then hide it. */
-  private async reopenPanel() {
+  async reopenPanel() {
     this.transcriptBefore = undefined;
     await this.tab.waitFor({ timeout: START_TIMEOUT });
     await this.runCommand('Outrider: Open Chat');
