@@ -25,7 +25,9 @@ const benchmark: Benchmark = () =>
         await picker.locator(`[aria-setsize="${chats}"]`).first().waitFor({ timeout: 60_000 });
         const began = performance.now();
         await picker.getByRole('textbox').fill('needle');
-        await picker.locator(`[aria-setsize="${chats}"]`, { hasText: 'needle' }).first().waitFor({ timeout: 60_000 });
+        // A row that is used again keeps its old passage, hidden.
+        const passage = picker.locator(`[aria-setsize="${chats}"]`).getByText('needle').filter({ visible: true });
+        await expect.poll(() => passage.count(), { timeout: 60_000, intervals: [20] }).toBeGreaterThan(0);
         times.push(performance.now() - began);
         await editor.page.keyboard.press('Escape');
         await expect(picker).toBeHidden();
