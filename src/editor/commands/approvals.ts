@@ -2,9 +2,14 @@ import * as vscode from 'vscode';
 import type { Chat } from '../../chat/chat';
 import type { Chats } from '../../chat/chats';
 import { typedRules } from '../../policy/permissions/always-allow';
-import type { ChatViews } from '../panel/chat-views';
 import type { PolicySource } from '../policy/policy-source';
 import type { Reports } from '../reports';
+
+interface Views {
+  focused: Chat;
+  isOnScreen(chat: Chat): boolean;
+  reveal(chat: Chat): Promise<void>;
+}
 
 const oldestApproval = ({ questions }: Chat) => questions.find(({ approval }) => !approval.prompt);
 
@@ -16,7 +21,7 @@ export function answerWaiting(chat: Chat, allow: boolean): void {
 }
 
 /** Allow and Deny as commands. They answer only what the user is looking at, and otherwise show the chat that asks. */
-export async function answerOrShow(views: ChatViews, chats: Chats, allow: boolean): Promise<void> {
+export async function answerOrShow(views: Views, chats: Chats, allow: boolean): Promise<void> {
   const { focused } = views;
   const asking = [focused, ...chats.all].find(oldestApproval);
   if (asking && (asking !== focused || !views.isOnScreen(asking))) await views.reveal(asking);
