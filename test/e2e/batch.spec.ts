@@ -148,7 +148,10 @@ test('a workbook goes from draft through trial to results, across reloads and a 
   expect(fs.readFileSync(path.join(editor.workspace, 'libs.xlsx')).equals(input)).toBe(true);
 });
 
-test('a keybinding repeats a job on a folder, whose end takes no focus, and ZDR refuses it', async ({ api, open }) => {
+test('a keybinding repeats a job on a folder, whose end takes no focus, and ZDR refuses it @extended', async ({
+  api,
+  open,
+}) => {
   api.respondWith((body) => ({
     content: [text(`**Checked:** ${promptIn(body)}\n\n- It names \`v1\`\n- The rest holds`)],
   }));

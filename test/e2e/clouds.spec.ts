@@ -7,7 +7,7 @@ import { expect, test } from './fixtures';
 
 const { serverCall, text, toolUse } = fake;
 
-test('the guided steps lead to AWS, the main job passes there, and the chat goes on at Vertex', async ({
+test('the guided steps lead to AWS, the main job passes there, and the chat goes on at Vertex @extended', async ({
   api,
   open,
 }, testInfo) => {

@@ -13,7 +13,7 @@ const attached = (editor: Editor) => editor.panel.getByRole('list', { name: 'Att
 const pickRow = (editor: Editor, label: string | RegExp) =>
   editor.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: label }).first();
 
-test('context goes in from mentions, the editor, the terminal and the clipboard, and answers lead back out', async ({
+test('context goes in from mentions, the editor, the terminal and the clipboard, and answers lead back out @extended', async ({
   api,
   open,
 }) => {

@@ -9,7 +9,7 @@ async function saveAs(editor: Editor, name: string) {
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
 }
 
-test('a message that is too large goes as a file, and a chat on a full disk is not left unasked', async ({
+test('a message that is too large goes as a file, and a chat on a full disk is not left unasked @extended', async ({
   api,
   open,
 }) => {

@@ -30,7 +30,7 @@ const todos = (...statuses: string[]) =>
     })),
   });
 
-test("other agents' files are listed and used, and a to-do list and a question outlast a reload", async ({
+test("other agents' files are listed and used, and a to-do list and a question outlast a reload @extended", async ({
   api,
   open,
 }) => {

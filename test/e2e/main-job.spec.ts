@@ -125,7 +125,7 @@ test('a turn reads, edits and tests, asking before each change @extended', async
   await editor.screenshot('edit-done');
 });
 
-test('a first run asks for a key; Stop, New Chat, Clear API Key and Show Log work', async ({ api, open }) => {
+test('a first run asks for a key; Stop, New Chat, Clear API Key and Show Log work @extended', async ({ api, open }) => {
   const editor = await open({ key: false });
   await expect(editor.button('Set API Key')).toBeVisible();
   await editor.screenshot('first-run');

@@ -22,7 +22,7 @@ const portProxy = () =>
       .on('error', () => response.destroy());
   });
 
-test('a server that demands OAuth is added, signed in to and called, also after a reload and an expiry', async ({
+test('a server that demands OAuth is added, signed in to and called, also after a reload and an expiry @extended', async ({
   api,
   open,
 }) => {

@@ -12,7 +12,7 @@ const lastResult = (api) => api.messages.at(-1).messages.at(-1).content[0];
 const status = (editor: Editor) => editor.page.locator('.statusbar').getByRole('button', { name: /Outrider policy/ });
 const tab = (editor: Editor) => editor.page.locator('.editor-group-container.active .view-lines');
 
-test('conflicting user, remote, workspace and folder settings reach the API as the strictest of them', async ({
+test('conflicting user, remote, workspace and folder settings reach the API as the strictest of them @extended', async ({
   api,
   open,
 }) => {
@@ -219,7 +219,7 @@ test("the administrator's file tightens, pins and caps, and blocks everything wh
   fs.rmSync(path.dirname(file), { recursive: true });
 });
 
-test('Restricted Mode reads but does not run', async ({ api, open }) => {
+test('Restricted Mode reads but does not run @extended', async ({ api, open }) => {
   api.play({ content: [toolUse('read_file', { path: 'a.txt' }), toolUse('run_command', { command: 'true' })] }, done);
   const editor = await open({
     trust: 'restricted',

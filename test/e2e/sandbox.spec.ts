@@ -8,7 +8,10 @@ const { codeResult, serverCall, text, toolUse } = fake;
 const lastContent = (body) => body.messages.at(-1).content;
 const CHART = `<svg xmlns="http://www.w3.org/2000/svg" width="240" height="100">${[30, 80, 55].map((height, n) => `<rect x="${20 + 70 * n}" y="${95 - height}" width="60" height="${height}" fill="teal"/>`).join('')}</svg>`;
 
-test('a script reads 500 files, a CSV comes back as a chart, and both decline under ZDR', async ({ api, open }) => {
+test('a script reads 500 files, a CSV comes back as a chart, and both decline under ZDR @extended', async ({
+  api,
+  open,
+}) => {
   const numbers = Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`n/${n}.txt`, `${n}\n`]));
   const editor = await open({
     files: { ...numbers, 'sales.csv': 'month,sold\nMay,3\n' },

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from './fixtures';
 
-test("a slip in the user's settings holds the request, and a repository's stricter mode counts", async ({
+test("a slip in the user's settings holds the request, and a repository's stricter mode counts @extended", async ({
   api,
   open,
 }) => {
