@@ -49,7 +49,7 @@ test('four run at once, up to the limit of a turn, and share a cached prefix', a
     },
   );
   void rig.say('Go');
-  await until(() => rig.items('text').length === 4);
+  await until(() => rig.items('text').length === 4 && rig.card(calls[4]).progress);
   expect([rig.ofChildren().length, rig.card(calls[4]).progress.step]).toEqual([4, 'Waiting to start']);
   release();
   await rig.chat.idle;
@@ -183,7 +183,7 @@ test.each(['stop', 'crash', 'stricter policy'])(
       taskIn(body) === 'slow' ? stalled('slow') : report('quick'),
     );
     void rig.say('Go');
-    await until(() => rig.card(calls[0])?.state === 'done' && rig.card(calls[1]).progress.pages === 1);
+    await until(() => rig.card(calls[0])?.state === 'done' && rig.card(calls[1]).progress?.pages === 1);
     if (how === 'crash') await rig.crash();
     else if (how === 'stop') rig.chat.stop();
     else rig.configure({ 'web.allowedDomains': ['example.com'] });
@@ -252,7 +252,7 @@ test('a 429 for one holds back the next request of the others', async () => {
     times[step] ??= Date.now();
     if (step === 'limited 1' && isFirst) return limited;
     if (step !== 'other 1') return report(taskIn(body));
-    waits = until(() => rig.card(calls[1]).progress.step === 'Waiting to try again');
+    waits = until(() => rig.card(calls[1]).progress?.step === 'Waiting to try again');
     return { content: [text('Hm.'), toolUse('list_files')], holdAt: { block: 1, until: waits } };
   });
   await rig.say('Go');
