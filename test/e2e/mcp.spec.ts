@@ -63,9 +63,9 @@ test('a server that demands OAuth is added, signed in to and called, also after 
 
     const search = serverCall('tool_search_tool_bm25', { query: 'issues' });
     const names = ['search', 'file', 'chart'].map((tool) => `mcp__tracker__${tool}`);
-    calls('search', { project: 'WEB' }, [search, fake.toolSearchResult(search, names)]);
+    calls('search', { project: 'SHOP' }, [search, fake.toolSearchResult(search, names)]);
     await editor.say('Which issues are open?');
-    expect(lastText(api)).toContain('WEB-7');
+    expect(lastText(api)).toContain('SHOP-7');
     expect(JSON.stringify(api.messages[0].system)).toContain('Search before you file an issue');
 
     await editor.reload();

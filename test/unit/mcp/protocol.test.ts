@@ -22,7 +22,7 @@ describe('a server of 2026-07-28', () => {
   ])('is called, asks its question and gets the roots over %s', async (_, definition) => {
     const { call, server, folder } = await running(await definition());
     expect(server().version).toBe('2026-07-28');
-    expect((await call('mcp__s__search', { project: 'WEB' })).content).toBe('Found 1 issue.\n{"issues":["WEB-7"]}');
+    expect((await call('mcp__s__search', { project: 'SHOP' })).content).toBe('Found 1 issue.\n{"issues":["SHOP-7"]}');
     expect(JSON.parse((await call('mcp__s__roots')).content)).toEqual({
       roots: [{ name: 'my app', uri: pathToFileURL(folder).href }],
     });
@@ -41,8 +41,8 @@ describe('a server of 2026-07-28', () => {
   it('gets arguments in the headers that it asks for, and announces new tools', async () => {
     const tracker = await openTracker();
     const { call, status } = await running({ url: tracker.url });
-    await call('mcp__s__search', { project: 'WEB' });
-    expect(tracker.calls).toMatchObject([{ 'mcp-param-project': 'WEB' }]);
+    await call('mcp__s__search', { project: 'SHOP' });
+    expect(tracker.calls).toMatchObject([{ 'mcp-param-project': 'SHOP' }]);
     tracker.options = { more: true };
     tracker.handler.notify.toolsChanged();
     await until(() => expect(status().detail).toBe('6 tools'));
@@ -144,7 +144,7 @@ describe("a prompt's arguments", () => {
 
   it.each([
     ['7', { issue: '7' }],
-    [`"WEB 7" what's slow, and why`, { issue: 'WEB 7', focus: "what's slow, and why" }],
+    [`"SHOP 7" what's slow, and why`, { issue: 'SHOP 7', focus: "what's slow, and why" }],
     ['focus="the cache" 7', { issue: '7', focus: 'the cache' }],
   ])('reads %s', (typed, values) => {
     expect(argumentsOf(prompt('issue', 'focus'), typed)).toEqual(values);
