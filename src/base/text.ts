@@ -47,3 +47,8 @@ export function pastUrl(text: string, offset: number): number {
   while (isPart(end)) end++;
   return /:\/\/|\]\(/.test(text.slice(start, Math.min(end, offset + 3))) ? end : offset;
 }
+
+/** The offset at which each line begins. */
+export function lineStarts(text: string): number[] {
+  return [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+}

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { withMarks } from './footnote-marks';
+import { CODE_SPAN, withMarks } from './footnote-marks';
 import type { Item, Source, TextItem } from './view-item';
 
 const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|]/g, '\\$&');
@@ -7,7 +7,6 @@ const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|]
 const parser = new MarkdownIt({ html: false });
 const preview = new MarkdownIt({ html: true });
 
-const CODE_SPAN = /(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)/;
 const LIVE = /!\[|<(?=[a-z/!?])/gi;
 const SPAN_OR_LIVE = new RegExp(`${CODE_SPAN.source}|${LIVE.source}`, 'gi');
 

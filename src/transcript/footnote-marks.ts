@@ -1,8 +1,9 @@
 import MarkdownIt from 'markdown-it';
-import { pastUrl } from '../base/text';
+import { groupBy } from '../base/group-by';
+import { lineStarts, pastUrl } from '../base/text';
 
 const parser = new MarkdownIt({ html: false }).disable('inline');
-const CODE_SPAN = /(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)/gs;
+export const CODE_SPAN = /(?<![`\\])(`+)(?!`).+?(?<!`)\1(?!`)/gs;
 
 /** A stretch in which a mark would be code. After a block, a mark needs a line of its own, which begins with `indent`. */
 interface Code {
@@ -12,7 +13,7 @@ interface Code {
 }
 
 function codeIn(markdown: string): Code[] {
-  const starts = [0, ...Array.from(markdown.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+  const starts = lineStarts(markdown);
   return parser.parse(markdown, {}).flatMap(({ type, map, markup }): Code[] => {
     if (!map || !['inline', 'tr_open', 'fence', 'code_block'].includes(type)) return [];
     const start = starts[map[0]] ?? 0;
@@ -37,9 +38,8 @@ export function withMarks(markdown: string, marks: { offset: number; mark: strin
     return { mark, at: within?.end ?? pastUrl(markdown, offset), indent: undefined };
   });
   let from = 0;
-  const places = [...new Set(placed.map(({ at }) => at))].sort((a, b) => a - b);
-  const pieces = places.map((at) => {
-    const group = placed.filter((each) => each.at === at);
+  const places = [...groupBy(placed, ({ at }) => at)].sort(([a], [b]) => a - b);
+  const pieces = places.map(([at, group]) => {
     const piece = markdown.slice(from, at);
     from = at;
     const text = [...new Set(group.map(({ mark }) => mark))].join('');

@@ -1,3 +1,4 @@
+import { lineStarts } from '../../base/text';
 import type { Citation } from '../../protocol';
 import { beginsWithFence, openFence } from './fence';
 import { outliner } from './parser';
@@ -76,7 +77,7 @@ function finished(blocks: readonly Block[]): number {
 /** Where each block but the first begins. */
 function laterCuts(source: string): Cut[] {
   if (openFence(source)) return [];
-  const lines = [0, ...Array.from(source.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+  const lines = lineStarts(source);
   const cuts: Cut[] = [];
   let items = 0;
   let firstNumber = 0;
